@@ -1,0 +1,5 @@
+"""`python -m pinpress`."""
+
+from pinpress.cli import main
+
+raise SystemExit(main())

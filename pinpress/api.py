@@ -1,0 +1,51 @@
+"""The Python interface. Neither function prints, and a site's faults are returned, not raised."""
+
+from collections.abc import Sequence
+from contextlib import closing
+
+from pinpress.model.accounts import Account
+from pinpress.model.problems import Problem, UsageError
+from pinpress.model.runs import Ran
+from pinpress.model.sheets import Result
+from pinpress.pipeline.press import press
+from pinpress.pipeline.workspace import StrPath
+from pinpress.run.runner import Runner
+
+__all__ = ["Account", "Problem", "Ran", "Result", "UsageError", "build", "check"]
+
+
+def build(
+    site: StrPath = ".",
+    *,
+    fresh: bool = False,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    url: str | None = None,
+) -> Result:
+    """Run, check and render the site in this folder, and publish it if it has no problem.
+
+    `fresh` ignores the cache, `jobs` limits how many scripts run at once, `scheduler` is the
+    address of a Dask cluster to run them on, and `url` stands in for the one in site.toml.
+    Raises UsageError if the folder is no site.
+    """
+    with closing(Runner(jobs, scheduler, fresh)) as runner:
+        return press(site, runner, publishing=True, url=url)
+
+
+def check(
+    site: StrPath = ".",
+    posts: Sequence[StrPath] = (),
+    *,
+    fresh: bool = False,
+    downloads: bool = False,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+) -> Result:
+    """Do all that `build` does but publish, for these posts (names or paths) or for all.
+
+    `downloads` also unpacks each post's zip and runs it. Raises UsageError for an unknown post.
+    """
+    with closing(Runner(jobs, scheduler, fresh)) as runner:
+        return press(
+            site, runner, names=[posts] if isinstance(posts, str) else posts, downloads=downloads
+        )

@@ -1,0 +1,55 @@
+"""The three things every stage does with a file: name its content, confine it, replace it."""
+
+import hashlib
+import os
+import stat
+from pathlib import Path
+
+CACHE = ".pinpress"
+
+
+def digest(*parts: bytes | str) -> str:
+    hasher = hashlib.sha256()
+    for part in parts:
+        data = part if isinstance(part, bytes) else part.encode(errors="surrogatepass")
+        hasher.update(b"%d:" % len(data))
+        hasher.update(data)
+    return hasher.hexdigest()[:32]
+
+
+def file_digest(path: str | Path) -> str | None:
+    """The digest of a file's bytes, equal to `digest(data)`; None if it can't be read."""
+    try:
+        with open(path, "rb", buffering=0) as file:
+            hasher = hashlib.sha256(b"%d:" % os.fstat(file.fileno()).st_size)
+            while chunk := file.read(1 << 17):
+                hasher.update(chunk)
+    except (OSError, ValueError):
+        return None
+    return hasher.hexdigest()[:32]
+
+
+def real_path(root: Path, path: str) -> str | None:
+    """Where `path` leads once links are followed, relative to `root`; None if outside it."""
+    try:
+        return Path(os.path.realpath(root / path)).relative_to(root).as_posix()
+    except ValueError:
+        return None
+
+
+def replace_file(path: Path, data: bytes, *, durable: bool = False) -> None:
+    """Write a file so that a reader, or a crash, finds the old bytes or the new."""
+    draft = path.with_name(f".pinpress-{os.getpid()}.tmp")
+    try:
+        draft.unlink(missing_ok=True)
+        with draft.open("xb") as file:
+            file.write(data)
+            if durable:
+                file.flush()
+                os.fsync(file.fileno())
+        if durable and path.exists():
+            draft.chmod(stat.S_IMODE(path.stat().st_mode))
+        os.replace(draft, path)
+    except BaseException:
+        draft.unlink(missing_ok=True)
+        raise

@@ -1,0 +1,23 @@
+"""The stated limits. Input past one is refused at once; docs/safety.md lists them."""
+
+MB = 1_000_000
+
+POST_BYTES = 2 * MB
+FRONT_MATTER_CHARS = 50_000
+SNAPSHOT_BYTES = 20 * MB
+ALIASES = 20
+NESTING = 50
+MATH_CHARS = 20_000
+
+OUTPUT_CHARS = 1 * MB  # as shown, after progress bars have redrawn themselves
+STREAM_BYTES = 50 * MB  # as written, to standard output or standard error
+VARIABLE_BYTES = 8 * MB
+VARIABLE_ITEMS = 200_000
+VARIABLES_BYTES = 64 * MB
+DOWNLOAD_BYTES = 100 * MB  # for each file in a zip
+TABLE_CELLS = 10_000
+TRACED_VALUES = 20
+
+CLAIM_CHARS = 1_000
+SUM_TOKENS = 2_000
+EXPONENT = 9_999

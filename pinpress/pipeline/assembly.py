@@ -1,0 +1,196 @@
+"""Puts the posts, the pages around them and the static files together into one site."""
+
+import os
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+from unicodedata import normalize
+
+from pinpress.files import file_digest, real_path
+from pinpress.model.posts import Link
+from pinpress.model.problems import Location, Problem, SiteError
+from pinpress.model.site import Artifact
+from pinpress.pipeline.posts import Posts
+from pinpress.pipeline.workspace import Workspace
+from pinpress.read.addresses import post_address
+from pinpress.read.supplies import shareable
+from pinpress.read.text import confine, read_source, walk
+from pinpress.render.pages import Layout, Page
+from pinpress.render.templates import Templates, theme_files
+
+_LINKABLE = ("posts/", "pages/", "code/", "data/", "static/")
+
+
+def load_templates(workspace: Workspace) -> Templates:
+    own = {}
+    for path in walk(workspace.root, "templates", workspace.problems):
+        try:
+            own[path.removeprefix("templates/")] = read_source(workspace.root, path).text
+        except SiteError as error:
+            workspace.problems += error.problems
+    return Templates(own, workspace.settings, workspace.store("templates"))
+
+
+class Assembly:
+    """`artifacts` is the whole site only when every post was checked."""
+
+    def __init__(self, workspace: Workspace, posts: Posts, templates: Templates) -> None:
+        self._workspace = workspace
+        self._posts = posts
+        self._store = workspace.store("pages")
+        self._known: dict[str, tuple[str, str]] = self._store.get("pages") or {}
+        self._digests: dict[str, tuple[str, str]] = {}
+        self._owners: dict[str, tuple[str, str]] = {}  # by folded address: the address, its source
+        self.artifacts: dict[str, Artifact] = {}
+        self.addresses = {post_address(path) for path in posts.unreadable}
+        self._layout = Layout(posts.entries, posts.sheet, templates, workspace.settings)
+
+    def assemble(self, *, whole: bool) -> None:
+        posts = self._posts
+        for source, page in self._layout.of_posts():
+            # A script's files are the same whichever post publishes them.
+            if (
+                self._claim(
+                    page.path,
+                    source,
+                    shared=page.path.startswith("code/") and page.path.endswith(".py.html"),
+                )
+                and source in posts.problems
+            ):
+                self._add_page(page)
+        for source, entry in posts.entries.items():
+            for address, content in entry.files:
+                if self._claim(
+                    address,
+                    source,
+                    shared=address in entry.listings and address.startswith("code/"),
+                ):
+                    self.artifacts[address] = Artifact(
+                        address, content, partial(self._from_sheet, source, address)
+                    )
+        self._add_static()
+        styles = [
+            self.artifacts[name] for name in ("style.css", "site.css") if name in self.artifacts
+        ]
+        for page in self._layout.of_site(styles):
+            # The author's own archive or 404 page takes the place of the theme's.
+            if page.path.casefold() not in self._owners and self._claim(page.path, "") and whole:
+                self._add_page(page)
+        for source, problems in posts.problems.items():
+            links = posts.entries[source].links if source in posts.entries else ()
+            if links:
+                problems += self._check_links(
+                    [link for link in links if self._copy_asset(link, problems)]
+                )
+        self._refuse_files_as_folders()
+        if whole and self._digests != self._known:
+            self._store.put("pages", self._digests)
+
+    def _from_sheet(self, source: str, address: str) -> bytes:
+        return self._posts.sheet(source).files[address]
+
+    def _add_page(self, page: Page) -> None:
+        key, content = self._known.get(page.path, ("", ""))
+        try:
+            artifact = (
+                Artifact(page.path, content, page.render)
+                if key == page.key
+                else Artifact.of(page.path, page.render())
+            )
+        except SiteError as error:
+            self._workspace.problems += error.problems
+            return
+        self._digests[page.path] = page.key, artifact.digest
+        self.artifacts[page.path] = artifact
+
+    def _add_file(self, address: str, file: Path, source: str) -> None:
+        content = file_digest(file)
+        if content is None:
+            self._workspace.problems.append(
+                Location(source).problem(
+                    "bad-input", "the file can't be read", "check its permissions"
+                )
+            )
+        elif self._claim(address, source):
+            self.artifacts[address] = Artifact(address, content, file.read_bytes)
+
+    def _add_static(self) -> None:
+        root, settings = self._workspace.root, self._workspace.settings
+        for path in walk(root, "static", self._workspace.problems, hidden=True):
+            names = (path, real_path(root, path) or path) if settings.private else ()
+            if not any(map(settings.is_private, names)) and not path.startswith("static/.pinpress"):
+                self._add_file(normalize("NFC", path.removeprefix("static/")), root / path, path)
+        for address, file in theme_files("static").items():
+            if address.casefold() not in self._owners:
+                self._add_file(address, file, "")
+
+    def _copy_asset(self, link: Link, problems: list[Problem]) -> bool:
+        """Publishes a file that a post links to. False if the link is refused."""
+        root = self._workspace.root
+        if not link.asset or link.address in self.addresses or "\0" in link.asset:
+            return True
+        try:
+            confine(root, link.asset, link.where)
+            if os.path.isfile(root / link.asset):
+                if not shareable(root, self._workspace.settings, link.asset, _LINKABLE):
+                    raise link.where.refuse(
+                        f"{link.asset} is private, or a dot file",
+                        "take the link out, or link to a copy that may be published",
+                    )
+                self._add_file(link.address, root / link.asset, link.asset)
+        except SiteError as error:
+            problems += error.problems
+            return False
+        return True
+
+    def _check_links(self, links: list[Link]) -> Iterator[Problem]:
+        from pinpress.check.links import check_links
+
+        return check_links(links, self.addresses, self._anchors, self._candidates)
+
+    def _anchors(self, address: str) -> frozenset[str] | None:
+        _, source = self._owners.get(address.casefold(), ("", ""))
+        entry = self._posts.entries.get(source)
+        return entry.anchors if entry and entry.card.address == address else None
+
+    def _candidates(self) -> tuple[list[str], set[str]]:
+        """The files that a broken link may have meant, and the addresses of the drafts."""
+        workspace = self._workspace
+        files = [
+            path
+            for folder in ("static", "code", "data")
+            for path in walk(workspace.root, folder, [])
+        ]
+        return [*self._posts.entries, *sorted(workspace.other_files), *files], {
+            e.card.address for e in self._posts.drafts.values()
+        }
+
+    def _claim(self, address: str, source: str, *, shared: bool = False) -> bool:
+        """Addresses that differ only in case are one, as they are on macOS and Windows."""
+        self.addresses.add(address)
+        taken = self._owners.get(address.casefold())
+        if taken is None:
+            self._owners[address.casefold()] = address, source
+        elif not (shared and taken[0] == address):
+            self._clash(source, taken[1], address)
+        return taken is None
+
+    def _refuse_files_as_folders(self) -> None:
+        for folded, (_, source) in self._owners.items():
+            while folded := folded.rpartition("/")[0]:
+                if folded in self._owners:
+                    self._clash(self._owners[folded][1], source, self._owners[folded][0])
+
+    def _clash(self, one: str, other: str, address: str) -> None:
+        one, other = (one, other) if one else (other, one)
+        problem = Location(one).problem(
+            "bad-input",
+            f"{other or 'the theme'} and {one} have the same address, /{address.removesuffix('index.html')}",
+            "rename one of them",
+        )
+        owners = [path for path in (one, other) if path in self._posts.entries]
+        for problems in [self._posts.problems.get(path, []) for path in owners] or [
+            self._workspace.problems
+        ]:
+            if not any(p.file == one and p.message.startswith(f"{other} and") for p in problems):
+                problems.append(problem)

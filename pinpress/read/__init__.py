@@ -1,0 +1,1 @@
+"""Stage one: files become settings, posts and snapshots."""

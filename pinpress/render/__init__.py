@@ -1,0 +1,1 @@
+"""Stage four: posts, results and verdicts become the files of the site."""

@@ -1,0 +1,1 @@
+"""The only code that writes the author's files."""

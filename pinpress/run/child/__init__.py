@@ -1,0 +1,1 @@
+"""The code that shares a process with a script."""

@@ -1,0 +1,70 @@
+"""Watches imports, and compiles the site's modules from source."""
+
+import sys
+from collections.abc import Callable, Mapping, Sequence
+from importlib.machinery import ExtensionFileLoader, SourceFileLoader
+from types import CodeType, ModuleType
+from typing import Any
+
+from pinpress.run.child.origin import installed, origin
+from pinpress.run.child.watch import Watch
+
+# Packages whose compiled code opens data only through Python, where the watch sees it.
+_TRANSPARENT = frozenset(
+    (
+        *("numpy", "pandas", "matplotlib", "scipy", "sklearn", "statsmodels", "PIL", "contourpy"),
+        *(
+            "kiwisolver",
+            "fontTools",
+            "markupsafe",
+            "yaml",
+            "psutil",
+            "regex",
+            "msgpack",
+            "coverage",
+        ),
+    )
+)
+
+
+def install(watch: Watch, after_import: Mapping[str, Callable[[Any], None]]) -> None:
+    class Finder:
+        """Finds nothing. It notes where a module could have been, since one may appear there."""
+
+        def find_spec(self, name: str, path: Sequence[str] | None, target: object = None) -> None:
+            if not watch.idle:
+                return
+            watch.look_for_module(name.rpartition(".")[2], list(sys.path if path is None else path))
+            watch.modules.add(name.partition(".")[0])
+            if path is None and name not in sys.stdlib_module_names and origin() != "import":
+                watch.note("import", name)
+
+    get_code = SourceFileLoader.get_code
+    exec_source = SourceFileLoader.exec_module
+    exec_native = ExtensionFileLoader.exec_module
+
+    def get_fresh_code(self: SourceFileLoader, fullname: str) -> CodeType | None:
+        if installed(self.path):
+            return get_code(self, fullname)
+        # A .pyc outlives an edit of the same length within one second.
+        return self.source_to_code(self.get_data(self.path), self.path)
+
+    def exec_then_patch(self: SourceFileLoader, module: ModuleType) -> None:
+        exec_source(self, module)
+        if self.name in after_import:
+            after_import[self.name](module)
+
+    def exec_unseen(self: ExtensionFileLoader, module: ModuleType) -> None:
+        package = self.name.partition(".")[0]
+        if (
+            package not in _TRANSPARENT
+            and package not in sys.stdlib_module_names
+            and "lib-dynload" not in self.path
+        ):
+            watch.lose_sight(self.path)
+        exec_native(self, module)
+
+    sys.meta_path.insert(0, Finder())
+    SourceFileLoader.get_code = get_fresh_code  # type: ignore[method-assign,assignment]
+    SourceFileLoader.exec_module = exec_then_patch  # type: ignore[method-assign,assignment]
+    ExtensionFileLoader.exec_module = exec_unseen  # type: ignore[method-assign]

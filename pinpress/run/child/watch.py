@@ -1,0 +1,159 @@
+"""Records what a script looks at, in the state it was in when first looked at."""
+
+import json
+import os
+import re
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from pinpress.model.runs import Input
+from pinpress.run.child.origin import installed, origin
+from pinpress.run.probes import ABSENT, FOLDER, Prober, site_files
+
+_MACHINE = ("/proc/", "/sys/", "/dev/")
+_MENTIONS_PROSE = re.compile(r"""\b(posts|pages)[/\\"'\s]|\.md\b|\.pins\b""")
+
+
+class Watch:
+    def __init__(self, root: str, output: str) -> None:
+        self.root = root
+        self.output = output
+        self.environment = dict(os.environ)
+        self.inputs: dict[tuple[str, str], Input] = {}
+        self.modules: set[str] = set()  # every top-level name that an import asked for
+        self._made: set[str] = set()
+        self._noted: set[tuple[str, str]] = set()
+        self._local = threading.local()
+        self._log: int | None = None
+        self._source = ""
+        self._module_prober = self._prober()
+
+    def begin(self, log: Path, source: str) -> None:
+        """From here on records go to a file, which forks of the script append to as well."""
+        self._log = os.open(log, os.O_WRONLY | os.O_APPEND | os.O_CREAT)
+        self._source = source
+        self._module_prober = self._prober()
+        # A fork inherits what the worker's imports read, but not the worker's own notes.
+        self._noted.clear()
+        for found in self.inputs.values():
+            self._write("input", *found)
+
+    @property
+    def idle(self) -> bool:
+        """False while this thread is doing the watch's own reading."""
+        return not getattr(self._local, "busy", False)
+
+    @contextmanager
+    def paused(self) -> Iterator[None]:
+        before, self._local.busy = not self.idle, True
+        try:
+            yield
+        finally:
+            self._local.busy = before
+
+    def stale(self) -> bool:
+        with self.paused():
+            return self._prober().changed(tuple(self.inputs.values())) is not None
+
+    def read(self, kind: str, path: object) -> None:
+        name = self._name(path)
+        if name is None or name in self._made:
+            return
+        if os.path.isabs(name) and any(str(parent) in self._made for parent in Path(name).parents):
+            return  # within a temporary folder of the script's own
+        self.depend(kind, name)
+
+    def write(self, path: object, *, whole: bool) -> None:
+        """`whole` says that nothing of the file's earlier content is left to read."""
+        if (name := self._name(path)) is not None:
+            self.note("write", name)
+            if whole:
+                self._made.add(name)
+
+    def ignore(self, folder: str) -> None:
+        self._made.add(folder)
+
+    def make_folder(self, path: object) -> None:
+        with self.paused():
+            name = self._name(path)
+            if name and os.path.isabs(name) and not os.path.exists(name):
+                self.ignore(name)
+
+    def look_for_module(self, module: str, folders: list[str]) -> None:
+        for folder in folders if self._log is not None else ():
+            if (name := self._name(folder or ".")) is not None and name not in self._made:
+                self.depend("module", f"{name}/{module}")
+
+    def lose_sight(self, command: str = "", folder: object = None) -> None:
+        """A program or a native library is about to read who knows what."""
+        if origin() == "housekeeping":
+            return
+        with self.paused():
+            self.depend("site", "")
+            self.depend("environ", "")
+            if ("prose", "") not in self.inputs and self._may_read_prose(command):
+                self.depend("prose", "")
+            base = os.fsdecode(folder) if isinstance(folder, str | bytes | os.PathLike) else ""
+            words = {*command.split("\0"), *re.split(r"""[\0\s"'=<>|;,()]+""", command)}
+            for word in sorted(words - {sys.executable}):
+                if os.path.isfile(path := os.path.join(base, word)):
+                    self.read("file", path)
+            self.note("unseen", "")
+
+    def depend(self, kind: str, name: str) -> None:
+        known = self.inputs.get((kind, name))
+        if known and known.own:
+            return
+        with self.paused():
+            who = "import" if kind == "module" else origin()
+            outside = kind in ("env", "environ") or os.path.isabs(name)
+            own = who == "script" or (who == "library" and kind not in ("env", "environ"))
+            if (who == "housekeeping" and (outside or kind != "file")) or (known and not own):
+                return
+            prober = self._module_prober if kind == "module" else self._prober()
+            state = known.state if known else prober.state(kind, name)
+            if who == "import" and outside and kind == "file" and state in (FOLDER, ABSENT):
+                # A package makes its own settings folder on first use; that changes no result.
+                if not name.endswith("rc"):
+                    return
+            self.inputs[kind, name] = Input(kind, name, state, own)
+            self._write("input", kind, name, state, own)
+
+    def note(self, kind: str, value: str) -> None:
+        if (kind, value) not in self._noted:
+            self._noted.add((kind, value))
+            self._write(kind, value)
+
+    def _may_read_prose(self, command: str) -> bool:
+        texts = [command + " ", self._source]
+        if ("unseen", "") not in self._noted:
+            for path in site_files(os.path.join(self.root, "code"), ""):
+                with open(os.path.join(self.root, "code", path), errors="replace") as file:
+                    texts.append(file.read(1_000_000))
+        return any(_MENTIONS_PROSE.search(text) for text in texts)
+
+    def _name(self, path: object) -> str | None:
+        """Relative to the site where it can be; None for what the package versions stand for."""
+        if not isinstance(path, str | bytes | os.PathLike):
+            return None
+        full = os.fsdecode(path)
+        if installed(full):
+            return None
+        with self.paused():
+            # Through a link, `..` does not undo the step before it.
+            full = os.path.realpath(full) if ".." in full else os.path.abspath(full)
+        if installed(full):
+            return None
+        if os.path.join(full, "").startswith(os.path.join(self.root, "")):
+            return full[len(self.root) :].lstrip(os.sep).replace(os.sep, "/") or "."
+        return None if full.startswith(_MACHINE) else full
+
+    def _prober(self) -> Prober:
+        return Prober(self.root, self.output, self.environment)
+
+    def _write(self, *record: object) -> None:
+        if self._log is not None:
+            os.write(self._log, json.dumps(record).encode() + b"\n")

@@ -1,0 +1,100 @@
+"""Executes scripts on this machine, through a pool of workers."""
+
+import os
+import pickle
+import subprocess
+import tempfile
+import threading
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+
+from pinpress.model.runs import RunResult
+from pinpress.run.environment import installed_versions, python_command
+from pinpress.run.executor import Job
+
+
+def core_count() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class _Worker:
+    def __init__(self, job: Job, environment: Mapping[str, str]) -> None:
+        self.suits = _key(job)
+        self._process = subprocess.Popen(
+            [*python_command("pinpress.run.worker"), str(os.getpid())],
+            cwd=job.root,
+            env=environment,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            start_new_session=True,
+        )
+
+    def accepts(self, job: Job, scratch: Path) -> bool:
+        assert self._process.stdin and self._process.stdout
+        with suppress(OSError):
+            pickle.dump((job, scratch), self._process.stdin)
+            self._process.stdin.flush()
+            return bool(self._process.stdout.read(1))
+        return False
+
+    def ending(self) -> int | str:
+        assert self._process.stdout
+        with suppress(EOFError, OSError):
+            status: int | str = pickle.load(self._process.stdout)
+            return status
+        return "stopped"
+
+    def close(self) -> None:
+        with suppress(OSError):
+            self._process.communicate()
+
+
+def _key(job: Job) -> tuple[str, ...]:
+    return job.root, job.output, installed_versions()
+
+
+class LocalExecutor:
+    def __init__(self, width: int | None, environment: Mapping[str, str]) -> None:
+        self.width = width or core_count()
+        self._environment = environment
+        self._idle: list[_Worker] = []
+        self._running: set[Path] = set()
+        self._closed = False
+        self._lock = threading.Lock()
+
+    def execute(self, job: Job) -> RunResult:
+        with tempfile.TemporaryDirectory(prefix="pinpress-", ignore_cleanup_errors=True) as folder:
+            scratch = Path(folder)
+            for stream in ("stdout", "stderr"):
+                (scratch / stream).touch()
+            with self._lock:
+                self._running.add(scratch)
+                worker = self._idle.pop() if self._idle else None
+                if self._closed:
+                    (scratch / "stop").touch()
+            if worker is None or worker.suits != _key(job) or not worker.accepts(job, scratch):
+                if worker:
+                    worker.close()
+                worker = _Worker(job, self._environment)
+                worker.accepts(job, scratch)
+            from pinpress.run.collect import collect  # a slow import, made while the script runs
+
+            ending = worker.ending()
+            with self._lock:
+                self._running.remove(scratch)
+                if keep := not self._closed:
+                    self._idle.append(worker)
+            if not keep:
+                worker.close()
+            return collect(job, scratch, ending)
+
+    def close(self) -> None:
+        with self._lock:
+            self._closed = True
+            idle, self._idle = self._idle, []
+            for scratch in self._running:
+                (scratch / "stop").touch()
+        for worker in idle:
+            worker.close()
