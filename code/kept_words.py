@@ -3,18 +3,17 @@
 import pandas as pd
 from logistic import LEARNING_RATE, fit
 from plot_style import BLUE, ORANGE, new_plot
-from questions import bag_of_words, split, y
+from questions import bag_of_words, seen_in, split, words, y
 
 STRENGTH = 0.008
 
 train = split(seed=0).train
-x, vocabulary = bag_of_words(train)
-model = fit(x[train], y[train], [STRENGTH], penalty="L1")
-weights = pd.Series(model.w[:, 0], index=vocabulary).sort_values(ascending=False)
+[w] = fit([bag_of_words(train)[train]], [y[train]], [STRENGTH], penalty="L1")
+weights = pd.Series(w[:-1, 0], index=words[seen_in(train)]).sort_values(ascending=False)
 kept = weights[weights != 0]
 
 print(f"threshold per step: {LEARNING_RATE * STRENGTH}")
-print(f"kept {len(kept)} of {len(vocabulary)} words")
+print(f"kept {len(kept)} of {len(weights)} words")
 for word, weight in pd.concat([kept.head(4), kept.tail(3)]).items():
     print(f"{word:>10} {weight:+.2f}")
 

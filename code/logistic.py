@@ -1,56 +1,68 @@
-"""Logistic regression by gradient descent, for many penalty strengths at once."""
+"""Logistic regression by gradient descent, for many data sets and penalty strengths at once."""
 
 from collections.abc import Iterator, Sequence
 from itertools import islice
-from typing import NamedTuple
 
 import numpy as np
 from questions import Array
+from scipy import sparse
 
 LEARNING_RATE = 0.5
 STEPS = 4000
 
 
-class Model(NamedTuple):
-    """One column of `w`, and one entry of `b`, for each strength."""
-
-    w: Array
-    b: Array
-
-    def predict(self, x: Array) -> Array:
-        return 1 / (1 + np.exp(-(x @ self.w + self.b)))
-
-    def loss(self, x: Array, y: Array) -> Array:
-        p = self.predict(x).clip(1e-12, 1 - 1e-12)
-        return np.asarray(-(y @ np.log(p) + (1 - y) @ np.log(1 - p)) / len(y))
-
-    def accuracy(self, x: Array, y: Array) -> Array:
-        return np.asarray(((self.predict(x) >= 0.5) == y[:, None]).mean(axis=0))
+def predict(w: Array, x: Array) -> Array:
+    """`w` has a column for each strength. Its last row is the bias."""
+    return np.asarray(1 / (1 + np.exp(-(x @ w[:-1] + w[-1]))))
 
 
-def descend(x: Array, y: Array, strengths: Sequence[float], penalty: str = "L2") -> Iterator[Model]:
-    """The model after each step, for ever."""
-    lam = np.array(strengths)
-    w, b = np.zeros((x.shape[1], len(lam))), np.zeros(len(lam))
+def log_loss(w: Array, x: Array, y: Array) -> Array:
+    p = predict(w, x).clip(1e-12, 1 - 1e-12)
+    return np.asarray(-(y @ np.log(p) + (1 - y) @ np.log(1 - p)) / len(y))
+
+
+def accuracy(w: Array, x: Array, y: Array) -> Array:
+    return np.asarray(((predict(w, x) >= 0.5) == y[:, None]).mean(axis=0))
+
+
+def soft_threshold(w: Array, amount: Array) -> Array:
+    """Move each weight towards zero by `amount`, and stop there."""
+    return np.asarray(w - np.minimum(np.maximum(w, -amount), amount))
+
+
+def descend(
+    xs: Sequence[Array], ys: Sequence[Array], strengths: Sequence[float], penalty: str = "L2"
+) -> Iterator[Array]:
+    """The weights after each step, for ever.
+
+    The data sets, all with n rows, lie along the diagonal of one sparse matrix. They can't
+    affect each other there, and one loop trains them all.
+    """
+    n, y = len(ys[0]), np.concatenate(ys)[:, None]
+    x = sparse.block_diag([sparse.coo_array(np.c_[one, np.ones(n)]) for one in xs], format="csr")
+    x_transposed = x.T
+    is_weight = np.concatenate([[1] * one.shape[1] + [0] for one in xs])
+    lam = np.outer(is_weight, strengths)  # a bias is never penalised
+    w = np.zeros(lam.shape)
     while True:
         # region step
-        error = Model(w, b).predict(x) - y[:, None]
-        gradient = x.T @ error / len(y)
-        b = b - LEARNING_RATE * error.mean(axis=0)  # never penalised
+        p = 1 / (1 + np.exp(-(x @ w)))
+        gradient = x_transposed @ ((p - y) / n)
         if penalty == "L2":
             w = w - LEARNING_RATE * (gradient + lam * w)
         else:
             w = soft_threshold(w - LEARNING_RATE * gradient, LEARNING_RATE * lam)
         # endregion
-        yield Model(w, b)
-
-
-def soft_threshold(w: Array, amount: Array) -> Array:
-    """Move each weight towards zero by `amount`, and stop there."""
-    return np.asarray(np.sign(w) * np.maximum(np.abs(w) - amount, 0))
+        yield w
 
 
 def fit(
-    x: Array, y: Array, strengths: Sequence[float], penalty: str = "L2", steps: int = STEPS
-) -> Model:
-    return next(islice(descend(x, y, strengths, penalty), steps - 1, None))
+    xs: Sequence[Array],
+    ys: Sequence[Array],
+    strengths: Sequence[float],
+    penalty: str = "L2",
+    steps: int = STEPS,
+) -> list[Array]:
+    """The trained weights of each data set."""
+    w = next(islice(descend(xs, ys, strengths, penalty), steps - 1, None))
+    return np.split(w, np.cumsum([one.shape[1] + 1 for one in xs])[:-1])

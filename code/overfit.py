@@ -3,25 +3,21 @@
 from itertools import islice
 
 import numpy as np
-from logistic import descend
+from logistic import descend, log_loss
 from plot_style import BLUE, GREY, ORANGE, new_plot
 from questions import bag_of_words, counts, split, y
 
 train, validation, test = split(seed=0)
-x, vocabulary = bag_of_words(train)
+x = bag_of_words(train)
 print(f"questions: {len(y)}, distinct words: {counts.shape[1]}")
 print(f"train: {len(train)}, validation: {len(validation)}, test: {len(test)}")
-print(f"words in training: {len(vocabulary)}, always saying no: {1 - y.mean():.0%} right\n")
+print(f"words in training: {x.shape[1]}, always saying no: {1 - y.mean():.0%} right\n")
 
-x_train, x_validation = x[train], x[validation]
+trained_on, held_out = (x[train], y[train]), (x[validation], y[validation])
 history = np.array(
     [
-        (
-            model.loss(x_train, y[train])[0],
-            model.loss(x_validation, y[validation])[0],
-            np.linalg.norm(model.w),
-        )
-        for model in islice(descend(x_train, y[train], strengths=[0]), 25_600)
+        (log_loss(w, *trained_on)[0], log_loss(w, *held_out)[0], np.linalg.norm(w[:-1]))
+        for w in islice(descend([x[train]], [y[train]], strengths=[0]), 25_600)
     ]
 )
 train_loss, validation_loss, length = history.T

@@ -13,7 +13,6 @@ Array = NDArray[np.float64]
 Rows = NDArray[np.intp]
 
 ROUTES = ["serving", "architecture", "agents", "foundations"]
-SEEDS = range(20)
 KEYWORDS = [
     *("kv", "cache", "caching", "batch", "batching", "latency", "throughput", "serve", "serving"),
     *("vllm", "sglang", "tensorrt", "gpu", "decode", "prefill", "paged", "quantization", "memory"),
@@ -24,6 +23,7 @@ table = pd.read_csv("data/word-counts.csv", keep_default_na=False, dtype={"word"
 wide = table.pivot(index="question", columns="word", values="count").fillna(0)
 counts = wide.to_numpy(dtype=float)  # a row for each question, a column for each word
 words = wide.columns.to_numpy(dtype=str)
+is_keyword = np.isin(words, KEYWORDS)
 route = table.groupby("question")["route"].first().to_numpy()
 y = (route == "serving").astype(float)
 
@@ -41,13 +41,24 @@ def split(seed: int) -> Split:
     return Split(*(part.ravel() for part in np.split(shuffled, [30, 40], axis=1)))
 
 
-def bag_of_words(train: Rows) -> tuple[Array, NDArray[np.str_]]:
+def bag_of_words(train: Rows) -> Array:
     """A 0/1 column for each word that the training questions use."""
-    seen = counts[train].any(axis=0)
-    return (counts[:, seen] > 0).astype(float), words[seen]
+    return (counts[:, seen_in(train)] > 0).astype(float)
 
 
-def keyword_count(allowed: NDArray[np.str_] = words) -> Array:
+def seen_in(rows: Rows) -> NDArray[np.bool_]:
+    return np.asarray(counts[rows].any(axis=0))
+
+
+def keyword_count(train: Rows) -> Array:
     """One column: how many of a question's words are keywords."""
-    chosen = np.isin(words, KEYWORDS) & np.isin(words, allowed)
-    return np.asarray(counts[:, chosen].sum(axis=1, keepdims=True))
+    return np.asarray(counts[:, is_keyword].sum(axis=1, keepdims=True))
+
+
+def seen_keyword_count(train: Rows) -> Array:
+    """The same, but blind to the keywords that no training question uses."""
+    return np.asarray(counts[:, is_keyword & seen_in(train)].sum(axis=1, keepdims=True))
+
+
+def both(train: Rows) -> Array:
+    return np.hstack([bag_of_words(train), keyword_count(train)])

@@ -2,37 +2,23 @@
 
 import numpy as np
 import pandas as pd
-from logistic import fit
 from plot_style import BLUE, GREY, ORANGE, new_plot
-from questions import SEEDS, bag_of_words, split, y
+from questions import bag_of_words
+from trials import SPLITS, evaluate
 
-STRENGTHS = {"L2": [0, 0.001, 0.003, 0.01, 0.03, 0.1], "L1": [0.001, 0.004, 0.008, 0.016]}
-
-
-def evaluate(seed: int, penalty: str) -> pd.DataFrame:
-    train, validation, _ = split(seed)
-    x, _ = bag_of_words(train)
-    model = fit(x[train], y[train], STRENGTHS[penalty], penalty)
-    return pd.DataFrame(
-        {
-            "penalty": [penalty if lam else "none" for lam in STRENGTHS[penalty]],
-            "λ": STRENGTHS[penalty],
-            "loss": model.loss(x[validation], y[validation]),
-            "accuracy": model.accuracy(x[validation], y[validation]),
-            "train acc.": model.accuracy(x[train], y[train]),
-            "nonzero": (model.w != 0).sum(axis=0),
-        }
-    )
-
-
-runs = pd.concat([evaluate(seed, penalty) for seed in SEEDS for penalty in STRENGTHS])
+# region sweep
+l2 = evaluate(bag_of_words, [0, 0.001, 0.003, 0.01, 0.03, 0.1], penalty="L2")
+l1 = evaluate(bag_of_words, [0.001, 0.004, 0.008, 0.016], penalty="L1")
+# endregion
+runs = pd.concat([l2.assign(penalty=np.where(l2["λ"], "L2", "none")), l1.assign(penalty="L1")])
 groups = runs.groupby(["penalty", "λ"], sort=False)
-results = groups.mean().round({"nonzero": 0}).astype({"nonzero": int})
-results.insert(1, "SE", groups["loss"].std(ddof=0) / np.sqrt(len(SEEDS)))
+results = groups[["loss", "accuracy", "train acc."]].mean()
+results.insert(1, "SE", groups["loss"].std(ddof=0) / np.sqrt(len(SPLITS)))
+results["nonzero"] = groups["nonzero"].mean().round().astype(int)
 
 loss = {penalty: results["loss"][penalty] for penalty in ("none", "L2", "L1")}
 best_loss, best_strength = loss["L2"].min(), loss["L2"].idxmin()
-print(results.round(4).to_string())
+print(results.to_string(float_format="{:.6f}".format))
 
 axes = new_plot("u_curve")
 for penalty, colour, marker in (("L2", BLUE, "o"), ("L1", ORANGE, "s")):

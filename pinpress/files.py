@@ -3,6 +3,7 @@
 import hashlib
 import os
 import stat
+import threading
 from pathlib import Path
 
 CACHE = ".pinpress"
@@ -39,7 +40,7 @@ def real_path(root: Path, path: str) -> str | None:
 
 def replace_file(path: Path, data: bytes, *, durable: bool = False) -> None:
     """Write a file so that a reader, or a crash, finds the old bytes or the new."""
-    draft = path.with_name(f".pinpress-{os.getpid()}.tmp")
+    draft = path.with_name(f".pinpress-{os.getpid()}-{threading.get_ident()}.tmp")
     try:
         draft.unlink(missing_ok=True)
         with draft.open("xb") as file:

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator, Mapping
 from decimal import Decimal
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 from pinpress.check.agreement import Values, agrees, as_decimal
 from pinpress.check.numbers import Number, read_numbers
-from pinpress.check.spots import Found, Printout
+from pinpress.check.spots import Found, Printout, readable
 from pinpress.model.accounts import Place
 from pinpress.model.posts import Post
 from pinpress.model.runs import Run, Table
@@ -19,6 +19,7 @@ _Spot = tuple[str, int, int]  # script, row, column
 class Evidence:
     def __init__(self, post: Post, runs: Mapping[str, Run]) -> None:
         self.runs = runs
+        self.find = cache(self._find)
         self._calls = [call for call in post.calls if call.name == "table"]
         self._volatile = [re.compile(pattern) for pattern in post.rules.volatile]
 
@@ -49,7 +50,7 @@ class Evidence:
         )
         return tuple(sorted(set(places)))
 
-    def find(self, place: Place) -> Found:
+    def _find(self, place: Place) -> Found:
         """The values now at a place, in the sign that the prose gives them."""
         if place.column:
             found = (
@@ -104,7 +105,7 @@ class Evidence:
         under = (
             f" under “{place.under}”" if place.under else f", row {place.row}" if place.row else ""
         )
-        return f"{printer} prints “{place.key}”{under}{column}"
+        return f"{printer} prints “{readable(place.key)}”{under}{column}"
 
     def _as_place(self, source: Place | _Spot) -> Place:
         return (

@@ -24,13 +24,14 @@ def pair_up(
     ties: Sequence[Tie],
     drifted: Callable[[Tie], bool],
     fits: Callable[[Mention, Tie], bool],
-) -> dict[Mention, Pair]:
+) -> tuple[dict[Mention, Pair], dict[Mention, Tie]]:
+    """Each number's tie, and the ties that ended because their number was edited."""
     pairing = _Pairing(mentions, ties, [n for n, tie in enumerate(ties) if drifted(tie)], fits)
     pairing.by_context()
     pairing.by_correction()
     pairing.by_text()
     pairing.repeats()
-    return pairing.pairs
+    return pairing.pairs, pairing.edited
 
 
 class _Pairing:
@@ -45,7 +46,7 @@ class _Pairing:
         self.drifted = drifted
         self.fits = fits
         self.pairs: dict[Mention, Pair] = {}
-        self.edited: set[Mention] = set()
+        self.edited: dict[Mention, Tie] = {}
         self.contexts = {mention: mention.context() for mention in mentions} if ties else {}
         self.free: dict[str, list[int]] = defaultdict(list)
         for n, tie in enumerate(ties):
@@ -71,7 +72,7 @@ class _Pairing:
                 elif n in drifted and self.fits(mention, self.ties[n]):
                     self._take(mention, n, corrected=True)
                 else:
-                    self.edited.add(mention)
+                    self.edited[mention] = self.ties[n]
 
     def by_correction(self) -> None:
         """A number that no tie is left for may be a correction, which can free another in turn."""

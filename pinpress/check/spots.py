@@ -31,6 +31,11 @@ def read_line(text: str) -> Line:
     return Line(text, tuple(pieces), numbers, _join(pieces, ["#"] * len(numbers)))
 
 
+def readable(key: str) -> str:
+    """A key without the spaces that it puts between numbers and punctuation."""
+    return re.sub(r" (?=[,;:)\]])|(?<=[(\[]) ", "", key)
+
+
 def _join(pieces: Sequence[str], slots: Sequence[str]) -> str:
     """Padding follows the width of the numbers, so it can't be part of a line's identity."""
     parts = [part for pair in zip(pieces, [*slots, ""], strict=True) for part in pair]

@@ -21,9 +21,10 @@ class Tracer:
     def trace(self, mentions: Sequence[Mention], retie: Collection[int]) -> tuple[Tie, ...]:
         """Settles what can be traced, and returns the ties that `pin` would write."""
         old = self._snapshot.ties if self._snapshot else ()
-        pairs = pair_up(
+        pairs, edited = pair_up(
             mentions, old, self._drifted, lambda m, tie: self._holds(m.number, tie.places)
         )
+        sums_hold = not any(p.code == "arithmetic" for p in self._findings.problems)
         ties = []
         for mention in mentions:
             pair = pairs.get(mention)
@@ -31,6 +32,13 @@ class Tracer:
                 pair = None
             places = pair.tie.places if pair else self._afresh(mention)
             if not places:
+                if (
+                    sums_hold
+                    and mention.in_sum
+                    and mention.account == "worked"
+                    and mention in edited
+                ):
+                    self._cut_loose(mention, edited[mention])
                 continue
             if pair and not self._holds(mention.number, places):
                 self._drift(mention, pair)
@@ -77,16 +85,33 @@ class Tracer:
         return not any(self._holds(number, tie.places) for number in read_numbers(tie.text)[:1])
 
     def _settle(self, mention: Mention, places: Sequence[Place]) -> None:
-        # A variable has more digits to show than the output that it was printed in.
-        best = min(places, key=lambda place: place.column > 0)
-        values = self._evidence.find(best._replace(negated=False)).values
-        source = self._evidence.describe(best) + (
-            f" (and {len(places) - 1} more)" if len(places) > 1 else ""
-        )
+        """Names the likeliest of the places: the closest in value, since others match by chance."""
+        size = abs(mention.number.value)
+        values = {
+            p: v for p in places for v in self._evidence.find(p._replace(negated=False)).values
+        }
+        best = min(values, key=lambda p: (abs(abs(values[p]) - size), p.column), default=places[0])
+        # The variable behind a printed number has more digits to show.
+        behind = [p for p in values if not p.column and p.script == best.script]
+        if best.column and len({values[p] for p in behind}) == 1 and not mention.number.whole:
+            best = behind[0]
+        more = f" (one of {len(places)} places that match)" * (len(places) > 1)
+        source = self._evidence.describe(best) + more
         if mention.account == "worked":
             mention.source += f"; tied to {source}"
         else:
-            mention.settle("traced", source, values[0] if values else None)
+            mention.settle("traced", source, values.get(best))
+
+    def _cut_loose(self, mention: Mention, tie: Tie) -> None:
+        """A slip in a sum's input can be too small to change its rounded result."""
+        self._findings.problems.append(
+            mention.where(self._findings.source).problem(
+                "unpinned",
+                f"{mention.number.text} stands where {tie.text} was tied, and no script gives it",
+                f"restore it; or, if the sum no longer quotes a result, run `{COMMAND} pin`",
+                label=f"was: {self._evidence.describe(tie.places[0])}",
+            )
+        )
 
     def _unpinned(self, mention: Mention, places: Sequence[Place]) -> None:
         self._findings.problems.append(
