@@ -78,13 +78,19 @@ def _plain(value: Any) -> str:
 
 
 def _column(cells: tuple[Any, ...], digits: int | None) -> list[str]:
-    style = f".{digits}f"
+    style = f"z.{digits}f"
     if digits is None:  # as few decimals as show every value, up to six
         floats = [cell for cell in cells if isinstance(cell, float) and cell == cell]
         exact = (n for n in range(6) if all(round(cell, n) == cell for cell in floats))
-        style = ".6g" if any(0 < abs(cell) < 1e-4 for cell in floats) else f".{next(exact, 6)}f"
+        tiny = any(0 < abs(cell) < 1e-4 for cell in floats)
+        style = "z.6g" if tiny else f"z.{next(exact, 6)}f"
+    # Without the nudge, noise would decide whether 0.7675 shows as 0.767 or as 0.768.
+    nudge = 1 + 1e-13 * ((digits or 0) < 9)
     return [
-        format(cell, "z" + style) if isinstance(cell, float) else _plain(cell) for cell in cells
+        format(cell * nudge if abs(cell) < 1e3 else cell, style)
+        if isinstance(cell, float)
+        else _plain(cell)
+        for cell in cells
     ]
 
 

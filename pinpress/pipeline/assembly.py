@@ -144,7 +144,7 @@ class Assembly:
         return True
 
     def _check_links(self, links: list[Link]) -> Iterator[Problem]:
-        from pinpress.check.links import check_links
+        from pinpress.checks.links import check_links
 
         return check_links(links, self.addresses, self._anchors, self._candidates)
 

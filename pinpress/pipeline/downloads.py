@@ -1,7 +1,7 @@
 """Proves each post's zip, by running it and comparing what it prints with what the post shows."""
 
-from pinpress.check.changes import diff
-from pinpress.check.evidence import Evidence
+from pinpress.checks.changes import diff
+from pinpress.checks.evidence import Evidence
 from pinpress.pipeline.posts import Posts
 from pinpress.pipeline.workspace import Workspace
 from pinpress.render.blocks import script_address

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from pinpress.check.audit import audit_post
-from pinpress.check.changes import diff
+from pinpress.checks.audit import audit_post
+from pinpress.checks.changes import diff
 from pinpress.model.accounts import Review, Snapshot
 from pinpress.model.posts import Post, snapshot_path
 from pinpress.model.problems import SiteError, UsageError

@@ -143,8 +143,8 @@ class Workspace:
 
     def judge(self, post: Post, gathered: Gathered, memo: Memo) -> Judge:
         """A function that checks this post, or a changed copy of it, against today's results."""
-        from pinpress.check.evidence import Evidence
-        from pinpress.check.posts import check_post
+        from pinpress.checks.evidence import Evidence
+        from pinpress.checks.posts import check_post
 
         snapshot, problems = None, list(gathered.problems)
         if (path := snapshot_path(post.source.path)) in self.other_files:

@@ -2,6 +2,7 @@
 
 import json
 import re
+import sys
 from contextlib import suppress
 from datetime import date
 from importlib import metadata
@@ -12,6 +13,7 @@ from pinpress.files import real_path
 from pinpress.model.problems import Location, UsageError
 
 _STARTER = Path(__file__).parent / "starter"
+_WORKFLOW = ".github/workflows/pages.yml"
 
 
 def init_site(root: Path) -> tuple[list[str], list[str]]:
@@ -23,6 +25,8 @@ def init_site(root: Path) -> tuple[list[str], list[str]]:
         ): path.read_bytes()
         for path in sorted(_STARTER.rglob("*.in"))
     }
+    python = "{}.{}".format(*sys.version_info).encode()
+    files[_WORKFLOW] = files[_WORKFLOW].replace(b"PYTHON_VERSION", python)
     files["requirements.txt"] = _requirements().encode()
     kept = [path for path in files if (root / path).exists() or (root / path).is_symlink()]
     example = [path for path in files if path.startswith(("posts/", "code/", "data/"))]

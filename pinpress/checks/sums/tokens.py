@@ -1,0 +1,165 @@
+"""Cuts a passage into the tokens of arithmetic, and decides which line breaks a sum runs over."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from pinpress.checks.numbers import Number
+
+FUNCTIONS = ("sqrt", "√", "abs", "exp", "ln", "log", "log2", "log10", "log₂", "max", "min", "mean")
+LINKING_WORDS = frozenset(
+    """so is are was and or but then gives give giving get gets since because that as thus
+    hence which the this it not we where while with namely""".split()
+)
+
+_TOKEN = re.compile(
+    r"(?P<space>\s+)"
+    r"|(?P<other><[-=]+>|<-+(?![\d.(])|[-=]+>|={3,}|-{2,}|<<+|>>+|!=|=/=|:=|\+/[-−]|//|\.\.+|[-+*/]=)"
+    r"|(?P<relation>~=|<=|>=|==?|[≈≃≅<>≤≥]|(?<= )~(?= ))"
+    r"|(?P<operator>\*\*|[-+−–*×·⋅∙/÷^]|(?<![^\W\d])x(?![^\W\d]))"
+    r"|(?P<power>[⁻]?[⁰¹²³⁴⁵⁶⁷⁸⁹]+)"
+    r"|(?P<open>[(\[])|(?P<close>[)\]])|(?P<bar>\|\|(?=\()|(?<=\))\|\||[|‖])|(?P<comma>,)"
+    r"|(?P<word>√|[^\W\d⁰¹²³⁴⁵⁶⁷⁸⁹](?:[^\W⁰¹²³⁴⁵⁶⁷⁸⁹]|[-.'’](?=\w))*)|(?P<rest>.)",
+    re.S,
+)
+_SPELLINGS = {
+    **dict.fromkeys("−–", "-"),
+    **dict.fromkeys("×x", "*"),
+    **dict.fromkeys("⋅∙", "·"),
+    **dict.fromkeys(("~=", "≃", "≅", "~"), "≈"),
+    "÷": "/",
+    "**": "^",
+    "==": "=",
+    "<=": "≤",
+    ">=": "≥",
+}
+_ENDS_OPERAND = ("number", "close", "power", "bar")
+
+
+class Token(NamedTuple):
+    kind: str
+    text: str
+    start: int
+    end: int
+    space: int  # before it: 0 none, 1 a space, 2 a gap as between columns, 3 a new line
+    number: Number | None = None
+    unit: str = ""
+
+
+def tokenize(text: str, numbers: Sequence[Number], preformatted: bool) -> list[Token]:
+    tokens: list[Token] = []
+    position = space = 0
+    for number in (*numbers, None):
+        stop = number.start + len(number.sign) if number else len(text)
+        for match in _TOKEN.finditer(text, position, stop):
+            kind = match.lastgroup or ""
+            if kind == "space":
+                space = (
+                    3
+                    if "\n" in match[0]
+                    else 2
+                    if len(match[0].expandtabs()) > 1 and preformatted
+                    else 1
+                )
+                continue
+            if (
+                kind != "rest"
+                or match[0] not in "~≈"
+                or not tokens
+                or tokens[-1].kind != "relation"
+            ):
+                spelling = (
+                    _SPELLINGS.get(match[0], match[0])
+                    if kind in ("operator", "relation")
+                    else match[0]
+                )
+                tokens.append(
+                    Token("other" if kind == "rest" else kind, spelling, *match.span(), space)
+                )
+                space = 0
+        if number:
+            kind = "word" if number.notation else "number"
+            currency = number.unit if number.unit in number.text else ""
+            tokens.append(Token(kind, number.text, stop, number.end, space, number, currency))
+            position, space = number.end, 0
+    return _break_lines(_absorb_units(_name_variables(text, tokens)))
+
+
+def _name_variables(text: str, tokens: list[Token]) -> list[Token]:
+    """An `x` means times only where a factor follows it: not in `2x + 1` or `2x = 10`."""
+    for index, token in enumerate(tokens):
+        if token.kind == "operator" and text[token.start] == "x":
+            first, second = [*tokens[index + 1 : index + 3], token, token][:2]
+            signed = first.text in ("-", "+") and token.space and first.space and not second.space
+            if not (
+                signed
+                or first.kind in ("number", "open", "bar")
+                or first.text in (*FUNCTIONS, "π", "pi")
+            ):
+                tokens[index] = token._replace(kind="word", text="x")
+    return tokens
+
+
+def _absorb_units(tokens: list[Token]) -> list[Token]:
+    """`4ms + 3ms` and `16 inputs x 8` read on past the word, which stays with its number."""
+    kept: list[Token] = []
+    for index, token in enumerate(tokens):
+        last, after = kept[-1] if kept else None, tokens[index + 1 : index + 3]
+        if (
+            last
+            and last.kind == "number"
+            and last.number
+            and not last.unit
+            and token.kind == "word"
+        ):
+            known = token.text == last.number.unit
+            goes_on = (
+                len(after) == 2
+                and after[0].space < 3
+                and (
+                    after[0].kind == "relation"
+                    or (after[0].kind == "operator" and after[0].space and after[1].space)
+                )
+            )
+            noun = (
+                token.space == 1
+                and len(token.text) > 1
+                and token.text not in (*LINKING_WORDS, *FUNCTIONS, "pi")
+            )
+            if (
+                known
+                and token.space < 2
+                and (len(token.text) > 1 or token.space or token.text in "kKMBsg")
+            ) or (noun and goes_on):
+                kept[-1] = last._replace(end=token.end, unit=token.text)
+                continue
+        kept.append(token)
+    return kept
+
+
+def _break_lines(tokens: list[Token]) -> list[Token]:
+    """A line goes on from the one above only if an operator, a relation or a bracket says so."""
+    kept: list[Token] = []
+    depth, bullets = 0, False
+    for index, token in enumerate(tokens):
+        following = tokens[index + 1] if index + 1 < len(tokens) else token
+        spaced = token.kind == "operator" and following.space in (1, 2)
+        bullet = spaced and token.text in "-*·" and following.start - token.end < 3
+        if not kept or token.space == 3:
+            last = kept[-1] if kept else None
+            open_ended = last and (
+                last.kind in ("operator", "relation", "open")
+                or (depth > 0 and last.kind == "comma")
+            )
+            resumes = token.kind in ("relation", "close") or (spaced and not (bullet and bullets))
+            if not (
+                open_ended or (last and resumes and (last.kind in _ENDS_OPERAND or not bullet))
+            ):
+                kept.append(Token("break", "", token.start, token.start, 3))
+                depth, bullets = 0, bullet
+                if bullet:
+                    continue
+        depth += (token.kind == "open") - (token.kind == "close")
+        kept.append(token)
+    end = tokens[-1].end if tokens else 0
+    return [*kept, *[Token("break", "", end, end, 3)] * 3]

@@ -1,0 +1,232 @@
+"""A tiny site for each test, driven as an author would drive it."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import textwrap
+import time
+from contextlib import ExitStack
+from html.parser import HTMLParser
+from pathlib import Path
+from typing import NamedTuple
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+import pinpress
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+REPOSITORY = Path(__file__).parent.parent
+
+
+class Outcome(NamedTuple):
+    status: int
+    text: str
+
+
+class Page(HTMLParser):
+    def __init__(self, html):
+        super().__init__()
+        self.html = html
+        self.tags = []
+        self._pieces = []
+        self.feed(html)
+        self.text = " ".join("".join(self._pieces).split())
+
+    def handle_starttag(self, tag, attrs):
+        self.tags.append((tag, dict(attrs)))
+
+    def handle_data(self, data):
+        self._pieces.append(data)
+
+    def all(self, tag):
+        return [attrs for name, attrs in self.tags if name == tag]
+
+    @property
+    def prose(self):
+        after = self.html.partition('<div class="prose">')[2]
+        return after.partition('<section class="receipts"')[0].partition('<nav class="neigh')[0]
+
+
+class Site:
+    def __init__(self, root, capsys=None):
+        self.root = root
+        self._capsys = capsys
+        (root / "posts").mkdir(parents=True, exist_ok=True)
+
+    def write(self, files):
+        for path, content in files.items():
+            (self.root / path).parent.mkdir(parents=True, exist_ok=True)
+            data = (
+                content
+                if isinstance(content, bytes)
+                else textwrap.dedent(content).lstrip("\n").encode()
+            )
+            (self.root / path).write_bytes(data)
+        return self
+
+    def post(self, prose, script=None, front=""):
+        """posts/a.md, over code/s.py. The prose starts on line 5."""
+        if script is not None:
+            self.write({"code/s.py": script})
+        scripts = "[s.py]" if script is not None else "[]"
+        head = f"---\nscripts: {scripts}\n{front}\n---\n"
+        return self.write({"posts/a.md": (head + textwrap.dedent(prose).lstrip("\n")).encode()})
+
+    def read(self, path):
+        return (self.root / path).read_text("utf-8")
+
+    def replace(self, path, old, new):
+        data = (self.root / path).read_bytes()
+        assert old.encode() in data
+        (self.root / path).write_bytes(data.replace(old.encode(), new.encode()))
+
+    def cli(self, *arguments):
+        self._capsys.readouterr()
+        try:
+            status = pinpress.main(arguments, site=self.root)
+        except SystemExit as stop:
+            status = stop.code
+        return Outcome(status, "".join(self._capsys.readouterr()))
+
+    def start(self, *arguments, **options):
+        command = [sys.executable, "-m", "pinpress", "--site", str(self.root), *arguments]
+        return subprocess.Popen(
+            command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, **options
+        )
+
+    def pytest(self, *arguments):
+        command = [sys.executable, "-m", "pytest", "-p", "no:hypothesispytest", *arguments]
+        done = subprocess.run(command, cwd=self.root, capture_output=True, text=True)
+        return Outcome(done.returncode, done.stdout + done.stderr)
+
+    def json(self, *arguments):
+        self._capsys.readouterr()
+        pinpress.main([*arguments, "--json"], site=self.root)
+        return json.loads(self._capsys.readouterr().out)
+
+    def pin(self):
+        outcome = self.cli("pin")
+        assert outcome.status == 0, outcome.text
+        return self
+
+    def build(self, **options):
+        result = pinpress.build(self.root, **options)
+        assert result.problems == ()
+        return result
+
+    def check(self, *posts, **options):
+        return pinpress.check(self.root, posts, **options)
+
+    def codes(self):
+        return sorted(problem.code for problem in self.check().problems)
+
+    def problem(self, code=None):
+        """The one problem that the site has, apart from the need to pin."""
+        unpinned = ("unpinned", "output-changed")
+        problems = self.check().problems
+        [problem] = [p for p in problems if p.code == code or p.code not in unpinned]
+        assert code in (None, problem.code), problem
+        return problem
+
+    def accounts(self):
+        return [(number.text, number.account) for number in self.check().numbers]
+
+    def ran(self, **options):
+        return [ran.script for ran in self.check(**options).ran]
+
+    def page(self, path="posts/a/index.html"):
+        return Page(self.read(f"public/{path}"))
+
+    def files(self, folder="public"):
+        base = self.root / folder
+        return {
+            p.relative_to(base).as_posix(): p.read_bytes() for p in base.rglob("*") if p.is_file()
+        }
+
+    def printed(self, **options):
+        """What the post's scripts print, as `pin` would record it."""
+        outcome = self.cli("pin", *(["--fresh"] if options.get("fresh") else []))
+        assert outcome.status == 0, outcome.text
+        return [line[2:] for line in self.read("posts/a.pins").split("\n") if line.startswith("|")]
+
+
+@pytest.fixture(autouse=True)
+def _not_in_github_actions(monkeypatch):
+    monkeypatch.delenv("GITHUB_ACTIONS", raising=False)
+
+
+@pytest.fixture
+def site(tmp_path, capsys):
+    return Site(tmp_path / "site", capsys)
+
+
+@pytest.fixture
+def new_site(tmp_path_factory, capsys):
+    return lambda: Site(tmp_path_factory.mktemp("site"), capsys)
+
+
+@pytest.fixture(scope="session")
+def built_blog(tmp_path_factory):
+    """A built copy of this repository's blog. Tests that change it take `blog` instead."""
+    assert pinpress.check(REPOSITORY).problems == ()  # fills the cache once for all the copies
+    root = tmp_path_factory.mktemp("blog")
+    for name in ("posts", "pages", "code", "data", "templates", "static", ".pinpress/runs"):
+        shutil.copytree(REPOSITORY / name, root / name)
+    for name in ("site.toml", "build.py"):
+        shutil.copy(REPOSITORY / name, root)
+    blog = Site(root)
+    blog.build()
+    return blog
+
+
+@pytest.fixture
+def blog(built_blog, tmp_path, capsys):
+    return Site(shutil.copytree(built_blog.root, tmp_path / "blog"), capsys)
+
+
+@pytest.fixture
+def wait_until():
+    def wait(condition, seconds=60):
+        deadline = time.monotonic() + seconds
+        while not (value := condition()):
+            assert time.monotonic() < deadline, "gave up waiting"
+            time.sleep(0.02)
+        return value
+
+    return wait
+
+
+@pytest.fixture
+def missing():
+    """Skips for want of a tool, except where CI has promised to provide it."""
+
+    def skip(reason):
+        if os.environ.get("PINPRESS_ALL_TESTS"):
+            pytest.fail(reason)
+        pytest.skip(reason)
+
+    return skip
+
+
+@pytest.fixture
+def serve():
+    """Starts `serve` on a site, and gives its address."""
+    with ExitStack() as stack:
+
+        def start(site):
+            process = stack.enter_context(site.start("serve", "--port", "0"))
+            stack.callback(process.terminate)
+            return next(line for line in process.stdout if line.startswith("serving")).split()[1]
+
+        yield start

@@ -1,0 +1,57 @@
+"""This repository's own posts."""
+
+import re
+
+import pytest
+
+FEATURES, LEASH = "posts/features-and-overfitting.md", "posts/leash-and-wall.md"
+
+
+@pytest.mark.parametrize(
+    ("path", "claim", "right", "wrong"),
+    [
+        (FEATURES, "[0.416](=sweep.best_loss)", "0.416", "0.417"),
+        (FEATURES, "[0.131 ± 0.082](=honest.gain", "0.131", "0.132"),
+        (FEATURES, "[0.131 ± 0.082](=honest.gain", "0.082", "0.028"),
+        (LEASH, "[0.260](=post.wall)", "0.260", "0.270"),
+    ],
+)
+def test_a_changed_headline_fails_the_build_and_pytest(blog, path, claim, right, wrong):
+    line = blog.read(path).partition(claim)[0].count("\n") + 1
+    before = blog.files()
+    blog.replace(path, claim, claim.replace(right, wrong))
+    expected = rf"{path}:{line}:\d+: error\[drift\]: the prose says {wrong}, the code gives {right}"
+    for outcome in (blog.cli("build"), blog.pytest(), blog.cli("pin")):
+        assert outcome.status == 1
+        assert re.search(expected, outcome.text)
+    assert blog.files() == before
+
+
+@pytest.mark.parametrize(
+    ("path", "old", "new", "post"),
+    [
+        ("code/logistic.py", "LEARNING_RATE = 0.5", "LEARNING_RATE = 0.4", FEATURES),
+        ("data/word-counts.csv", "1,serving,cache,1\n", "1,serving,agent,1\n", FEATURES),
+        (LEASH, "[[0.04, 0.90]", "[[0.04, 0.95]", LEASH),
+    ],
+)
+def test_a_changed_experiment_fails_and_cannot_be_pinned(blog, path, old, new, post):
+    pins = blog.read(post.replace(".md", ".pins"))
+    blog.write({path: blog.read(path).replace(old, new, 1).encode()})
+    for outcome in (blog.cli("build"), blog.pytest(), blog.cli("pin")):
+        assert outcome.status == 1
+        assert re.search(rf"{post}:\d+:\d+: error\[drift\]", outcome.text)
+    assert blog.read(post.replace(".md", ".pins")) == pins
+
+
+def test_every_number_is_accounted_for_and_every_checked_one_is_guarded(blog):
+    assert blog.check().totals["unaccounted"] == 0
+    checked, caught = re.search(
+        r"(\d+) of \d+ numbers are checked .* caught in (\d+)", blog.cli("audit").text
+    ).groups()
+    assert checked == caught != "0"
+
+
+def test_its_own_templates_and_styles_are_in_use(built_blog):
+    assert 'class="promise"' in built_blog.page("index.html").html
+    assert built_blog.read("public/site.css") == built_blog.read("static/site.css")
