@@ -45,7 +45,7 @@ def test_wrong_usage_exits_2(site, arguments):
 
 @pytest.mark.parametrize("command", ["build", "check"])
 def test_json_is_one_object_with_every_problem(site, command):
-    site.post("[0.5](=s.x)\n\n1 + 1 = 3 [x](no.md) $\\foo$", "x = 0.7")
+    site.post("[0.5](=s.x)\n\n1 + 1 = 3. [x](no.md) $\\foo$", "x = 0.7")
     report = site.json(command)
     assert [p["code"] for p in report["problems"]] == [
         "unpinned",
@@ -80,7 +80,7 @@ def test_the_build_says_what_ran_and_why(site):
 
 
 def test_a_terminal_gets_live_progress(site, monkeypatch):
-    pty = pytest.importorskip("pty")
+    pytest.importorskip("pty")
     monkeypatch.delenv("CI", raising=False)
     monkeypatch.setenv("TERM", "xterm")
     site.post("x", "import time\ntime.sleep(0.4)")
@@ -91,7 +91,7 @@ def test_a_terminal_gets_live_progress(site, monkeypatch):
         capture_output=True,
         stdin=subprocess.DEVNULL,
     ).stdout
-    assert pty and b"\x1b[2K" in shown and b"ran code/s.py" in shown
+    assert b"\x1b[2K" in shown and b"ran code/s.py" in shown
 
 
 def test_github_actions_gets_annotations(site, monkeypatch):

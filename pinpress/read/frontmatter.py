@@ -102,6 +102,8 @@ def _parse_yaml(
                 )
             return None
     except yaml.YAMLError as error:
+        if "nesting depth" in str(error):  # the scanner looks ahead, and has a limit of its own
+            raise too_deep(source.at(start)) from None
         mark = getattr(error, "problem_mark", None)
         first = source.at(start)
         where = (

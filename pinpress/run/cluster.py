@@ -132,12 +132,11 @@ def _run_remotely(
     job: Job, files: dict[str, bytes], variables: dict[str, str], version: str
 ) -> RunResult:
     from distributed import get_worker
-    from distributed.threadpoolexecutor import thread_state
 
     if version != __version__:
         raise RuntimeError(f"the worker has pinpress {__version__}, not {version}")
     worker: Any = get_worker()
-    key = thread_state.key
+    key = worker.get_current_task()
     executor = LocalExecutor(1, script_environment() | variables)
     done = threading.Event()
 

@@ -55,6 +55,8 @@ class Runner:
             result = executor.execute(
                 Job(str(root), script, settings.timeout, settings.output, self.fresh, warm=warm)
             )
+            if self._executor is not executor:  # closed under it, by Ctrl-C
+                return result
             result = replace(result, digest=digest(script.source, pickle.dumps(result)))
             if result.failure is not None:
                 if self.fresh:

@@ -1,0 +1,105 @@
+"""Writes the same posts in each tool's own form."""
+
+import random
+import shutil
+from datetime import date, timedelta
+from pathlib import Path
+
+WORDS = """the a of and to in model data loss weight step curve test small large learns fits
+falls rises because while every each simple honest result error line point cloud""".split()
+FOLDERS = {
+    "pinpress": "posts",
+    "mkdocs": "docs",
+    "quarto": "posts",
+    "pelican": "content",
+    "hugo": "content/posts",
+}
+CONFIG = {
+    "pinpress": {"site.toml": 'title = "Bench"\nurl = "https://example.org/"\n'},
+    "mkdocs": {
+        "mkdocs.yml": "site_name: Bench\nplugins: [markdown-exec]\nmarkdown_extensions: [pymdownx.superfences]\n",
+        "docs/index.md": "# Bench\n",
+    },
+    "quarto": {
+        "_quarto.yml": "project:\n  type: website\nexecute:\n  freeze: auto\n  cache: true\n",
+        "index.qmd": "---\ntitle: Bench\nlisting:\n  contents: posts\n---\n",
+    },
+    "pelican": {
+        "pelicanconf.py": 'SITENAME = "Bench"\nSITEURL = "https://example.org"\nPATH = "content"\nTIMEZONE = "UTC"\nFEED_MAX_ITEMS = 20\n'
+    },
+    "hugo": {
+        "hugo.toml": 'baseURL = "https://example.org/"\ntitle = "Bench"\n[services.rss]\nlimit = 20\n',
+        "layouts/_default/single.html": "<!doctype html><title>{{ .Title }}</title><h1>{{ .Title }}</h1>{{ .ReadingTime }}{{ .TableOfContents }}{{ .Content }}{{ with .Prev }}<a href={{ .RelPermalink }}>{{ .Title }}</a>{{ end }}",
+        "layouts/_default/list.html": "<!doctype html><title>{{ .Title }}</title>{{ range .Pages }}<a href={{ .RelPermalink }}>{{ .Title }}</a>{{ end }}",
+    },
+}
+CODE = """import matplotlib.pyplot as plt
+import numpy as np
+
+x = np.random.default_rng({seed}).normal(size=2000).cumsum()
+print("edition 0, mean", round(x.mean(), 3))
+plt.figure()
+plt.plot(x)
+"""
+# markdown-exec shows what a block prints, so the plot has to be printed.
+PRINT_PLOT = 'import io\nsvg = io.StringIO()\nplt.savefig(svg, format="svg")\nplt.close()\nprint(svg.getvalue())\n'
+
+
+def prose(rng: random.Random, size: int, *, numbers: bool) -> str:
+    """Sections of paragraphs, with emphasis, a link, a list and, if wanted, numbers and a sum."""
+
+    def sentence() -> str:
+        return " ".join(rng.choices(WORDS, k=rng.randint(8, 18))).capitalize() + "."
+
+    text = ""
+    while len(text) < size:
+        a, b = rng.randint(11, 99), rng.randint(11, 99)
+        figures = f"It reached {rng.random():.3f} in {a} runs, and {a} + {b} = {a + b}." * numbers
+        text += f"## {sentence()[:30]}\n\n{sentence()} *{sentence()}* {sentence()} {sentence()}\n\n"
+        text += (
+            f"{sentence()} [A link](https://example.org/) and `code`. {figures} {sentence()}\n\n"
+        )
+        text += f"- {sentence()}\n- **{sentence()}**\n\n{sentence()} {sentence()} {sentence()}\n\n"
+    return text[: text.rindex(" ", 0, size)] + "\n"
+
+
+def write_site(root: Path, tool: str, count: int, *, size: int = 5000, code: bool = False) -> None:
+    shutil.rmtree(root, ignore_errors=True)
+    files = dict(CONFIG[tool])
+    for n in range(count):
+        rng = random.Random(n)
+        fields = {
+            "title": f"Post {n}",
+            "date": date(2000, 1, 1) + timedelta(n),
+            "tags": f"t{n % 20}",
+        }
+        if tool != "pelican":
+            fields["tags"] = f"[{fields['tags']}]"
+        head = "".join(f"{key}: {value}\n" for key, value in fields.items())
+        body = prose(rng, size, numbers=not code)
+        if code:
+            script = CODE.format(seed=n)
+            opening = {
+                "pinpress": "python run",
+                "quarto": "{python}",
+                "mkdocs": 'python exec="on" html="on" source="above"',
+            }[tool]
+            body += f"\n```{opening}\n{script}{PRINT_PLOT * (tool == 'mkdocs')}```\n"
+        name = f"{FOLDERS[tool]}/p{n}.{'qmd' if tool == 'quarto' else 'md'}"
+        files[name] = f"{head}\n{body}" if tool == "pelican" else f"---\n{head}---\n\n{body}"
+    for name, text in files.items():
+        (root / name).parent.mkdir(parents=True, exist_ok=True)
+        (root / name).write_text(text, "utf-8")
+
+
+def edit_prose(root: Path, tool: str, post: int) -> None:
+    [path] = root.glob(f"{FOLDERS[tool]}/p{post}.*md")
+    path.write_text(path.read_text("utf-8") + "\nOne more sentence.\n", "utf-8")
+
+
+def edit_script(root: Path, tool: str, post: int) -> None:
+    """Changes the plot and not the output, so that pinpress has no cause to ask for a new pin."""
+    [path] = root.glob(f"{FOLDERS[tool]}/p{post}.*md")
+    path.write_text(
+        path.read_text("utf-8").replace("plt.plot(x)", 'plt.plot(x)\nplt.title("edited")'), "utf-8"
+    )
