@@ -1,11 +1,15 @@
 """Installs the other tools, each in an environment of its own, and says how to call them."""
 
+import compileall
 import os
+import re
 import shutil
 import subprocess
 import sys
 from importlib.metadata import version
 from pathlib import Path
+
+import pinpress
 
 SCIENCE = [f"{name}=={version(name)}" for name in ("numpy", "matplotlib")]
 PACKAGES = {
@@ -18,6 +22,8 @@ PACKAGES = {
 
 def command(work: Path, tool: str) -> list[str]:
     if tool == "pinpress":
+        # As pip does for the peers; an editable install would compile on every run.
+        compileall.compile_dir(Path(pinpress.__file__).parent, quiet=1)
         return [sys.executable, "-m", "pinpress"]
     home = work / f"{tool}-python"
     if not (home / "ready").exists():
@@ -49,8 +55,5 @@ def build_arguments(tool: str) -> list[str]:
 
 def version_of(work: Path, tool: str) -> str:
     flag = "version" if tool == "hugo" else "--version"
-    return (
-        subprocess.run([*command(work, tool), flag], capture_output=True, text=True)
-        .stdout.split(" from ")[0]
-        .strip()[:40]
-    )
+    said = subprocess.run([*command(work, tool), flag], capture_output=True, text=True).stdout
+    return str(re.findall(r"\d+\.\d+\.\d+", said)[0])

@@ -220,7 +220,7 @@ if __name__ == "__main__":
     ] * (options.only != "scripts")
     print(
         f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}",
-        *(f"{tool}: {version_of(folder, tool)}" for tool in tools),
+        *(f"{tool} {version_of(folder, tool)}" for tool in tools),
         sep="; ",
     )
     print("\n| work | pinpress | compared with | ratio | target | |\n|---|--:|---|--:|---|---|")

@@ -19,7 +19,7 @@ def evaluate(
     xs = [features(s.train) for s in SPLITS]
     train_xs = [x[s.train] for x, s in zip(xs, SPLITS, strict=True)]
     models = fit(train_xs, [y[s.train] for s in SPLITS], strengths, penalty, steps)
-    scores = []
+    scores: list[pd.DataFrame] = []
     for w, x, (train, validation, test) in zip(models, xs, SPLITS, strict=True):
         score = {
             "λ": strengths,

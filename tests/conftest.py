@@ -1,7 +1,6 @@
 """A tiny site for each test, driven as an author would drive it."""
 
 import json
-import os
 import shutil
 import subprocess
 import sys
@@ -205,18 +204,6 @@ def wait_until():
         return value
 
     return wait
-
-
-@pytest.fixture
-def missing():
-    """Skips for want of a tool, except where CI has promised to provide it."""
-
-    def skip(reason):
-        if os.environ.get("PINPRESS_ALL_TESTS"):
-            pytest.fail(reason)
-        pytest.skip(reason)
-
-    return skip
 
 
 @pytest.fixture

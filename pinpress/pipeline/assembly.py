@@ -11,6 +11,7 @@ from pinpress.model.posts import Link
 from pinpress.model.problems import Location, Problem, SiteError
 from pinpress.model.site import Artifact
 from pinpress.pipeline.posts import Posts
+from pinpress.pipeline.spread import spread
 from pinpress.pipeline.workspace import Workspace
 from pinpress.read.addresses import post_address
 from pinpress.read.supplies import shareable
@@ -31,6 +32,10 @@ def load_templates(workspace: Workspace) -> Templates:
     return Templates(own, workspace.settings, workspace.store("templates"))
 
 
+def _render(pages: Iterator[Page]) -> dict[str, bytes]:
+    return {page.path: page.render() for page in pages}
+
+
 class Assembly:
     """`artifacts` is the whole site only when every post was checked."""
 
@@ -39,6 +44,7 @@ class Assembly:
         self._posts = posts
         self._store = workspace.store("pages")
         self._known: dict[str, tuple[str, str]] = self._store.get("pages") or {}
+        self._rendered: dict[str, bytes] = {}
         self._digests: dict[str, tuple[str, str]] = {}
         self._owners: dict[str, tuple[str, str]] = {}  # by folded address: the address, its source
         self.artifacts: dict[str, Artifact] = {}
@@ -47,17 +53,16 @@ class Assembly:
 
     def assemble(self, *, whole: bool) -> None:
         posts = self._posts
+        pages = []
         for source, page in self._layout.of_posts():
             # A script's files are the same whichever post publishes them.
-            if (
-                self._claim(
-                    page.path,
-                    source,
-                    shared=page.path.startswith("code/") and page.path.endswith(".py.html"),
-                )
-                and source in posts.problems
-            ):
-                self._add_page(page)
+            shared = page.path.startswith("code/") and page.path.endswith(".py.html")
+            if self._claim(page.path, source, shared=shared) and source in posts.problems:
+                pages.append(page)
+        outdated = [page for page in pages if self._known.get(page.path, ("",))[0] != page.key]
+        self._rendered = spread(_render, outdated, self._workspace.runner.jobs)
+        for page in pages:
+            self._add_page(page)
         for source, entry in posts.entries.items():
             for address, content in entry.files:
                 if self._claim(
@@ -91,12 +96,10 @@ class Assembly:
 
     def _add_page(self, page: Page) -> None:
         key, content = self._known.get(page.path, ("", ""))
+        artifact = Artifact(page.path, content, page.render)
         try:
-            artifact = (
-                Artifact(page.path, content, page.render)
-                if key == page.key
-                else Artifact.of(page.path, page.render())
-            )
+            if key != page.key:
+                artifact = Artifact.of(page.path, self._rendered.get(page.path) or page.render())
         except SiteError as error:
             self._workspace.problems += error.problems
             return

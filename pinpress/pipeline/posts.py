@@ -1,7 +1,8 @@
 """Takes each post through read, run, check and render, unless nothing that it depends on changed."""
 
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
+from contextlib import suppress
 
 from pinpress.files import digest, file_digest
 from pinpress.model.accounts import KINDS
@@ -9,6 +10,7 @@ from pinpress.model.posts import Needs, Post, snapshot_path
 from pinpress.model.problems import Problem, SiteError
 from pinpress.model.runs import Supplies
 from pinpress.model.sheets import Entry, Sheet
+from pinpress.pipeline.spread import spread
 from pinpress.pipeline.workspace import Gathered, Workspace
 from pinpress.read.frontmatter import looks_like_draft
 from pinpress.read.supplies import gather, shareable
@@ -27,8 +29,10 @@ class Posts:
         self._workspace = workspace
         self._templates = templates
         self._store = workspace.store("posts")
-        settings, known = self._store.get(_INDEX) or (None, {})
-        self._known: dict[str, Entry] = known if settings == workspace.settings.numbers else {}
+        setup, known = self._store.get(_INDEX) or ("", {})
+        self._stored: dict[str, Entry] = known if setup == templates.digest else {}
+        self._known = dict(self._stored)
+        self._seen_before = set(known)
         self._sheets: dict[str, Sheet] = {}
         self.gathered: dict[str, Gathered] = {}
         self.entries: dict[str, Entry] = {}
@@ -38,6 +42,9 @@ class Posts:
 
     def process(self, chosen: Collection[str], *, drafts: bool) -> None:
         """Check the `chosen` posts, or all. The others are only read, for links to them."""
+        unknown = [path for path in self._workspace.posts if path not in self._known]
+        if not chosen:
+            self._known |= spread(self._head_start, unknown, self._workspace.runner.jobs)
         waiting: dict[str, Post | None] = {}
         for path in self._workspace.posts:
             data = b""
@@ -65,10 +72,10 @@ class Posts:
         for path, post in waiting.items():
             self._finish(path, post)
         index = self.entries | self.drafts
-        if index.keys() != self._known.keys():
+        if index.keys() != self._seen_before:
             self._store.keep_only([_INDEX, *index])
-        if index != self._known:
-            self._store.put(_INDEX, (self._workspace.settings.numbers, index))
+        if index != self._stored:
+            self._store.put(_INDEX, (self._templates.digest, index))
 
     def sheet(self, path: str) -> Sheet:
         if path not in self._sheets:
@@ -78,6 +85,18 @@ class Posts:
             else:
                 self._render(path, self._workspace.read(path), self.entries[path].stamp)
         return self._sheets[path]
+
+    def _head_start(self, paths: Iterable[str]) -> dict[str, Entry]:
+        """In a fork: leaves the sheets of the posts without scripts in the cache."""
+        for path in paths:
+            with suppress(SiteError):
+                self.entries[path], post = self._outline(
+                    path, read_bytes(self._workspace.root, path)
+                )
+                if self.entries[path].needs == _NO_SCRIPTS:
+                    self._finish(path, post)
+                    self._sheets.clear()
+        return self.entries
 
     def _outline(self, path: str, data: bytes) -> tuple[Entry, Post | None]:
         text, known = digest(data), self._known.get(path)
@@ -110,7 +129,7 @@ class Posts:
         from pinpress.render.sheets import render_sheet
 
         workspace, gathered = self._workspace, self.gathered.get(path, Gathered())
-        before = self._store.get(path) if path in self._known else None
+        before = self._store.get(path) if path in self._seen_before else None
         memo = Memo(before[1].memo if before else None)
         verdict = workspace.judge(post, gathered, memo)(post)
         problems = list(verdict.problems)

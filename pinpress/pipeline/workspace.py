@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cache
+from importlib import import_module
 from pathlib import Path
 
 import locket
@@ -47,6 +48,16 @@ def engine_version() -> str:
         if name.endswith(".py")
     )
     return digest(*(file_digest(path) or "" for path in paths))
+
+
+def _load_later_stages() -> None:
+    for module in (
+        "pinpress.checks.posts",
+        "pinpress.render.sheets",
+        "jinja2",
+        "pygments.lexers.python",
+    ):
+        import_module(module)
 
 
 @dataclass
@@ -122,7 +133,7 @@ class Workspace:
             s.id: s for found, _ in named.values() for s in found.values()
         }
         results, self.ran = self.runner.results(
-            self.root, self.settings, self.store("runs"), scripts.values()
+            self.root, self.settings, self.store("runs"), scripts.values(), _load_later_stages
         )
         self.cached = sorted(
             {script.name for script in scripts.values()} - {ran.script for ran in self.ran}

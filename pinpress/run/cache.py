@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from pinpress.files import digest
 from pinpress.model.runs import Input, RunResult, Script
-from pinpress.run.environment import installed_versions, native_variables
+from pinpress.run.environment import native_variables
 from pinpress.run.probes import Prober
 from pinpress.store import Store
 
@@ -20,9 +20,9 @@ class _Entry(NamedTuple):
 
 
 class RunCache:
-    def __init__(self, store: Store, environment: Mapping[str, str]) -> None:
+    def __init__(self, store: Store, installed: str, environment: Mapping[str, str]) -> None:
         self._store = store
-        self._setup = (installed_versions(), native_variables(environment))
+        self._setup = (installed, native_variables(environment))
 
     def find(self, script: Script, prober: Prober) -> RunResult | str:
         """The result that still stands, or the reason that the newest one doesn't."""
@@ -63,7 +63,7 @@ def describe(found: Input) -> str:
     return {
         "list": f"the list of files in {found.name}",
         "sizes": f"the list of files in {found.name}",
-        "module": f"the module {found.name}",
+        "module": f"the list of modules in {found.name.rpartition('/')[0]}",
         "env": f"${found.name}",
         "environ": "the environment",
         "site": "its reads can't be seen, and a file of the site",

@@ -16,7 +16,7 @@ from pinpress.files import digest
 from pinpress.model.problems import UsageError
 from pinpress.model.runs import Failure, Input, RunResult
 from pinpress.run import packages
-from pinpress.run.environment import script_environment
+from pinpress.run.environment import installed_versions, script_environment
 from pinpress.run.executor import Job
 from pinpress.run.local import LocalExecutor
 from pinpress.run.probes import Prober, site_files
@@ -115,7 +115,7 @@ class ClusterExecutor:
 
 def _difference(result: RunResult, changed: Input | None) -> str:
     """Why the result may not be the one that this machine would get."""
-    here = dict(packages.versions(name for name, _ in result.packages))
+    here = dict(packages.versions((name for name, _ in result.packages), installed_versions()))
     for name, version in result.packages:
         if here.get(name) != version:
             return f"{name} is {version}, and this machine's is {here.get(name, 'not installed')}"
@@ -152,7 +152,9 @@ def _run_remotely(
             (root / path).parent.mkdir(parents=True, exist_ok=True)
             (root / path).write_bytes(data)
         try:
-            result = executor.execute(job._replace(root=str(root), fresh=True))
+            result = executor.execute(
+                job._replace(root=str(root), fresh=True, installed=installed_versions())
+            )
         finally:
             done.set()
             executor.close()

@@ -57,7 +57,10 @@ def collect(job: Job, scratch: Path, ending: int | str) -> RunResult:
     local = {i.name.rpartition("/")[2] for i in inputs if i.kind == "module" and i.state}
     python = ".".join(map(str, sys.version_info[:3]))
     return replace(
-        result, inputs=inputs, packages=packages.versions(modules - local), python=python
+        result,
+        inputs=inputs,
+        packages=packages.versions(modules - local, job.installed),
+        python=python,
     )
 
 

@@ -54,6 +54,10 @@ def native_variables(environment: Mapping[str, str]) -> str:
     return digest(*(f"{name}={environment[name]}" for name in names if "BYTECODE" not in name))
 
 
+def core_count() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
 def package_folders() -> list[str]:
     return [
         *site.getsitepackages(),

@@ -11,8 +11,9 @@ class Job(NamedTuple):
     timeout: float
     output: str  # the folder of the built site, which no script is assumed to read
     fresh: bool = False  # start a new interpreter even where a fork would do
-    plain: bool = False  # run the file as a reader would, with nothing of pinpress in the process
     warm: bool = False  # more scripts will follow, so preparing for them pays
+    installed: str = ""  # names the packages' versions, for whatever has loaded or listed them
+    plain: bool = False  # run the file as a reader would, with nothing of pinpress in the process
 
 
 class Executor(Protocol):

@@ -6,8 +6,10 @@ import io
 import os
 import re
 import sys
+from os import _exit
 from pathlib import Path
 
+from pinpress.run.child.harness import Harness
 from pinpress.run.child.watch import Watch
 from pinpress.run.executor import Job
 
@@ -68,6 +70,20 @@ class Forker:
             figure = sys.modules["matplotlib.figure"].Figure()
             figure.subplots().plot([0, 1])
             figure.savefig(io.BytesIO(), format="svg")
+
+
+def skip_teardown(harness: Harness) -> None:
+    """A fork's last exit handler. Taking numpy and matplotlib apart is a fifth of a short script's
+    time, so leave at once unless something of the script's still has a finaliser to run."""
+    if not harness.succeeded:
+        return
+    made = gc.get_objects()  # the worker's own are frozen, and not among these
+    mortal = {kind for kind in set(map(type, made)) if hasattr(kind, "__del__")}
+    pending = (o for o in made if type(o) in mortal and not (isinstance(o, io.IOBase) and o.closed))
+    if harness.watch.saw_everything and not any(True for _ in pending):
+        sys.stdout.flush()
+        sys.stderr.flush()
+        _exit(0)
 
 
 def after_fork() -> None:

@@ -10,12 +10,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from pinpress.model.runs import RunResult
-from pinpress.run.environment import installed_versions, python_command
+from pinpress.run.environment import core_count, python_command
 from pinpress.run.executor import Job
-
-
-def core_count() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 class _Worker:
@@ -52,7 +48,7 @@ class _Worker:
 
 
 def _key(job: Job) -> tuple[str, ...]:
-    return job.root, job.output, installed_versions()
+    return job.root, job.output, job.installed
 
 
 class LocalExecutor:

@@ -1,17 +1,13 @@
 """Names the installed packages behind a script's imports, with all that those require."""
 
 import ast
+import re
 import sys
 import threading
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache
 from importlib import metadata
-
-from packaging.requirements import InvalidRequirement, Requirement
-from packaging.utils import canonicalize_name
-
-from pinpress.run.environment import installed_versions
 
 _one_at_a_time = threading.Lock()
 
@@ -27,9 +23,8 @@ def imported_by(source: str | bytes) -> set[str]:
     return {name.partition(".")[0] for name in names}
 
 
-def versions(modules: Iterable[str]) -> tuple[tuple[str, str], ...]:
+def versions(modules: Iterable[str], installed: str) -> tuple[tuple[str, str], ...]:
     with _one_at_a_time:
-        installed = installed_versions()
         pending = [
             name
             for m in set(modules) - sys.stdlib_module_names
@@ -45,8 +40,8 @@ def versions(modules: Iterable[str]) -> tuple[tuple[str, str], ...]:
 
 # `installed` only keys the caches, so that `serve` notices an upgrade.
 def _providers(module: str, installed: str) -> list[str]:
-    if _package(canonicalize_name(module), installed):
-        return [canonicalize_name(module)]
+    if _package(_canonical(module), installed):
+        return [_canonical(module)]
     return _all_providers(installed).get(module, [])
 
 
@@ -54,7 +49,7 @@ def _providers(module: str, installed: str) -> list[str]:
 def _all_providers(installed: str) -> dict[str, list[str]]:
     """Slow, since it reads every package's list of files."""
     return {
-        module: [canonicalize_name(name) for name in names]
+        module: [_canonical(name) for name in names]
         for module, names in metadata.packages_distributions().items()
     }
 
@@ -62,14 +57,27 @@ def _all_providers(installed: str) -> dict[str, list[str]]:
 @cache
 def _package(name: str, installed: str) -> tuple[str, list[str]] | None:
     try:
-        fields = metadata.metadata(name)
+        package = metadata.distribution(name)
     except (metadata.PackageNotFoundError, ValueError):
         return None
-    required: list[str] = []
-    for line in fields.get_all("Requires-Dist") or ():
-        if "extra ==" not in line:
-            with suppress(InvalidRequirement):
-                requirement = Requirement(line)
-                if requirement.marker is None or requirement.marker.evaluate({"extra": ""}):
-                    required.append(canonicalize_name(requirement.name))
-    return fields["Version"], required
+    # Two fields are wanted, and parsing the rest, licences and all, takes longer than a script.
+    headers = (package.read_text("METADATA") or "").partition("\n\n")[0]
+    version = re.search(r"^Version: *(\S+)", headers, re.M)
+    required = re.findall(r"^Requires-Dist: *([\w.-]+)[^;\n]*;?(.*)", headers, re.M)
+    return version[1] if version else package.version, [
+        _canonical(name) for name, marker in required if _applies(marker)
+    ]
+
+
+def _applies(marker: str) -> bool:
+    if not marker or "extra" in marker:
+        return not marker
+    from packaging.markers import InvalidMarker, Marker
+
+    with suppress(InvalidMarker):
+        return Marker(marker).evaluate()
+    return False
+
+
+def _canonical(name: str) -> str:
+    return re.sub(r"[-_.]+", "-", name).lower()

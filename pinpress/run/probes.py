@@ -3,7 +3,7 @@
 file     a path: its content, or that it is a folder, or absent
 list     the names in a folder
 sizes    the names in a folder and their sizes
-module   FOLDER/NAME: what `import NAME` would find in that folder
+module   FOLDER/NAME NAME…: what importing those names would find in that folder
 env      one environment variable
 environ  all of them
 site     every file of the site but the prose: assumed where reads can't be seen
@@ -68,8 +68,9 @@ class Prober:
     def _probe(self, kind: str, name: str) -> str:
         match kind:
             case "module":
-                folder, _, module = name.rpartition("/")
-                return self._importable(folder).get(module, ABSENT)
+                folder, _, modules = name.rpartition("/")
+                found = self._importable(folder)
+                return "".join(found[module] for module in modules.split() if module in found)
             case "env":
                 return digest(self._environment[name]) if name in self._environment else ABSENT
             case "environ":

@@ -11,7 +11,7 @@ from pinpress.files import digest
 from pinpress.model.runs import Progress, Ran, RunResult, Script
 from pinpress.model.site import Settings
 from pinpress.run.cache import RunCache
-from pinpress.run.environment import script_environment
+from pinpress.run.environment import installed_versions, script_environment
 from pinpress.run.executor import Executor, Job
 from pinpress.run.probes import Prober
 from pinpress.store import Store
@@ -31,10 +31,16 @@ class Runner:
     _executor: Executor | None = None
 
     def results(
-        self, root: Path, settings: Settings, store: Store, scripts: Iterable[Script]
+        self,
+        root: Path,
+        settings: Settings,
+        store: Store,
+        scripts: Iterable[Script],
+        meanwhile: Callable[[], None],
     ) -> tuple[dict[str, RunResult], list[Ran]]:
-        environment = script_environment()
-        cache = RunCache(store, environment)
+        """`meanwhile` is called once scripts have started, if they leave a core free."""
+        environment, installed = script_environment(), installed_versions()
+        cache = RunCache(store, installed, environment)
         prober = Prober(str(root), settings.output, environment)
         results: dict[str, RunResult] = {}
         pending: list[tuple[Script, str]] = []
@@ -53,7 +59,15 @@ class Runner:
             start = time.perf_counter()
             warm = self.lasting or len(pending) > 2 * executor.width
             result = executor.execute(
-                Job(str(root), script, settings.timeout, settings.output, self.fresh, warm=warm)
+                Job(
+                    str(root),
+                    script,
+                    settings.timeout,
+                    settings.output,
+                    self.fresh,
+                    warm,
+                    installed,
+                )
             )
             if self._executor is not executor:  # closed under it, by Ctrl-C
                 return result
@@ -70,7 +84,7 @@ class Runner:
             return result
 
         try:
-            fresh = self._in_parallel(run, pending)
+            fresh = self._in_parallel(run, pending, meanwhile)
         finally:
             progress.all_finished()
         results.update(zip((script.id for script, _ in pending), fresh, strict=True))
@@ -90,7 +104,10 @@ class Runner:
             executor.close()
 
     def _in_parallel(
-        self, work: Callable[[Executor, T], RunResult], tasks: Sequence[T]
+        self,
+        work: Callable[[Executor, T], RunResult],
+        tasks: Sequence[T],
+        meanwhile: Callable[[], None] | None = None,
     ) -> list[RunResult]:
         if not tasks:
             return []
@@ -99,7 +116,11 @@ class Runner:
         executor = self._executor = self._executor or self._start_executor()
         with ThreadPoolExecutor(executor.width) as pool:
             try:
-                return list(pool.map(lambda task: work(executor, task), tasks))
+                results = pool.map(lambda task: work(executor, task), tasks)
+                if meanwhile and len(tasks) < executor.width:
+                    time.sleep(0.01)  # let the threads start their workers first
+                    meanwhile()
+                return list(results)
             except BaseException:
                 pool.shutdown(wait=False, cancel_futures=True)
                 self.close()

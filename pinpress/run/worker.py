@@ -4,6 +4,7 @@ It stands outside the build's process group, so it outlives even a killed build 
 to clean up. It reads pickled jobs on standard input, and answers each on standard output.
 """
 
+import atexit
 import os
 import pickle
 import shutil
@@ -19,7 +20,7 @@ from pinpress import limits
 from pinpress.run.child.harness import Harness
 from pinpress.run.environment import python_command
 from pinpress.run.executor import Job
-from pinpress.run.forking import Forker, after_fork
+from pinpress.run.forking import Forker, after_fork, skip_teardown
 
 Poll = Callable[[], int | None]
 
@@ -38,6 +39,7 @@ def main(_at_start: set[str]) -> None:
         if harness is None or forker is None:
             harness = Harness(job.root, job.output)
             forker = Forker(harness.watch)
+            atexit.register(skip_teardown, harness)  # first in, so last out
         elif harness.watch.stale():  # such as an edited matplotlibrc, read when matplotlib loaded
             os._exit(0)
         replies.write(b".")
@@ -103,7 +105,7 @@ def _supervise(job: Job, scratch: Path, pid: int, poll: Poll, build: int) -> int
         ):
             reason = "output"
         else:
-            time.sleep(0.002 if elapsed < 1 else 0.02)
+            time.sleep(0.004 if elapsed < 1 else 0.02)
             continue
         _end(pid, ask_where=reason != "stopped")
         while poll() is None:

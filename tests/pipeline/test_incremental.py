@@ -134,3 +134,19 @@ def test_an_unchanged_post_is_neither_parsed_nor_written(site, monkeypatch):
 def test_an_unchanged_post_notices_that_its_link_has_died(site):
     site.write({"posts/a.md": "[x](b.md#h)", "posts/b.md": "x\n## H"}).build()
     assert site.write({"posts/b.md": "x"}).codes() == ["broken-link"]
+
+
+def test_many_posts_on_many_cores_give_the_same_site_and_problems(site):
+    site.write(
+        {f"posts/p{n}.md": f"---\ntags: t{n % 3}\n---\n{n} + 1 = {n + 1}" for n in range(80)}
+    )
+    built = []
+    for jobs in ("1", "3"):
+        for folder in ("public", ".pinpress"):
+            shutil.rmtree(site.root / folder, ignore_errors=True)
+        site.start("--jobs", jobs).communicate()
+        built.append(site.files())
+    assert built[0] == built[1] and len(built[0]) > 80
+    shutil.rmtree(site.root / ".pinpress")
+    site.write({"posts/p7.md": "1 + 1 = 3", "posts/p8.md": b"\xff"})
+    assert "2 problems" in site.start("--jobs", "3").communicate()[0]

@@ -22,6 +22,8 @@ _TOKEN = re.compile(
     r"|(?P<word>√|[^\W\d⁰¹²³⁴⁵⁶⁷⁸⁹](?:[^\W⁰¹²³⁴⁵⁶⁷⁸⁹]|[-.'’](?=\w))*)|(?P<rest>.)",
     re.S,
 )
+# Only the two words at each end of a run of plain words can bear on a sum.
+_FILLER = re.compile(r"[A-Za-z .,'’]+(?= [A-Za-z]+[.,]? [A-Za-z])")
 _SPELLINGS = {
     **dict.fromkeys("−–", "-"),
     **dict.fromkeys("×x", "*"),
@@ -48,40 +50,30 @@ class Token(NamedTuple):
 
 def tokenize(text: str, numbers: Sequence[Number], preformatted: bool) -> list[Token]:
     tokens: list[Token] = []
-    position = space = 0
+    position = space = words = 0
     for number in (*numbers, None):
         stop = number.start + len(number.sign) if number else len(text)
-        for match in _TOKEN.finditer(text, position, stop):
-            kind = match.lastgroup or ""
+        while match := _TOKEN.match(text, position, stop):
+            kind, found, position = match.lastgroup or "", match[0], match.end()
             if kind == "space":
-                space = (
-                    3
-                    if "\n" in match[0]
-                    else 2
-                    if len(match[0].expandtabs()) > 1 and preformatted
-                    else 1
-                )
+                gap = preformatted and len(found.expandtabs()) > 1
+                space = 3 if "\n" in found else 1 + gap
                 continue
-            if (
-                kind != "rest"
-                or match[0] not in "~≈"
-                or not tokens
-                or tokens[-1].kind != "relation"
-            ):
-                spelling = (
-                    _SPELLINGS.get(match[0], match[0])
-                    if kind in ("operator", "relation")
-                    else match[0]
-                )
-                tokens.append(
-                    Token("other" if kind == "rest" else kind, spelling, *match.span(), space)
-                )
-                space = 0
+            if found == "~" and kind == "rest" and tokens and tokens[-1].kind == "relation":
+                continue  # "= ~4.7": the number knows that it is hedged
+            if kind in ("operator", "relation"):
+                found = _SPELLINGS.get(found, found)
+            tokens.append(
+                Token("other" if kind == "rest" else kind, found, match.start(), position, space)
+            )
+            space, words = 0, words + 1 if kind == "word" else 0
+            if words == 2 and (filler := _FILLER.match(text, position, stop)):
+                position = filler.end()
         if number:
             kind = "word" if number.notation else "number"
             currency = number.unit if number.unit in number.text else ""
             tokens.append(Token(kind, number.text, stop, number.end, space, number, currency))
-            position, space = number.end, 0
+            position, space, words = number.end, 0, 0
     return _break_lines(_absorb_units(_name_variables(text, tokens)))
 
 

@@ -32,6 +32,7 @@ class Harness:
         self.watch = Watch(root, output)
         self._figures = Figures(self.watch)
         self._marks: list[int] = []
+        self.succeeded = False
         hooks.install(self.watch)
         imports.install(self.watch, self._figures.patches)
 
@@ -43,10 +44,9 @@ class Harness:
             self._prepare_for_a_sudden_end()
         self.watch.begin(scratch / "log", job.script.source)
         self._figures.begin()
-        for module in sorted(
-            {*self.watch.modules, *sys.stdlib_module_names.intersection(sys.modules)}
-        ):
-            self.watch.look_for_module(module, sys.path[:1])
+        # These are loaded already, so no import will look for a sibling that would replace them.
+        loaded = self.watch.modules | sys.stdlib_module_names.intersection(sys.modules)
+        self.watch.look_for_module(" ".join(sorted(loaded)), sys.path[:1])
         error: BaseException | None = None
         try:
             exec(self._compile(), vars(self._main))
@@ -55,6 +55,7 @@ class Harness:
                 raise
             error = raised
         failed = os.getpid() == self._pid and self._finish(error)
+        self.succeeded = os.getpid() == self._pid and not failed
         sys.exit(int(failed))  # through the usual exit: threads, atexit, unflushed files
 
     def _become_main(self) -> ModuleType:

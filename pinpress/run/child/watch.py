@@ -46,6 +46,10 @@ class Watch:
         """False while this thread is doing the watch's own reading."""
         return not getattr(self._local, "busy", False)
 
+    @property
+    def saw_everything(self) -> bool:
+        return ("site", "") not in self.inputs
+
     @contextmanager
     def paused(self) -> Iterator[None]:
         before, self._local.busy = not self.idle, True
