@@ -130,7 +130,8 @@ def row(
     met = (ratio <= target if slower else ratio >= target) and also[1]
     wanted = f"at most {target:g}×" if slower else f"{target:g}× faster"
     print(
-        f"| {work} | {ours:.2f} s | {peer} {theirs:.2f} s | {ratio:.1f}× | {wanted}{also[0]} | {'met' if met else '**missed**'} |",
+        f"| {work} | {ours:.2f} s | {peer} {theirs:.2f} s | {ratio:.1f}×"
+        f" | {wanted}{also[0]} | {'met' if met else '**missed**'} |",
         flush=True,
     )
 

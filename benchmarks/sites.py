@@ -17,7 +17,8 @@ FOLDERS = {
 CONFIG = {
     "pinpress": {"site.toml": 'title = "Bench"\nurl = "https://example.org/"\n'},
     "mkdocs": {
-        "mkdocs.yml": "site_name: Bench\nplugins: [markdown-exec]\nmarkdown_extensions: [pymdownx.superfences]\n",
+        "mkdocs.yml": "site_name: Bench\nplugins: [markdown-exec]\n"
+        "markdown_extensions: [pymdownx.superfences]\n",
         "docs/index.md": "# Bench\n",
     },
     "quarto": {
@@ -25,12 +26,17 @@ CONFIG = {
         "index.qmd": "---\ntitle: Bench\nlisting:\n  contents: posts\n---\n",
     },
     "pelican": {
-        "pelicanconf.py": 'SITENAME = "Bench"\nSITEURL = "https://example.org"\nPATH = "content"\nTIMEZONE = "UTC"\nFEED_MAX_ITEMS = 20\n'
+        "pelicanconf.py": 'SITENAME = "Bench"\nSITEURL = "https://example.org"\n'
+        'PATH = "content"\nTIMEZONE = "UTC"\nFEED_MAX_ITEMS = 20\n'
     },
     "hugo": {
-        "hugo.toml": 'baseURL = "https://example.org/"\ntitle = "Bench"\n[services.rss]\nlimit = 20\n',
-        "layouts/_default/single.html": "<!doctype html><title>{{ .Title }}</title><h1>{{ .Title }}</h1>{{ .ReadingTime }}{{ .TableOfContents }}{{ .Content }}{{ with .Prev }}<a href={{ .RelPermalink }}>{{ .Title }}</a>{{ end }}",
-        "layouts/_default/list.html": "<!doctype html><title>{{ .Title }}</title>{{ range .Pages }}<a href={{ .RelPermalink }}>{{ .Title }}</a>{{ end }}",
+        "hugo.toml": 'baseURL = "https://example.org/"\n'
+        'title = "Bench"\n[services.rss]\nlimit = 20\n',
+        "layouts/_default/single.html": "<!doctype html><title>{{ .Title }}</title><h1>{{"
+        " .Title }}</h1>{{ .ReadingTime }}{{ .TableOfContents"
+        " }}{{ .Content }}{{ with .Prev }}<a href={{ .RelPermalink }}>{{ .Title }}</a>{{ end }}",
+        "layouts/_default/list.html": "<!doctype html><title>{{ .Title }}</title>{{ range .Pages"
+        " }}<a href={{ .RelPermalink }}>{{ .Title }}</a>{{ end }}",
     },
 }
 CODE = """import matplotlib.pyplot as plt
@@ -42,7 +48,10 @@ plt.figure()
 plt.plot(x)
 """
 # markdown-exec shows what a block prints, so the plot has to be printed.
-PRINT_PLOT = 'import io\nsvg = io.StringIO()\nplt.savefig(svg, format="svg")\nplt.close()\nprint(svg.getvalue())\n'
+PRINT_PLOT = (
+    "import io\nsvg = io.StringIO()\nplt.savefig(svg,"
+    ' format="svg")\nplt.close()\nprint(svg.getvalue())\n'
+)
 
 
 def prose(rng: random.Random, size: int, *, numbers: bool) -> str:

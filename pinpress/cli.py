@@ -113,7 +113,8 @@ def _start(options: argparse.Namespace, console: Console) -> None:
         root = site_root(options.site)
         path = new_post(root, " ".join(options.title))
         console.say(
-            f"created {path}\n`{command(root)} serve` shows it; take out `draft: true` to publish it"
+            f"created {path}\n`{command(root)} serve` shows it;"
+            " take out `draft: true` to publish it"
         )
         return
     created, kept = init_site(Path(options.folder).resolve())

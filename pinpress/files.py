@@ -40,7 +40,9 @@ def real_path(root: Path, path: str) -> str | None:
 
 def replace_file(path: Path, data: bytes, *, durable: bool = False) -> None:
     """Write a file so that a reader, or a crash, finds the old bytes or the new."""
-    draft = path.with_name(f".pinpress-{os.getpid()}-{threading.get_ident()}.tmp")
+    # The author's files are written one at a time, so one name serves, and reuses what a kill left.
+    writer = "" if durable else f"-{os.getpid()}-{threading.get_ident()}"
+    draft = path.with_name(f".pinpress{writer}.tmp")
     try:
         draft.unlink(missing_ok=True)
         with draft.open("xb") as file:

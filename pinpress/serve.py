@@ -22,12 +22,18 @@ from pinpress.run.runner import Runner
 _WAIT = "/.pinpress/wait"
 # It asks only while the tab is seen, since a browser allows few open requests to one host.
 _RELOAD = """<script>(async () => { for (;;) {
-  try { if (!document.hidden && (await (await fetch("%s?%s")).text()) !== "%s") return location.reload(); } catch {}
+  try {
+    const now = document.hidden || await (await fetch("%s?%s")).text();
+    if (now !== true && now !== "%s") return location.reload();
+  } catch {}
   await new Promise(resume => setTimeout(resume, 200));
 } })()</script>"""
-_OVERLAY = """<details id="pinpress-problems" open style="position:fixed;inset:auto 0 0;z-index:99;max-height:45vh;
-overflow:auto;margin:0;padding:.6rem 1rem;background:#2b1416;color:#ffe9e6;border-top:4px solid #e5534b;font:13px/1.5 ui-monospace,monospace">
-<summary style="cursor:pointer;font-weight:700">%s</summary><pre style="margin:.5rem 0;padding:0;border:0;background:none;color:inherit;font:inherit">%s</pre></details>"""
+_OVERLAY = """<details id="pinpress-problems" open style="position:fixed; inset:auto 0 0;
+  z-index:99; max-height:45vh; overflow:auto; margin:0; padding:.6rem 1rem; background:#2b1416;
+  color:#ffe9e6; border-top:4px solid #e5534b; font:13px/1.5 ui-monospace,monospace">
+<summary style="cursor:pointer; font-weight:700">%s</summary>
+<pre style="margin:.5rem 0; padding:0; border:0; background:none; color:inherit; font:inherit"
+>%s</pre></details>"""
 
 
 class _Server(ThreadingHTTPServer):

@@ -99,7 +99,10 @@ def test_github_actions_gets_annotations(site, monkeypatch):
     assert "::error" not in site.cli().text
     monkeypatch.setenv("GITHUB_ACTIONS", "true")
     monkeypatch.setenv("GITHUB_WORKSPACE", str(site.root.parent))
-    expected = "::error file=site/posts/a%2Cb.md,line=3,col=2,title=drift::the prose says 50%25, the code gives 70%25%0Ahelp"
+    expected = (
+        "::error file=site/posts/a%2Cb.md,line=3,col=2,title=drift::the"
+        " prose says 50%25, the code gives 70%25%0Ahelp"
+    )
     assert expected in site.cli().text
 
 

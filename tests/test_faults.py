@@ -64,7 +64,8 @@ def test_no_script_outlives_an_interrupted_build(site, how, fresh, wait_until):
     before = site.files()
     site.post(
         "x",
-        "import subprocess\nsubprocess.Popen(['sleep', '600'])\nopen('started', 'w')\nwhile True: pass",
+        "import subprocess\nsubprocess.Popen(['sleep', '600'])\n"
+        "open('started', 'w')\nwhile True: pass",
     )
     process = site.start(
         *fresh,

@@ -1,4 +1,5 @@
 import errno
+import json
 import os
 import shutil
 import subprocess
@@ -95,11 +96,8 @@ def test_nothing_outside_the_site_is_published(site, tmp_path, link, prose):
 
 def test_a_changed_manifest_deletes_nothing_outside(site):
     site.write({"posts/a.md": "x"}).build()
-    site.write(
-        {
-            "public/.pinpress-files": f'{{"../posts/a.md": "{publish.file_digest(site.root / "posts/a.md")}"}}'
-        }
-    ).build()
+    manifest = {"../posts/a.md": publish.file_digest(site.root / "posts/a.md")}
+    site.write({"public/.pinpress-files": json.dumps(manifest)}).build()
     assert site.read("posts/a.md") == "x"
 
 

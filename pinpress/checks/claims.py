@@ -69,8 +69,10 @@ class Claims:
                 brief(v) if isinstance(v, Decimal) else repr(v) for v in values[:6]
             ) + ", …" * (len(values) > 6)
             error = (
-                f"the text has {_count(len(quantities), 'number')}, and the expression gives {_count(len(values), 'value')}: {given}",
-                "give one value for each number, in order; to check words, make the expression true or false",
+                f"the text has {_count(len(quantities), 'number')},"
+                f" and the expression gives {_count(len(values), 'value')}: {given}",
+                "give one value for each number, in order;"
+                " to check words, make the expression true or false",
             )
         if error and not self._failed:  # where a script failed, that is the problem
             self._findings.problems.append(where.problem("bad-claim", *error))
@@ -113,7 +115,8 @@ class Claims:
 
     def _evaluate(self, expression: str) -> tuple[tuple[Value, ...], tuple[str, str] | None]:
         def compute() -> tuple[tuple[Value, ...], tuple[str, str] | None]:
-            from pinpress.checks.expressions import ClaimError, evaluate
+            from pinpress.checks.expressions import evaluate
+            from pinpress.checks.operations import ClaimError
 
             try:
                 return evaluate(

@@ -1,4 +1,4 @@
-"""Gathers all that a post's scripts gave: what the snapshot keeps, and the places a number can trace to."""
+"""Gathers what a post's scripts gave: the snapshot's text, and the places a number can trace to."""
 
 import re
 from collections.abc import Iterator, Mapping

@@ -12,23 +12,25 @@ _MONTH = (
 )
 _YEAR = r"(?:1[5-9]|20)\d\d"
 _ONE_OF = frozenset(
-    """page section chapter figure table equation appendix algorithm theorem lemma listing exercise
-    part post lesson volume issue footnote lecture slide rfc pep iso""".split()
+    """page section chapter figure table equation appendix algorithm theorem lemma
+    listing exercise part post lesson volume issue footnote lecture slide rfc pep iso""".split()
 )
 _SOME_OF = frozenset(
-    """pages sections chapters figures tables equations parts § §§ p. pp. pp sec. secs. ch. fig. figs.
-    fig eq. eqs. eqn. eq tab. vol. No. #""".split()
+    """pages sections chapters figures tables equations parts § §§ p. pp. pp sec. secs.
+    ch. fig. figs. fig eq. eqs. eqn. eq tab. vol. No. #""".split()
 )
 _SOFTWARE = frozenset(
-    """version versions release python numpy pandas matplotlib scipy scikit-learn sklearn pytorch torch
-    tensorflow keras jax cuda java node.js rust gcc ubuntu debian macos ios android windows pip pytest
-    jinja hugo quarto pinpress html http tls usb apache gpl BY by-sa by-nc chrome chromium firefox
-    safari postgres postgresql sqlite llama unicode""".split()
+    """version versions release python numpy pandas matplotlib scipy scikit-learn sklearn
+    pytorch torch tensorflow keras jax cuda java node.js rust gcc ubuntu debian macos
+    ios android windows pip pytest jinja hugo quarto pinpress html http tls usb apache
+    gpl BY by-sa by-nc chrome chromium firefox safari postgres postgresql sqlite llama
+    unicode""".split()
 )
 # Matched against the text backwards: the numbers listed before this one, then the word before them.
 _LEAD = re.compile(
     r"(?P<run>(?:(?:\s?[-–]\s?|--|\s(?:dna|ot|ro)\s,?|\s,)[a-z]?[\d.]*\d(?![A-Za-z]))*+)"
-    r"\(?(?:\s?(?:=?[<>=]|≥))?\s?(?P<word>§§?|#(?!\S)|\.?[A-Za-z]++(?:[-.][A-Za-z]++)?)(?P<rate> rep\b)?"
+    r"\(?(?:\s?(?:=?[<>=]|≥))?\s?(?P<word>§§?|#"
+    r"(?!\S)|\.?[A-Za-z]++(?:[-.][A-Za-z]++)?)(?P<rate> rep\b)?"
 )
 _DAY_BEFORE = rf"{_MONTH}\s(?:\d\d?\s?[-–]\s?)?\Z"
 _DAY_AFTER = rf"(?:st|nd|rd|th)?(?:\s?[-–]\s?\d\d?)?\s(?:of\s)?{_MONTH}"
@@ -38,7 +40,10 @@ _COUNTED = (
 )
 _INDEXED = r"(?i)(?:[=≈~]|\b(?:step|epoch|iteration|size|seed|n|is|was|only|exactly))\s?\Z"
 _PLURAL = r"\s(?!(?:was|is|has|as|this|its|his|us)\b)[a-z]+s\b"
-_DATED = rf"(?:\b(?i:in|since|until|during|year|circa|copyright)|©|{_MONTH}(?:\s\d\d?(?:st|nd|rd|th)?)?,?|et al\.,?)\s\Z"
+_DATED = (
+    r"(?:\b(?i:in|since|until|during|year|circa|copyright)|©"
+    rf"|{_MONTH}(?:\s\d\d?(?:st|nd|rd|th)?)?,?|et al\.,?)\s\Z"
+)
 _CITED = r"(?:[\w,.)]\s[A-Z][\w’'-]+,?\s\(?|[A-Z][\w’'-]+\s\(|\([A-Z][\w’'-]+,?\s)\Z"
 _YEARS_BEFORE = rf"\b{_YEAR}(?:\s?[-–/]\s?|--)\Z"
 _YEARS_AFTER = rf"(?:\s?[-–/]\s?|--)(?:{_YEAR}|\d\d)\b(?!\s[a-z]+s\b)|[’']?s\b"

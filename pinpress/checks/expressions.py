@@ -1,27 +1,22 @@
-"""Evaluates a claim's expression: a small part of Python that can't call, import or change anything."""
+"""Evaluates a claim: a small part of Python that can't call, import or change anything."""
 
 import ast
-import math
-import operator
 import pickle
-import sys
 import warnings
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from decimal import Decimal
-from fractions import Fraction
 from typing import Any
 
 from simpleeval import SimpleEval
 
-from pinpress import limits
 from pinpress.checks.agreement import as_decimal
+from pinpress.checks.operations import FUNCTIONS, OPERATORS, ClaimError, is_array, items, usable
 from pinpress.model.problems import did_you_mean
-from pinpress.model.runs import Record, RunResult, Unusable
+from pinpress.model.runs import Record, RunResult
 
 Value = Decimal | bool | str
 
 _MOST_VALUES = 1000
-_MOST_BITS = limits.EXPONENT * math.log2(10)
 _SYNTAX = (
     *(ast.Constant, ast.Name, ast.Attribute, ast.Subscript, ast.Slice, ast.Tuple, ast.List),
     *(ast.UnaryOp, ast.BinOp, ast.BoolOp, ast.Compare, ast.Call, ast.Load, ast.boolop),
@@ -39,10 +34,6 @@ _ARRAY_ATTRIBUTES = (
     "columns",
     "values",
 )
-
-
-class ClaimError(Exception):
-    """Carries a message and a help line."""
 
 
 def evaluate(expression: str, results: Mapping[str, RunResult]) -> tuple[Value, ...]:
@@ -72,13 +63,13 @@ def evaluate(expression: str, results: Mapping[str, RunResult]) -> tuple[Value, 
 def _vet(tree: ast.expr) -> None:
     for node in ast.walk(tree):
         if isinstance(node, ast.Call) and (
-            node.keywords or getattr(node.func, "id", "") not in _FUNCTIONS
+            node.keywords or getattr(node.func, "id", "") not in FUNCTIONS
         ):
             raise ClaimError(
                 f"a claim can't call `{ast.unparse(node.func)}` like this",
-                f"it may call {', '.join(_FUNCTIONS)}, with no keywords",
+                f"it may call {', '.join(FUNCTIONS)}, with no keywords",
             )
-        if not isinstance(node, _SYNTAX) and type(node) not in _OPERATORS:
+        if not isinstance(node, _SYNTAX) and type(node) not in OPERATORS:
             raise ClaimError(
                 f"a claim can't use {type(node).__name__} syntax",
                 "compute the value in the script, and name its variable",
@@ -87,7 +78,7 @@ def _vet(tree: ast.expr) -> None:
 
 class _Evaluator(SimpleEval):  # type: ignore[misc]
     def __init__(self, results: Mapping[str, RunResult]) -> None:
-        super().__init__(operators=_OPERATORS, functions=_FUNCTIONS, names={})
+        super().__init__(operators=OPERATORS, functions=FUNCTIONS, names={})
         self._results = results
         self.nodes.update(
             {
@@ -129,15 +120,15 @@ class _Evaluator(SimpleEval):  # type: ignore[misc]
                     "keep the value in a top-level variable with no leading underscore",
                 )
                 raise ClaimError(f"`{script}` leaves no variable `{node.attr}`", help)
-            return _usable(pickle.loads(variables[node.attr]), node)
+            return usable(pickle.loads(variables[node.attr]), node)
         owner = self._eval(node.value)
         known: list[Any] = []
         if isinstance(owner, Record | dict):
             fields = owner.fields if isinstance(owner, Record) else owner
             if node.attr in fields:
-                return _usable(fields[node.attr], node)
+                return usable(fields[node.attr], node)
             known = list(fields)
-        elif _is_array(owner):
+        elif is_array(owner):
             known = [name for name in _ARRAY_ATTRIBUTES if hasattr(owner, name)]
             if node.attr in known:
                 return getattr(owner, node.attr)
@@ -153,9 +144,9 @@ class _Evaluator(SimpleEval):  # type: ignore[misc]
         )
 
     def _subscript(self, node: ast.Subscript) -> Any:
-        owner, key = _items(self._eval(node.value)), self._eval(node.slice)
+        owner, key = items(self._eval(node.value)), self._eval(node.slice)
         try:
-            return _usable(owner[key], node)
+            return usable(owner[key], node)
         except LookupError:
             keys = [repr(known) for known in list(owner)[:8]] if isinstance(owner, dict) else []
             help = (
@@ -166,28 +157,9 @@ class _Evaluator(SimpleEval):  # type: ignore[misc]
             raise ClaimError(f"`{ast.unparse(node.value)}` has no {key!r}", help) from None
 
 
-def _usable(value: Any, node: ast.expr | None) -> Any:
-    if isinstance(value, Unusable):
-        name = f"`{ast.unparse(node)}`" if node else "a part of the value"
-        raise ClaimError(
-            f"{name} {value.reason}", "keep what the prose needs in a plain variable of its own"
-        )
-    return value
-
-
-def _items(value: Any) -> Any:
-    return tuple(value.fields.values()) if isinstance(value, Record) else value
-
-
-def _is_array(value: object) -> bool:
-    return type(value).__module__.startswith(("numpy", "pandas")) and bool(
-        getattr(value, "ndim", 0)
-    )
-
-
 def _flatten(value: Any) -> list[Value]:
-    value = _items(_usable(value, None))
-    if isinstance(value, list | tuple) or _is_array(value):
+    value = items(usable(value, None))
+    if isinstance(value, list | tuple) or is_array(value):
         flat: list[Value] = []
         for item in value.to_numpy() if hasattr(value, "to_numpy") else getattr(value, "A", value):
             flat += _flatten(item)
@@ -207,110 +179,3 @@ def _flatten(value: Any) -> list[Value]:
             "make it give numbers, a string, or true or false",
         )
     return [number]
-
-
-def _bounded(
-    operation: Callable[[Any, Any], Any], *, arithmetic: bool = True
-) -> Callable[[Any, Any], Any]:
-    def apply(left: Any, right: Any) -> Any:
-        too_large = ClaimError(
-            f"a number in the claim is past the limit of 10^{limits.EXPONENT}",
-            "compute it in the script",
-        )
-        if arithmetic and any(
-            isinstance(side, str | bytes | list | tuple) for side in (left, right)
-        ):
-            raise ClaimError(
-                "arithmetic in a claim needs numbers or arrays",
-                "pick one value, or use sum() or mean()",
-            )
-        if (
-            _is_array(left)
-            and _is_array(right)
-            and left.shape != right.shape
-            and left.size * right.size > 10**7
-        ):
-            raise ClaimError(
-                "the arrays in the claim are too large to combine", "compute it in the script"
-            )
-        left, right = (
-            Fraction(side) if isinstance(side, Decimal) and side.is_finite() else side
-            for side in (left, right)
-        )
-        if (
-            operation is operator.pow
-            and isinstance(right, int | Fraction)
-            and abs(Fraction(right)) * (_bits(left) - 1) > _MOST_BITS
-        ):
-            raise too_large
-        result = operation(left, right)
-        if _bits(result) > _MOST_BITS:
-            raise too_large
-        return result
-
-    return apply
-
-
-def _bits(value: object) -> int:
-    if isinstance(value, int | Fraction):
-        return max(value.numerator.bit_length(), value.denominator.bit_length())
-    return 0
-
-
-def _reduce(name: str, plain: Callable[[Any], Any]) -> Callable[..., Any]:
-    def apply(*arguments: Any) -> Any:
-        values = _items(arguments[0]) if len(arguments) == 1 else arguments
-        if _is_array(values):  # through numpy, because pandas would pass over a NaN
-            return getattr(sys.modules["numpy"].asarray(values), name)()
-        values = [_usable(value, None) for value in values]
-        return (
-            math.nan
-            if any(isinstance(v, float) and math.isnan(v) for v in values)
-            else plain(values)
-        )
-
-    return apply
-
-
-def _elementwise(name: str) -> Callable[..., Any]:
-    return lambda x, *rest: getattr(
-        sys.modules["numpy"] if _is_array(x) and not rest else math, name
-    )(x, *rest)
-
-
-def _round(value: Any, digits: int | None = None) -> Any:
-    if abs(digits or 0) > 100:
-        raise ClaimError("round() takes at most 100 digits", "ask for fewer")
-    return value.round(digits or 0) if _is_array(value) else round(value, digits)
-
-
-_FUNCTIONS: dict[str, Callable[..., Any]] = {
-    "abs": abs,
-    "min": _reduce("min", min),
-    "max": _reduce("max", max),
-    "sum": _reduce("sum", sum),
-    "len": lambda value: len(_items(value)),
-    "round": _round,
-    "mean": _reduce("mean", lambda values: sum(values) / len(values)),
-    **{name: _elementwise(name) for name in ("sqrt", "log", "exp")},
-}
-_OPERATORS: dict[type, Callable[..., Any]] = {
-    ast.Add: _bounded(operator.add),
-    ast.Sub: _bounded(operator.sub),
-    ast.Mult: _bounded(operator.mul),
-    ast.Div: _bounded(operator.truediv),
-    ast.FloorDiv: _bounded(operator.floordiv),
-    ast.Mod: _bounded(operator.mod),
-    ast.Pow: _bounded(operator.pow),
-    ast.Eq: _bounded(operator.eq, arithmetic=False),
-    ast.NotEq: _bounded(operator.ne, arithmetic=False),
-    ast.Lt: _bounded(operator.lt, arithmetic=False),
-    ast.LtE: _bounded(operator.le, arithmetic=False),
-    ast.Gt: _bounded(operator.gt, arithmetic=False),
-    ast.GtE: _bounded(operator.ge, arithmetic=False),
-    ast.In: lambda item, whole: item in whole,
-    ast.NotIn: lambda item, whole: item not in whole,
-    ast.USub: operator.neg,
-    ast.UAdd: operator.pos,
-    ast.Not: operator.not_,
-}

@@ -13,7 +13,7 @@ def check_links(
     anchors: Callable[[str], Collection[str] | None],
     candidates: Callable[[], tuple[list[str], set[str]]],
 ) -> Iterator[Problem]:
-    """`anchors` knows those of a post's page; `candidates` gives the site's files and its drafts."""
+    """`anchors` knows those of a post's page; `candidates` gives the files and the drafts."""
     for link in links:
         if link.address not in published:
             files, drafts = candidates()

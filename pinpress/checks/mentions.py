@@ -73,7 +73,7 @@ class Mention:
 
 
 def _in_full(value: Decimal) -> str:
-    """Twelve digits: all that a reader could want, and none of the noise that machines differ in."""
+    """Twelve digits: all that a reader could want, and none of a machine's noise."""
     if value.is_finite() and value == value.to_integral_value() and value.adjusted() < 30:
         return format(value, "zf").partition(".")[0]
     return format(float(value), ".12g")

@@ -137,7 +137,7 @@ class _Pairing:
                 self.pairs[mention] = before[mention]._replace(doubtful=True)
 
     def repeats(self) -> None:
-        """A new mention of a tied number shares its tie, so a copy of a stale number is stale too."""
+        """A new mention of a tied number shares its tie: a copy of a stale number is stale."""
         corrections = {mention.key for mention, pair in self.pairs.items() if pair.corrected}
         for mention in self._open():
             found = self.all.get(mention.key, [])

@@ -174,7 +174,7 @@ def _compare(
         )
         return Snapshot(evidence.outputs, ties)
     old = {name: evidence.steady(lines) for name, lines in snapshot.outputs.items()}
-    # Where only noise differs the old text stays, so that pinning on another machine changes nothing.
+    # Where only noise differs the old text stays, so pinning elsewhere changes nothing.
     new = {
         name: old[name] if name in old and same_output(old[name], lines) else lines
         for name, lines in evidence.outputs.items()
@@ -187,7 +187,8 @@ def _compare(
             where.problem(
                 "output-changed",
                 f"the output differs from the snapshot, {snapshot_path(path)}",
-                f"if the change is meant, reread the post and {pin}; list lines that always vary under `volatile:`",
+                f"if the change is meant, reread the post and {pin};"
+                " list lines that always vary under `volatile:`",
                 detail=diff(old, new),
             )
         )

@@ -120,7 +120,7 @@ class Printout:
         return self._by_label[words, count]
 
     def _tell_apart(self, rows: list[int]) -> list[tuple[int, str, int]]:
-        """The least that distinguishes lines with the same words: labels, a heading, or position."""
+        """The least that tells lines alike apart: labels, a heading, or position."""
         columns = len(self.lines[rows[0]].numbers)
         if len(rows) == 1:
             return [(int(columns > 1), "", 0)]

@@ -65,7 +65,8 @@ class Tracer:
             mention.where(self._findings.source).problem(
                 "unaccounted",
                 f"{number.text} is not a number that the post's scripts give",
-                f"correct it; or bind it, like [{number.text}](={expression}); or, if it is no result, write [{number.text}](=given)",
+                f"correct it; or bind it, like [{number.text}](={expression});"
+                f" or, if it is no result, write [{number.text}](=given)",
                 detail="\n".join(["the nearest values are", *nearest]) if nearest else "",
             )
         )

@@ -97,7 +97,6 @@ def _column(cells: tuple[Any, ...], digits: int | None) -> list[str]:
 class Record(NamedTuple):
     """A dataclass or named tuple, without the class that only its script could import."""
 
-    type_name: str
     fields: dict[str, Any]
 
 

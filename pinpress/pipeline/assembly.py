@@ -171,6 +171,12 @@ class Assembly:
     def _claim(self, address: str, source: str, *, shared: bool = False) -> bool:
         """Addresses that differ only in case are one, as they are on macOS and Windows."""
         self.addresses.add(address)
+        if len(address) > 60 and max(len(part.encode()) for part in address.split("/")) > 255:
+            self._workspace.problems.append(
+                Location(source).problem(
+                    "bad-input", "its name is too long to publish", "shorten it"
+                )
+            )
         taken = self._owners.get(address.casefold())
         if taken is None:
             self._owners[address.casefold()] = address, source
@@ -188,7 +194,8 @@ class Assembly:
         one, other = (one, other) if one else (other, one)
         problem = Location(one).problem(
             "bad-input",
-            f"{other or 'the theme'} and {one} have the same address, /{address.removesuffix('index.html')}",
+            f"{other or 'the theme'} and {one} have the same address,"
+            f" /{address.removesuffix('index.html')}",
             "rename one of them",
         )
         owners = [path for path in (one, other) if path in self._posts.entries]

@@ -47,7 +47,8 @@ def prove_downloads(workspace: Workspace, posts: Posts) -> list[str]:
             posts.problems[path].append(
                 script.locate(script.path, 1).problem(
                     "script-failed" if result.failure else "output-changed",
-                    f"unpacked from {download.address}, the script {'fails' if result.failure else 'prints something else'}",
+                    f"unpacked from {download.address},"
+                    f" the script {'fails' if result.failure else 'prints something else'}",
                     f"{lacks}keep what it reads in code/ or data/, and seed its randomness",
                     detail=f"{result.failure.message}\n{result.failure.stderr}".strip()
                     if result.failure

@@ -1,4 +1,4 @@
-"""Takes each post through read, run, check and render, unless nothing that it depends on changed."""
+"""Takes each post through read, run, check and render, if anything that it needs has changed."""
 
 from collections import Counter
 from collections.abc import Collection, Iterable

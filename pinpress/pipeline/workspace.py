@@ -114,7 +114,8 @@ class Workspace:
             )
             if path is None:
                 raise UsageError(
-                    f"there is no post `{name}`; {did_you_mean(Path(name).stem, by_name, 'give its name or its path')}"
+                    f"there is no post `{name}`;"
+                    f" {did_you_mean(Path(name).stem, by_name, 'give its name or its path')}"
                 )
             chosen.append(path)
         return list(dict.fromkeys(chosen))
@@ -182,7 +183,8 @@ def site_root(site: StrPath) -> Path:
     root = Path(site).resolve()
     if not any((root / name).exists() for name in ("posts", "pages", "site.toml")):
         raise UsageError(
-            f"{root} has no posts/ folder; put Markdown files there, or start a site with `pinpress init DIR`"
+            f"{root} has no posts/ folder; put Markdown files there,"
+            " or start a site with `pinpress init DIR`"
         )
     return root
 

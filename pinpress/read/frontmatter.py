@@ -37,7 +37,8 @@ def read_block(source: Source) -> Block:
             end = close.start()
             if end - start > limits.FRONT_MATTER_CHARS:
                 raise source.at(start).refuse(
-                    f"the front matter is over the limit of {limits.FRONT_MATTER_CHARS:,} characters",
+                    "the front matter is over the limit of"
+                    f" {limits.FRONT_MATTER_CHARS:,} characters",
                     "move its data into a file",
                 )
             if toml:
@@ -110,7 +111,8 @@ def _parse_yaml(
             first._replace(line=first.line + mark.line, column=mark.column + 1) if mark else first
         )
         raise where.refuse(
-            f"the front matter is not valid YAML: {getattr(error, 'problem', 'it has a control character')}",
+            "the front matter is not valid YAML:"
+            f" {getattr(error, 'problem', 'it has a control character')}",
             "put a value in 'single quotes' if it holds `: ` or a backslash, or starts with"
             " punctuation; indent with spaces",
         ) from None

@@ -178,7 +178,7 @@ class _Builder:
 
 
 def _joins(last: Node, node: Node) -> bool:
-    """Extend `last` by the text that follows it in the source, which the parser cut at a bracket."""
+    """Extend `last` by the text that follows it, where the parser cut them at a bracket."""
     first, second = last.offsets, node.offsets
     if last.kind != "text" or not (isinstance(first, range) and isinstance(second, range)):
         return False

@@ -10,7 +10,8 @@ from pinpress.model.problems import COMMAND, Location
 _TEXT = r'"(?:[^"\\]|\\.)*+"'
 _TIE = re.compile(rf"({_TEXT}) in ({_TEXT})")
 _PLACE = re.compile(
-    rf"\s+(?P<negated>minus )?(?P<script>{_TEXT}) (?P<key>{_TEXT})(?: column (?P<column>\d{{1,9}}))?"
+    rf"\s+(?P<negated>minus )?(?P<script>{_TEXT}) "
+    rf"(?P<key>{_TEXT})(?: column (?P<column>\d{{1,9}}))?"
     rf"(?: under (?P<under>{_TEXT}))?(?: row (?P<row>\d{{1,9}}))?(?: of (?P<of>\d{{1,9}}))?"
 )
 
@@ -71,5 +72,6 @@ def _place(match: re.Match[str]) -> Place:
 def _damaged(where: Location, how: str) -> Exception:
     return where.refuse(
         f"the snapshot {how}",
-        f"restore it from version control; or delete it, run `{COMMAND} pin` and reread the numbers",
+        "restore it from version control; or delete it,"
+        f" run `{COMMAND} pin` and reread the numbers",
     )

@@ -1,6 +1,7 @@
 """Reads the author's files, and only those inside the site."""
 
 import os
+import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -74,6 +75,10 @@ def walk(
                 continue
             inner = f"{path}/{entry.name}"
             try:
+                if not entry.name.isprintable() and re.search("[\0-\x1f\ud800-\udfff]", entry.name):
+                    raise Location(path).refuse(
+                        f"the name {entry.name!a} is not plain UTF-8 text", "rename the file"
+                    )
                 if entry.is_dir():
                     yield from descend(inner, (*above, real))
                 elif entry.is_file():

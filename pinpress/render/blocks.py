@@ -113,7 +113,10 @@ class Blocks:
             if fence.attrs["prose"]
             else highlight(fence.text, language, self._memo)
         )
-        return f'<pre class="{"diagram" if fence.attrs["prose"] else "listing"}" tabindex="0"><code>{code}</code></pre>\n'
+        return (
+            f'<pre class="{"diagram" if fence.attrs["prose"] else "listing"}"'
+            f' tabindex="0"><code>{code}</code></pre>\n'
+        )
 
     def _links(self, script: Script, line: int = 0) -> dict[str, str]:
         if script.path in self._withheld:

@@ -46,7 +46,9 @@ def _readme(title: str, runs: Sequence[Run], missing: Sequence[str]) -> str:
 
     lacks = f" Not included, though the scripts read them: {', '.join(missing)}." if missing else ""
     return (
-        f"The scripts of “{title}”. With Python {runs[0].result.python}: pip install -r requirements.txt\n"
-        f"Run each from this folder, with PYTHONHASHSEED=0 in the environment: python {shlex.quote(runs[0].script.path)}\n"
+        f"The scripts of “{title}”. With Python {runs[0].result.python}:"
+        " pip install -r requirements.txt\n"
+        "Run each from this folder, with PYTHONHASHSEED=0 in the environment:"
+        f" python {shlex.quote(runs[0].script.path)}\n"
         f"It should print what its file in expected/ holds.{lacks}\n"
     )

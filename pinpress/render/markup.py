@@ -102,16 +102,14 @@ class Markup:
                 receipt = f"Checked: {self._statements[node.start]} holds"
                 return _marked(self._without_receipts(node.children), receipt)
             case "link":
-                term = (
-                    ' class="term"'
-                    if "link" in attrs
-                    and attrs["link"].address == "glossary/index.html"
-                    and attrs["link"].anchor
-                    else ""
-                )
-                return f'<a{term} href="{self._address(node)}"{_title(node)}>{self._without_receipts(node.children)}</a>'
+                link = attrs.get("link")
+                term = link and link.address == "glossary/index.html" and link.anchor
+                opening = '<a class="term"' if term else "<a"
+                text = self._without_receipts(node.children)
+                return f'{opening} href="{self._address(node)}"{_title(node)}>{text}</a>'
             case "image":
-                return f'<img src="{self._address(node)}" alt="{_escape(node.plain())}"{_title(node)} loading="lazy">'
+                source, alt = self._address(node), _escape(node.plain())
+                return f'<img src="{source}" alt="{alt}"{_title(node)} loading="lazy">'
             case "heading":
                 return self._heading(node)
             case "title":
@@ -125,7 +123,8 @@ class Markup:
                 )
                 return f"<{tag}{first}>\n{self._all(node.children)}</{tag}>\n"
             case "task":
-                return f'<input type="checkbox" disabled{" checked" * attrs["done"]} aria-label="{"done" if attrs["done"] else "to do"}"> '
+                state = 'checked aria-label="done"' if attrs["done"] else 'aria-label="to do"'
+                return f'<input type="checkbox" disabled {state}> '
             case "rule":
                 return "<hr>\n"
             case "fence":
@@ -148,9 +147,7 @@ class Markup:
                 ).children += node.children
                 return ""
             case "footnote-reference":
-                name = quote(attrs["name"])
-                first = f' id="fnref:{name}"' * (attrs["name"] not in self._cited)
-                return f'<sup class="cite"><a{first} href="{HERE}{fragment("fn:" + name)}" role="doc-noteref">{self._number(attrs["name"])}</a></sup>'
+                return self._citation(attrs["name"])
             case "tag":
                 return self._tag(node)
         return self._all(node.children)
@@ -158,6 +155,11 @@ class Markup:
     @cached_property
     def _formulas(self) -> Formulas:
         return Formulas(self._post.source)
+
+    def _citation(self, name: str) -> str:
+        first = f' id="fnref:{quote(name)}"' * (name not in self._cited)
+        link = f'<a{first} href="{HERE}{fragment("fn:" + quote(name))}" role="doc-noteref">'
+        return f'<sup class="cite">{link}{self._number(name)}</a></sup>'
 
     def _number(self, footnote: str) -> int:
         return self._cited.setdefault(footnote, len(self._cited) + 1)
@@ -185,8 +187,9 @@ class Markup:
     def _heading(self, node: Node) -> str:
         level, anchor = min(node.attrs["level"] + self._shift, 6), node.attrs["id"]
         self.headings.append(Heading(level, anchor, printable(node.plain())))
-        link = f'<a class="anchor" href="{HERE}{fragment(anchor)}" aria-label="Link to this section"></a>'
-        return f'<h{level} id="{escape(anchor)}">{self._without_receipts(node.children)}{link}</h{level}>\n'
+        href, text = HERE + fragment(anchor), self._without_receipts(node.children)
+        link = f'<a class="anchor" href="{href}" aria-label="Link to this section"></a>'
+        return f'<h{level} id="{escape(anchor)}">{text}{link}</h{level}>\n'
 
     def _address(self, node: Node) -> str:
         if link := node.attrs.get("link"):
@@ -239,7 +242,8 @@ def _linked(text: str) -> str:
     parts, done = [], 0
     for found in _BARE_URL.finditer(text):
         parts.append(
-            f'{_escape(text[done : found.start()])}<a href="{_escape(found[0])}">{_escape(found[0])}</a>'
+            f"{_escape(text[done : found.start()])}<a"
+            f' href="{_escape(found[0])}">{_escape(found[0])}</a>'
         )
         done = found.end()
     return "".join(parts) + _escape(text[done:])

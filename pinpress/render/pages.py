@@ -158,8 +158,9 @@ class Layout:
         )
 
     def _not_found(self, stylesheets: list[Artifact]) -> bytes:
-        """Served at any depth, it carries its styles, and links from the site's address if it can."""
-        css = "\n".join(sheet.load().decode("utf-8-sig", "replace") for sheet in stylesheets)
+        """Served at any depth, it carries its styles, and links from the site's address."""
+        texts = (sheet.load().decode("utf-8-sig", "replace") for sheet in stylesheets)
+        css = "\n".join(text.partition("/* The 404 page needs nothing below")[0] for text in texts)
         return self._page(
             "404.html", "404.html", self._settings.url, css=Html(css.replace("</", "<\\/"))
         )

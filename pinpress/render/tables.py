@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 _NUMERIC = re.compile(
-    r"[-−+~≈]?[$€£]?(?:\d[\d,]*|(?=\.\d))(?P<tail>(?:\.\d+)?(?:e[-−+]?\d+)?(?: ?(?:%|×|[a-zA-Z]{1,3}))?(?: ± [\d.]+%?)?)"
+    r"[-−+~≈]?[$€£]?(?:\d[\d,]*|(?=\.\d))(?P<tail>(?:\.\d+)?"
+    r"(?:e[-−+]?\d+)?(?: ?(?:%|×|[a-zA-Z]{1,3}))?(?: ± [\d.]+%?)?)"
 )
 _BLANK = ("", "-", "–", "—", "nan", "n/a")
 

@@ -101,7 +101,8 @@ class Templates:
         return SiteError(
             where.problem(
                 "bad-input",
-                f"the template fails with {type(error).__name__}: {getattr(error, 'message', None) or error}",
+                f"the template fails with {type(error).__name__}:"
+                f" {getattr(error, 'message', None) or error}",
                 "correct it; test a value that only some posts have with `is defined`",
             )
         )

@@ -139,7 +139,9 @@ class Console(Progress):
                 )
             for number in review.suspects:
                 self.say(
-                    f"{number.file}:{number.line}:{number.column}: note: {number.text} is {number.account}, so not checked, and equals a value that changed"
+                    f"{number.file}:{number.line}:{number.column}: note:"
+                    f" {number.text} is {number.account},"
+                    " so not checked, and equals a value that changed"
                 )
         if not reviews:
             self.say("nothing to pin")
@@ -176,7 +178,8 @@ class Console(Progress):
         checked = sum(tried[kind] for kind in CHECKED)
         share = f" ({checked / len(trials):.0%})" if trials else ""
         self.say(
-            f"{checked} of {count(len(trials), 'number')} are checked{share}; a change is caught in {sum(caught[k] for k in CHECKED)} of those"
+            f"{checked} of {count(len(trials), 'number')} are checked{share};"
+            f" a change is caught in {sum(caught[k] for k in CHECKED)} of those"
         )
 
     def _left(self, reviews: Sequence[Review]) -> int:

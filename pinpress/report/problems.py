@@ -44,7 +44,8 @@ def format_problems(root: Path, problems: Iterable[Problem], *, colour: bool = F
     for problem in problems:
         place = f"{problem.file}:{problem.line}:{problem.column}:"
         rows = [
-            f"{paint(place, '1')} {paint(f'error[{problem.code}]:', '1;31')} {plain(' '.join(problem.message.split()))}"
+            f"{paint(place, '1')} {paint(f'error[{problem.code}]:', '1;31')}"
+            f" {plain(' '.join(problem.message.split()))}"
         ]
         gutter = " " * max(5, len(str(problem.line)))
         source = "".join(lines(problem.file)[problem.line - 1 : problem.line])
@@ -54,9 +55,8 @@ def format_problems(root: Path, problems: Iterable[Problem], *, colour: bool = F
             shown, lead, width = _excerpt(source, problem.column - 1, problem.width)
             rows.append(f"{problem.line:>{len(gutter)}} | {plain(shown)}")
             if problem.width:
-                rows.append(
-                    f"{gutter} | {' ' * lead}{paint(('^' * width + ' ' + problem.label).rstrip(), '31')}"
-                )
+                underline = paint(f"{'^' * width} {problem.label}".rstrip(), "31")
+                rows.append(f"{gutter} | {' ' * lead}{underline}")
         rows += [
             f"{gutter} = {plain(line)}".rstrip()
             for line in problem.detail.split("\n")
@@ -96,7 +96,8 @@ def annotation(root: Path, problem: Problem) -> str:
         os.path.relpath(root / problem.file, os.environ.get("GITHUB_WORKSPACE", root))
     ).as_posix()
     message = f"{problem.message}\nhelp: {problem.help.replace(COMMAND, command(root))}"
-    return f"::error file={escaped(file, ':,')},line={problem.line},col={problem.column},title={problem.code}::{plain(escaped(message))}"
+    place = f"file={escaped(file, ':,')},line={problem.line},col={problem.column}"
+    return f"::error {place},title={problem.code}::{plain(escaped(message))}"
 
 
 def as_json(result: Result) -> str:

@@ -85,7 +85,10 @@ class ClusterExecutor:
             for i in result.inputs
         )
         if difference := _difference(result, prober.changed(inputs)):
-            help = "give the workers the same Python and packages, and keep what scripts read in the site"
+            help = (
+                "give the workers the same Python and packages,"
+                " and keep what scripts read in the site"
+            )
             return RunResult(failure=Failure(f"the worker's {difference}", help))
         return replace(result, inputs=inputs)
 

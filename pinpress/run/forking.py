@@ -24,7 +24,8 @@ _HEAVY = {
 }
 # Each of these can change what an import does, and so has to come before it.
 _STEERS_IMPORTS = re.compile(
-    r"environ|putenv|dotenv|chdir|importlib|__import__|runpy|\bexec\(|sys\.(modules|path)|from sys import"
+    r"environ|putenv|dotenv|chdir|importlib|__import__"
+    r"|runpy|\bexec\(|sys\.(modules|path)|from sys import"
 )
 
 

@@ -190,8 +190,7 @@ def test_every_page_is_valid_html(sites, tmp_path):
     )
     (tmp_path / "bad.html").write_text("<!doctype html><title>x</title><p></span>")
     pages = [*sites.rglob("*.html"), tmp_path / "bad.html"]
-    # The validator's list of CSS properties lags behind browsers', and it is HTML that is wanted.
-    command = ["java", "-jar", VALIDATOR, "--errors-only", "--filterpattern", ".*CSS:.*", *pages]
+    command = ["java", "-jar", VALIDATOR, "--errors-only", *pages]
     errors = subprocess.run(command, capture_output=True, text=True).stderr.splitlines()
     assert [error for error in errors if "bad.html" not in error] == []
     assert errors

@@ -41,7 +41,8 @@ def change(site, rng):
     posts = sorted(site.root.glob("p*s/**/*.md"))
     optional = {
         "templates/blocks/output.html": f"<pre>{n} {{{{ text }}}}</pre>",
-        "templates/home.html": f"{n} {{% for post in posts %}}{{{{ post.title }}}} {{{{ post.extra }}}}{{% endfor %}}",
+        "templates/home.html": f"{n} {{% for post in posts %}}{{{{ post.title }}}}"
+        f" {{{{ post.extra }}}}{{% endfor %}}",
         "static/site.css": f"/* {n} */",
         "static/deep/file.txt": str(n),
         "pages/about.md": f"# About {n}",
@@ -52,7 +53,8 @@ def change(site, rng):
     }
     required = {
         "code/s.py": f"import helper\nprint({n}, helper.X)",
-        "code/t.py": f"import glob\nprint({n}, sorted(open(p).read() for p in glob.glob('data/*')))",
+        "code/t.py": "import glob\n"
+        f"print({n}, sorted(open(p).read() for p in glob.glob('data/*')))",
         "code/helper.py": f"X = {n}",
         "data/x.txt": str(n),
         "posts/x.png": str(n),

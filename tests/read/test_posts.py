@@ -166,3 +166,12 @@ def test_settings_as_windows_saves_them(site):
 def test_a_bad_setting_is_named_with_its_line(site, line):
     problem = site.write({"site.toml": f"# mine\n{line}\n"}).problem("bad-input")
     assert (problem.file, problem.line) == ("site.toml", 2)
+
+
+@pytest.mark.parametrize(
+    ("name", "words"), [("caf\udce9.md", "rename"), ("a" * 250 + ".md", "shorten")]
+)
+def test_a_name_that_cannot_be_published_is_refused(site, name, words):
+    site.write({f"posts/{name}": "```python run\nx = 1\n```"})
+    assert words in site.cli("build").text
+    assert site.files() == {}

@@ -81,7 +81,8 @@ def test_a_private_script_shows_its_output_and_never_its_code(site):
 def test_a_post_named_like_a_module_does_not_shadow_it(site):
     site.write(
         {
-            "posts/random.md": "```python run\nimport random\nprint(random.Random(1).randrange(1))\n```"
+            "posts/random.md": "```python run\nimport random\n"
+            "print(random.Random(1).randrange(1))\n```"
         }
     ).pin()
     assert site.check(downloads=True).ok

@@ -22,6 +22,8 @@ def html(site, markdown):
             "{#id} {% raw %} {{ site.title }} `{{ x }}`",
             "{#id} {% raw %} {{ site.title }} <code>{{ x }}</code>",
         ),
+        ("$$x \\mbox{a} \\tag{7}$$", "<mtext>(7)</mtext>"),
+        ("$$\\begin{split} a &= b \\end{split}$$", "<mtable"),
         ("$x^{{2}}$", "<msup><mi>x</mi><mn>2</mn></msup>"),
         ('```\n{{ code("a.py") }}\n```', "{{ code(&quot;a.py&quot;) }}"),
         ('see {{ code("a.py") }}', "see {{ code(&quot;a.py&quot;) }}"),
@@ -43,14 +45,16 @@ def html(site, markdown):
         ("> [!IN-HAND]\n>\n> a", '<p class="label">In hand</p><p>a</p>'),
         (
             "> [!YOUR TURN]\n> q\n> [!ANSWER]\n> a\n>\n> b",
-            '<p>q</p><details class="answer"><summary>Show the answer</summary><p>a</p><p>b</p></details>',
+            '<p>q</p><details class="answer"><summary>Show'
+            " the answer</summary><p>a</p><p>b</p></details>",
         ),
         ("> [!YOUR TURN]\n> q\n> > [!ANSWER]\n> > a", "</summary><p>a</p></details>"),
         ("> [!OTHER]\n> a", "<blockquote><p>[!OTHER]"),
         ("a[^n]\n\n[^n]: b", '<li id="fn:n" value="1"><p>b</p><a href="#fnref:n"'),
         (
             "| a |\n|---|\n| 1.25 |\n| 10.5 |\n| 3 |",
-            '1.25</td></tr><tr><td class="right" data-pad="0">10.5</td></tr><tr><td class="right" data-pad=".00">3',
+            '1.25</td></tr><tr><td class="right"'
+            ' data-pad="0">10.5</td></tr><tr><td class="right" data-pad=".00">3',
         ),
     ],
 )
@@ -90,7 +94,8 @@ def test_a_broken_link_suggests_the_nearest_name(site, link, help):
     site.write({"posts/wip.md": "---\ndraft: true\n---\n"})
     assert help in site.post(link).problem("broken-link").help
     site.post(
-        "[x](bridge.md#setup) [x](../pages/glossary.md#term) ![x](cat.png) [x](/archive/) [x](../bridge/)"
+        "[x](bridge.md#setup) [x](../pages/glossary.md#term)"
+        " ![x](cat.png) [x](/archive/) [x](../bridge/)"
     ).build()
 
 

@@ -15,7 +15,8 @@ def test_series_neighbours_and_tags(site):
     ]:
         site.write(
             {
-                f"posts/{name}.md": f"---\ndate: 2026-01-0{day}\nseries: S\npart: {part}\ntags: {tags}\n---\n"
+                f"posts/{name}.md": f"---\ndate: 2026-01-0{day}\nseries: S\n"
+                f"part: {part}\ntags: {tags}\n---\n"
             }
         )
     site.write({"pages/about.md": "# About"}).build()
@@ -39,8 +40,12 @@ def test_users_text_stays_text_everywhere(site):
         }
     )
     front = "\n".join(f"{key}: {quoted}" for key in ("title", "summary", "author", "series"))
-    script = f"import pandas as pd\nx = {quoted}\nt = pd.DataFrame({{x: [x]}})\nprint('</pre><script>\\0\\1 0.5')"
-    calls = f'{{{{ output("s.py") }}}}\n{{{{ code("s.py") }}}}\n{{{{ table("s.py", "t", caption={quoted}) }}}}'
+    script = (
+        f"import pandas as pd\nx = {quoted}\n"
+        f"t = pd.DataFrame({{x: [x]}})\nprint('</pre><script>\\0\\1 0.5')"
+    )
+    calls = ['output("s.py")', 'code("s.py")', f'table("s.py", "t", caption={quoted})']
+    calls = "\n".join("{{ " + call + " }}" for call in calls)
     site.post(
         f"0.5 [so](=s.x == {quoted})\n{calls}", script, f"{front}\ntags: [{quoted}]"
     ).pin().build()
@@ -77,7 +82,8 @@ def test_every_link_of_the_blog_works_from_disk(built_blog):
 def test_the_feed_and_sitemap_are_absolute_under_a_subfolder(site):
     site.write(
         {
-            "posts/b c.md": "---\ndate: 2026-01-02\n---\n![x](x.png) [a](a.md) note[^1]\n\n[^1]: END",
+            "posts/b c.md": "---\ndate: 2026-01-02\n---\n"
+            "![x](x.png) [a](a.md) note[^1]\n\n[^1]: END",
             "posts/x.png": b"x",
         }
     )

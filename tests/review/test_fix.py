@@ -45,7 +45,9 @@ def test_formats_are_kept(site):
 
 
 def test_no_other_byte_changes(site):
-    before = "\ufeff\r\n---\r\nTitle: é [0.1](=0.5)\r\n---\r\n😀\t[0.1](=0.25)  \r\nx [0.1](=12.3)\ry".encode()
+    before = (
+        "\ufeff\r\n---\r\nTitle: é [0.1](=0.5)\r\n---\r\n😀\t[0.1](=0.25)  \r\nx [0.1](=12.3)\ry"
+    ).encode()
     site.write({"posts/a.md": before})
     (site.root / "posts/a.md").chmod(0o640)
     assert site.cli("fix", "--dry-run").status == 0

@@ -120,7 +120,10 @@ def test_a_stale_pyc_is_not_believed(site, script):
 
 def test_nothing_runs_for_prose_or_another_posts_files(site):
     site.write({"data/x.txt": "1", "code/helper.py": "import matplotlib.pyplot as plt"})
-    fence = "```python run\nimport helper, tempfile\nwith tempfile.TemporaryDirectory() as d: open(d + '/x', 'w')\n```"
+    fence = (
+        "```python run\nimport helper, tempfile\n"
+        "with tempfile.TemporaryDirectory() as d: open(d + '/x', 'w')\n```"
+    )
     site.post(fence, CHILD % "print(1)").pin().build()
     site.post("New words.\n\n" + fence.replace("run", "run hide"), CHILD % "print(1)")
     assert site.build().ran == ()
@@ -139,7 +142,8 @@ def test_a_moved_checkout_hits_unless_the_script_printed_its_place(site, tmp_pat
     )
     site.post(
         "x",
-        "import pathlib, matplotlib.pyplot\n(pathlib.Path(__file__).resolve().parents[1] / 'data/x.txt').read_text()",
+        "import pathlib, matplotlib.pyplot\n"
+        "(pathlib.Path(__file__).resolve().parents[1] / 'data/x.txt').read_text()",
     ).pin()
     moved = tmp_path / "far/away"
     shutil.copytree(site.root, moved, copy_function=shutil.copy)

@@ -21,7 +21,7 @@ def test_a_script_runs_as_under_python(site, fresh):
     import argparse, atexit, ctypes, os, subprocess, sys, threading, time
     import helper
     argparse.ArgumentParser().parse_args()
-    print(__name__, os.path.relpath(__file__).replace(os.sep, "/"), sys.argv, repr(sys.stdin.read()))
+    print(__name__, os.path.relpath(__file__), sys.argv, repr(sys.stdin.read()))
     ctypes.CDLL(None).puts(b"from C")
     subprocess.run([sys.executable, "-c", "print('child')"])
     print("hidden", file=sys.stderr)
@@ -102,7 +102,10 @@ def test_without_fork_scripts_start_as_new_processes(site, tmp_path, monkeypatch
 
 
 def test_scripts_run_side_by_side_and_once_for_all_posts(site, tmp_path):
-    meet = "import os, sys, time\nos.mkdir(%r + sys.argv[0][5])\nwhile len(os.listdir(%r)) < 2: time.sleep(0.01)"
+    meet = (
+        "import os, sys, time\nos.mkdir(%r + sys.argv[0][5])\n"
+        "while len(os.listdir(%r)) < 2: time.sleep(0.01)"
+    )
     (tmp_path / "meet").mkdir()
     script = meet % ((f"{tmp_path}/meet/",) * 2)
     post = "---\nscripts: a.py, b.py\n---\n"
@@ -169,7 +172,7 @@ def test_a_failure_in_a_fence_or_helper_points_into_it(site):
 def test_the_time_limit_ends_the_script_and_its_children(site, fresh, wait_until):
     script = """
     import subprocess, sys, time
-    child = subprocess.Popen([sys.executable, "-c", "import time; time.sleep(600)"], start_new_session=True)
+    child = subprocess.Popen(["sleep", "600"], start_new_session=True)
     with open("pid", "w") as file: file.write(str(child.pid))
     time.sleep(600)
     """

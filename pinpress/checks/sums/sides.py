@@ -63,7 +63,7 @@ class _Parser:
     def opens(self, at: int) -> bool:
         token = self.tokens[at]
         if token.text == "e":
-            return self.tokens[at + 1].text == "^"
+            return self.tokens[at + 1].text == "^" or self.tokens[at - 1].text == "/"
         return token.kind == "word" and token.text in (*FUNCTIONS, "π", "pi")
 
     def chain(self, at: int, level: int, depth: int) -> Parsed:

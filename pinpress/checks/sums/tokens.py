@@ -143,7 +143,12 @@ def _break_lines(tokens: list[Token]) -> list[Token]:
                 last.kind in ("operator", "relation", "open")
                 or (depth > 0 and last.kind == "comma")
             )
+            # A sign on its number goes on from "1+2", which wants a result, and not from "= 3".
+            unfinished = (
+                len(kept) > 2 and kept[-2].kind == "operator" and kept[-3].kind in _ENDS_OPERAND
+            )
             resumes = token.kind in ("relation", "close") or (spaced and not (bullet and bullets))
+            resumes = resumes or (token.kind == "operator" and not spaced and unfinished)
             if not (
                 open_ended or (last and resumes and (last.kind in _ENDS_OPERAND or not bullet))
             ):

@@ -16,7 +16,10 @@ from pinpress import limits
 from pinpress.model.runs import Record, Table, Unusable
 
 _PLAIN = (type(None), bool, int, float, str, Decimal, Fraction, date, time, timedelta)
-_TOO_LARGE = f"is over the limit of {limits.VARIABLE_BYTES // limits.MB} MB or {limits.VARIABLE_ITEMS:,} items"
+_TOO_LARGE = (
+    f"is over the limit of {limits.VARIABLE_BYTES // limits.MB}"
+    f" MB or {limits.VARIABLE_ITEMS:,} items"
+)
 
 
 class _Refused(Exception):
@@ -124,9 +127,7 @@ class _Copier:
         )
 
     def _record(self, value: object, names: Any, depth: int) -> Record:
-        return Record(
-            type(value).__name__, {n: self.copy(getattr(value, n), depth + 1) for n in names}
-        )
+        return Record({n: self.copy(getattr(value, n), depth + 1) for n in names})
 
 
 def _cell(value: Any) -> Any:

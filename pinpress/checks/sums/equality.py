@@ -1,0 +1,139 @@
+"""Says whether a value and a written side are equal, as a reader with a pencil would judge."""
+
+import re
+from decimal import Decimal
+from math import factorial
+
+from pinpress.checks.agreement import agrees
+from pinpress.checks.numbers import UNITS, Number
+from pinpress.checks.sums.sides import Term
+from pinpress.checks.sums.steps import Step
+from pinpress.checks.sums.working import Readings, Value, work
+
+_CONVERTED = UNITS | frozenset(
+    """thousand million billion trillion percent percentage points point cents dollars hour
+    hours minute minutes second seconds day days week weeks month months year years byte
+    bytes bit bits dozen kilobytes megabytes gigabytes metres meters grams litres liters
+    degrees bn mn basis""".split()
+)
+_FACTORS = [
+    *(Decimal(10) ** n for n in (2, 3, 4, 6, 9, 12)),
+    *(Decimal(1024) ** n for n in (1, 2, 3, 4)),
+    *map(Decimal, (7, 8, 12, 24, 60, 365, 1440, 3600, 86400)),
+]
+
+
+def unsigned(number: Number) -> Number:
+    return number._replace(value=abs(number.value), sign="")
+
+
+def as_written(number: Number) -> list[Decimal]:
+    return [abs(number.value)]
+
+
+def numbers_in(term: Term) -> list[Number]:
+    return [token.number for token in term.leaves() if token.number]
+
+
+def same_shape(a: Value, b: Value) -> bool:
+    return len(a) == len(b) if isinstance(a, tuple) and isinstance(b, tuple) else type(a) is type(b)
+
+
+def ordered(a: Value, relation: str, b: Value) -> bool:
+    if not (isinstance(a, Decimal) and isinstance(b, Decimal)):
+        return False
+    if _close(a, b):
+        return relation in "≤≥"
+    return a < b if relation in "<≤" else a > b
+
+
+def _close(a: Decimal, b: Decimal) -> bool:
+    return abs(a - b) <= max(abs(a), abs(b)) * Decimal("1e-45")
+
+
+def equal(value: Value, term: Term, readings: Readings, rough: bool) -> bool:
+    if isinstance(value, tuple):
+        if term.kind == "tuple":
+            return len(value) == len(term.parts) and all(
+                equal(item, part, readings, rough)
+                for item, part in zip(value, term.parts, strict=True)
+            )
+        others = (other for other in work(term, readings, []) if isinstance(other, tuple))
+        return any(len(other) == len(value) and all(map(_close, value, other)) for other in others)
+    if term.kind == "negative":
+        return equal(-value, term.parts[0], readings, rough)
+    if term.token and term.token.number:
+        number = unsigned(term.token.number)
+        exact = number.digits[0] == number.digits[1] and not rough  # "= 10^3" is not "about 1000"
+        return (
+            _close(value, number.value)
+            if exact
+            else agrees(value, number._replace(hedged=number.hedged or rough))
+        )
+    scalars = [other for other in work(term, readings, []) if isinstance(other, Decimal)]
+    if any(
+        _close(value, other) or (rough and abs(value - other) <= abs(value) / 10)
+        for other in scalars
+    ):
+        return True
+    return bool(scalars) and _within_rounding(value, term, scalars[0])
+
+
+def _within_rounding(value: Decimal, term: Term, literal: Decimal) -> bool:
+    """`2(1/3 + 1/7) = 0.667 + 0.286`: the decimals round values that were never written down."""
+    decimals = [number for number in numbers_in(term) if not number.whole]
+    if (
+        not 0 < len(decimals) <= 20
+        or value % min(number.quantum for number in decimals).scaleb(-3) == 0
+    ):
+        return False
+
+    def shift(moved: Number) -> Decimal:
+        nudged = work(term, lambda n: [abs(n.value) + (n is moved) * n.quantum / 2], [])
+        return abs(nudged[0] - literal) if nudged and isinstance(nudged[0], Decimal) else Decimal(0)
+
+    return abs(value - literal) < sum(map(shift, decimals))
+
+
+def holds_loosely(step: Step, values: list[Value]) -> bool:
+    """Ways of writing that are not strictly equations, and that no reader would call wrong."""
+    left, result = numbers_in(step.left), step.right
+    while result.kind == "chain" and step.goes_on:  # "2 + 3 = 5 × 2 = 10" carries its result along
+        result = result.parts[0]
+    if not (result.bare and isinstance(values[0], Decimal) and len(numbers_in(result)) == 1):
+        return False
+    [number] = numbers_in(result)
+    value, others = values[0], []
+    if result is not step.right:
+        others.append(value)
+    elif step.after in _CONVERTED and not any(
+        token.unit == step.after for token in step.left.leaves()
+    ):
+        others += [scaled for factor in _FACTORS for scaled in (value * factor, value / factor)]
+    elif re.fullmatch(r"\.\.+|…", step.after):
+        others.append(value - (number.quantum / 2).copy_sign(value))
+    elif step.after == "!" and number.whole and 0 <= number.value < 50:
+        return value == factorial(int(number.value))
+    if (
+        any(n.percent for n in left) or number.percent
+    ):  # the sign as a mere label, in places left off
+        unscaled = work(step.left, lambda n: [abs(n.value).scaleb(2 * n.percent)], [])
+        for plain in unscaled:
+            if isinstance(plain, Decimal) and (
+                abs(plain) > 1 or any(n.percent or abs(n.value) == 100 for n in left)
+            ):
+                others.append(plain.scaleb(-2 * number.percent))
+        if (
+            step.left.operators in (("+",), ("-",))
+            and len(left) == 2
+            and left[1].percent
+            and not left[0].percent
+        ):
+            others.append(
+                left[0].value
+                * (1 + left[1].value.copy_abs() * (1 if step.left.operators == ("+",) else -1))
+            )
+    nonzero = number.value or result is not step.right
+    return bool(nonzero) and any(
+        equal(other, result, as_written, step.relation.text == "≈") for other in others
+    )
