@@ -1,6 +1,7 @@
 """The command line."""
 
 import argparse
+import atexit
 import gc
 import os
 import sys
@@ -37,6 +38,7 @@ def main(argv: Sequence[str] | None = None, *, site: StrPath = ".") -> int:
     )
     thresholds = gc.get_threshold()
     gc.set_threshold(100_000)  # a build makes many small objects and hardly any cycles
+    atexit.register(gc.freeze)  # nor is there any need to look for them on the way out
     try:
         with closing(runner):
             return int(not _dispatch(options, runner, console))

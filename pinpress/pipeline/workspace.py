@@ -51,13 +51,9 @@ def engine_version() -> str:
 
 
 def _load_later_stages() -> None:
-    for module in (
-        "pinpress.checks.posts",
-        "pinpress.render.sheets",
-        "jinja2",
-        "pygments.lexers.python",
-    ):
+    for module in ("pinpress.checks.posts", "pinpress.render.sheets", "jinja2", "zipfile"):
         import_module(module)
+    import_module("pinpress.render.listings").highlight("", "python", Memo())
 
 
 @dataclass

@@ -51,6 +51,7 @@ class Forker:
             text, siblings = _with_helpers(job.script.source, folder)
         if _STEERS_IMPORTS.search(text):
             return False
+        gc.disable()  # importing makes no garbage worth looking for
         try:
             for package in _imported(text).intersection(_HEAVY) - siblings:
                 for module in _HEAVY[package]:
@@ -60,6 +61,8 @@ class Forker:
         except Exception:  # the script will meet the same error, and report it at its own line
             self._broken = True
             return False
+        finally:
+            gc.enable()
         gc.freeze()  # or each fork copies every page while it looks for garbage
         loaded = {name.partition(".")[0] for name in sys.modules} | self._watch.modules
         return not siblings & loaded and len(os.listdir("/proc/self/task")) == 1
