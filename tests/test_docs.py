@@ -20,10 +20,14 @@ DOCS = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 FENCE = re.compile(r"^(`{3,})(.*?)\n(.*?)^\1$", re.M | re.S)
 
 
-@pytest.mark.parametrize("doc", [d for d in DOCS if "```console" in d.read_text("utf-8")], ids=lambda d: d.name)
+@pytest.mark.parametrize(
+    "doc", [d for d in DOCS if "```console" in d.read_text("utf-8")], ids=lambda d: d.name
+)
 def test_the_examples_do_what_they_show(doc, tmp_path):
     folder = tmp_path
-    environment = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+    environment = os.environ | {
+        "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    }
     for _, info, text in FENCE.findall(doc.read_text("utf-8")):
         if path := info.partition("file=")[2]:
             (folder / path).parent.mkdir(exist_ok=True)
@@ -33,10 +37,16 @@ def test_the_examples_do_what_they_show(doc, tmp_path):
             if command.startswith("cd "):
                 folder /= command[3:]
                 continue
-            done = subprocess.run(command, shell=True, cwd=folder, env=environment, capture_output=True, text=True)
-            assert bool(done.returncode) == bool(re.search(r"error\[|failed", step)), done.stdout + done.stderr
+            done = subprocess.run(
+                command, shell=True, cwd=folder, env=environment, capture_output=True, text=True
+            )
+            assert bool(done.returncode) == bool(re.search(r"error\[|failed", step)), (
+                done.stdout + done.stderr
+            )
             for line in expected:
-                assert re.search(".*".join(map(re.escape, line.split("…"))), done.stdout), done.stdout
+                assert re.search(".*".join(map(re.escape, line.split("…"))), done.stdout), (
+                    done.stdout
+                )
 
 
 @pytest.mark.parametrize("doc", DOCS, ids=lambda doc: doc.name)
@@ -49,11 +59,15 @@ def test_links_lead_somewhere(doc):
 
 
 def test_every_problem_code_is_documented():
-    assert re.findall(r"^\| `([\w-]+)`", (ROOT / "docs/problems.md").read_text("utf-8"), re.M) == list(get_args(Code))
+    assert re.findall(
+        r"^\| `([\w-]+)`", (ROOT / "docs/problems.md").read_text("utf-8"), re.M
+    ) == list(get_args(Code))
 
 
 def test_the_audit_figure_is_todays(blog):
-    assert f"> {blog.cli('audit').text.splitlines()[-1]}\n" in (ROOT / "docs/numbers.md").read_text("utf-8")
+    assert f"> {blog.cli('audit').text.splitlines()[-1]}\n" in (ROOT / "docs/numbers.md").read_text(
+        "utf-8"
+    )
 
 
 def test_ci_runs_the_readmes_test_command():

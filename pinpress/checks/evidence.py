@@ -88,8 +88,10 @@ class Evidence:
         ]
 
     def nearest_variable(self, number: Number) -> str | None:
+        """One near enough that the number may be a stale or mistyped copy of it."""
+        size = abs(number.value)
         nearest = self._variables.nearest(number, 1)
-        return self.describe(nearest[0][1]) if nearest else None
+        return next((self.describe(p) for v, p in nearest if abs(abs(v) - size) <= size / 20), None)
 
     def describe(self, place: Place) -> str:
         """For a variable or cell, the expression that a claim would use."""

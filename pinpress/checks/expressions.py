@@ -62,6 +62,11 @@ def evaluate(expression: str, results: Mapping[str, RunResult]) -> tuple[Value, 
 
 def _vet(tree: ast.expr) -> None:
     for node in ast.walk(tree):
+        match node:
+            case ast.Call(func=ast.Attribute(value=owner, attr=name)) if name in FUNCTIONS:
+                raise ClaimError(
+                    "a claim can't call a method", f"write {name}({ast.unparse(owner)})"
+                )
         if isinstance(node, ast.Call) and (
             node.keywords or getattr(node.func, "id", "") not in FUNCTIONS
         ):

@@ -59,4 +59,7 @@ def _suggest(link: Link, sources: list[str], published: Collection[str]) -> str:
     )
     if nearest and names[nearest[0]] != target:
         return f"did you mean `{names[nearest[0]]}`?"
-    return "link to a post by its .md file, and to any other file by its path from this one"
+    return (
+        "link to a post by its .md file, and to another file by its path from this one;"
+        " that file has to be in posts/, pages/, static/, code/ or data/"
+    )

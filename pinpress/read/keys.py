@@ -35,6 +35,8 @@ def parse_toml(source: Source, start: int, end: int) -> dict[str, Any]:
         message, _, position = str(error).partition(" (at ")
         line, column = map(int, re.findall(r"\d+", position) or (0, 1))
         where = Location(source.path, first_line + line - 1, column) if line else source.at(end - 1)
+        if "\xa0" in source.text.split("\n")[where.line - 1]:
+            message = "the line has a no-break space, as text copied from a page often does"
         raise where.refuse(
             f"this is not valid TOML: {message}",
             'write key = "value" with straight quotes, and / in paths',

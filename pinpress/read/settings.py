@@ -25,6 +25,8 @@ def read_settings(root: Path) -> Settings:
         key = written.lower()
         start, _ = find_key(source, written, 0, len(source.text))
         where = source.at(start, start + len(written))
+        if key in _KEYS and value == "":
+            continue
         if key in _KEYS:
             try:
                 values[key] = _convert(key, value)

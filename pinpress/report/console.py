@@ -144,7 +144,7 @@ class Console(Progress):
                     " so not checked, and equals a value that changed"
                 )
         if not reviews:
-            self.say("nothing to pin")
+            self.say("nothing to pin (a draft is pinned only by its name)")
 
     def fixed(self, reviews: Sequence[Review], *, dry_run: bool) -> None:
         changed = [review for review in reviews if review.changes]

@@ -175,3 +175,7 @@ def test_a_name_that_cannot_be_published_is_refused(site, name, words):
     site.write({f"posts/{name}": "```python run\nx = 1\n```"})
     assert words in site.cli("build").text
     assert site.files() == {}
+
+
+def test_a_pasted_no_break_space_is_named(site):
+    assert "no-break" in site.write({"site.toml": 'title\xa0= "a"'}).problem("bad-input").message

@@ -217,3 +217,9 @@ def test_two_scripts_with_one_claim_name_are_refused(site):
 )
 def test_output_is_what_a_terminal_would_show(raw, shown):
     assert as_shown(raw) == shown
+
+
+@both_ways
+def test_finalisers_run_at_the_end(site, fresh):
+    script = "import numpy\nclass Last:\n    def __del__(self): print('bye')\nlast = Last()"
+    assert site.post("x", script).printed(fresh=fresh) == ["bye"]

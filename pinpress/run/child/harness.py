@@ -56,6 +56,7 @@ class Harness:
             error = raised
         failed = os.getpid() == self._pid and self._finish(error)
         self.succeeded = os.getpid() == self._pid and not failed
+        del self._main, error  # or the script's objects would outlast standard output
         sys.exit(int(failed))  # through the usual exit: threads, atexit, unflushed files
 
     def _become_main(self) -> ModuleType:
@@ -95,7 +96,7 @@ class Harness:
         hard_exit = os._exit
 
         def finish_and_exit(status: int) -> NoReturn:
-            if os.getpid() == self._pid and not status:
+            if os.getpid() == self._pid and not status and not self.succeeded:
                 self._finish(None)
             elif os.getpid() == self._pid:
                 faulthandler.dump_traceback(stack)
@@ -142,7 +143,7 @@ class Harness:
             one_line = frame.lineno == frame.end_lineno and frame.colno is not None
             start, end = (frame.colno or 0, frame.end_colno or 0) if one_line else (0, 0)
             frames.append(Location(frame.filename, frame.lineno or 1, start + 1, end - start))
-        message = f"{type(error).__name__}: {error}".strip().removesuffix(":")
+        message = f"{type(error).__name__}: {str(error).strip()}".removesuffix(": ")
         help = "mend the script; nothing is cached or published until it runs"
         if isinstance(error, SyntaxError) and error.filename:
             frames.append(Location(error.filename, error.lineno or 1, error.offset or 1, 1))
