@@ -6,6 +6,7 @@ import pickle
 import re
 import signal
 import sys
+from collections import defaultdict
 from contextlib import suppress
 from dataclasses import replace
 from itertools import pairwise
@@ -32,12 +33,14 @@ def collect(job: Job, scratch: Path, ending: int | str) -> RunResult:
     report: dict[str, Any] = {}
     with suppress(OSError, EOFError, pickle.UnpicklingError):
         marks, report = pickle.loads((scratch / "report").read_bytes())
-    records: dict[str, list[list[Any]]] = {"input": [], "write": [], "import": [], "unseen": []}
+    records: dict[str, list[list[Any]]] = defaultdict(list)
     with suppress(OSError):
         for line in (scratch / "log").read_bytes().split(b"\n")[:-1]:
             kind, *record = json.loads(line)
             records[kind].append(record)
-    inputs = tuple(dict.fromkeys(Input(*record) for record in records["input"]))
+    forgotten = {("file", name) for [name] in records["forget"]}
+    seen = (Input(*record) for record in records["input"])
+    inputs = tuple(dict.fromkeys(i for i in seen if (i.kind, i.name) not in forgotten))
     result = RunResult(inputs=inputs, writes=tuple(sorted({path for [path] in records["write"]})))
 
     failure = report.pop("failure", None)

@@ -195,3 +195,11 @@ def test_a_build_with_nothing_to_run_imports_no_numpy(site):
         [sys.executable, "-c", program], cwd=site.root, capture_output=True, text=True
     )
     assert done.stdout == "True False\n"
+
+
+def test_a_file_that_a_script_only_saves_is_no_input(site):
+    save = "import matplotlib.pyplot as plt\nplt.plot([%d])\nplt.savefig('plot.png')"
+    site.write({"code/t.py": save % 1, "posts/b.md": "---\nscripts: t.py\n---\n"})
+    site.post("x", save % 2).pin()
+    (site.root / "plot.png").unlink()
+    assert site.build().ran == ()

@@ -115,7 +115,7 @@ def _watch_stat(watch: Watch) -> None:
             and os.path.isabs(path)
         )
         if not above:
-            watch.read("file", path)
+            watch.read("file", path, glance=True)
 
     for name in ("stat", "lstat", "access"):
         _before(os, name, watch, notice)

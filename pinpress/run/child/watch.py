@@ -25,6 +25,7 @@ class Watch:
         self.inputs: dict[tuple[str, str], Input] = {}
         self.modules: set[str] = set()  # every top-level name that an import asked for
         self._made: set[str] = set()
+        self._glanced: set[str] = set()  # files that a package has tested for, and no more
         self._noted: set[tuple[str, str]] = set()
         self._local = threading.local()
         self._log: int | None = None
@@ -62,12 +63,16 @@ class Watch:
         with self.paused():
             return self._prober().changed(tuple(self.inputs.values())) is not None
 
-    def read(self, kind: str, path: object) -> None:
+    def read(self, kind: str, path: object, *, glance: bool = False) -> None:
         name = self._name(path)
         if name is None or name in self._made:
             return
         if os.path.isabs(name) and any(str(parent) in self._made for parent in Path(name).parents):
             return  # within a temporary folder of the script's own
+        if not glance or origin() == "script":
+            self._glanced.discard(name)
+        elif (kind, name) not in self.inputs:
+            self._glanced.add(name)
         self.depend(kind, name)
 
     def write(self, path: object, *, whole: bool) -> None:
@@ -76,6 +81,8 @@ class Watch:
             self.note("write", name)
             if whole:
                 self._made.add(name)
+            if whole and name in self._glanced:  # as `savefig` asks whether its file is there
+                self.note("forget", name)
 
     def ignore(self, folder: str) -> None:
         self._made.add(folder)
