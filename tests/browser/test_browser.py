@@ -168,6 +168,17 @@ def test_math_uses_the_sites_font_from_disk_too(page, sites):
     assert page.evaluate(loaded) == [["STIX Two Math", "loaded"]]
 
 
+@pytest.mark.parametrize("width", [360, 1400])
+def test_every_formula_starts_inside_its_box(page, origin, width):
+    page.set_viewport_size({"width": width, "height": 800})
+    page.goto(origin + EVERYTHING)
+    formulas = page.locator(".formula").all()
+    assert len(formulas) == 3
+    for formula in formulas:
+        box, symbol = formula.bounding_box(), formula.locator("mi").first.bounding_box()
+        assert box["x"] <= symbol["x"] < box["x"] + box["width"]
+
+
 def test_print_drops_the_navigation_and_the_dark_colours(page, origin):
     page.emulate_media(media="print", color_scheme="dark")
     page.goto(origin + EVERYTHING)
