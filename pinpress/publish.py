@@ -153,9 +153,8 @@ def _refuse_obstacles(
             and artifact.path not in ours
             and file_digest(target) != artifact.digest
         ):
-            obstacle = (
-                artifact.path
-            )  # public/ is the build's by convention; another folder may not be
+            # public/ is the build's by convention; another folder may not be.
+            obstacle = artifact.path
         if obstacle:
             raise Location(f"{settings.output}/{obstacle}").refuse(
                 f"pinpress did not write this, and it is in the way of {artifact.path}",

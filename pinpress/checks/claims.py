@@ -34,9 +34,8 @@ class Claims:
         values, error = self._evaluate(claim.expression)
         text = " ".join(passage.text[claim.start : claim.end].split())
         quantities = [mention for mention in inside if not mention.number.notation]
-        if len(quantities) != len(
-            values
-        ):  # whole numbers in math count only if the claim needs them
+        if len(quantities) != len(values):
+            # Whole numbers in math count only if the claim needs them.
             quantities = [
                 m for m in quantities if not (m.number.whole and passage.in_math(m.number.start))
             ]

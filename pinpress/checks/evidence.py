@@ -14,6 +14,7 @@ from pinpress.model.posts import Post
 from pinpress.model.runs import Run, Table
 
 _Spot = tuple[str, int, int]  # script, row, column
+_LONGEST_QUOTE = 120
 
 
 class Evidence:
@@ -98,7 +99,6 @@ class Evidence:
         if not place.column:
             cell = self._cells.get(Place(place.script, place.key))
             return cell[1] if cell else f"{place.key} of {place.script}"
-        printer = "the post's code" if place.script == "post" else place.script
         column = (
             f", number {place.column}"
             if len(place.key.split("#")) + len(read_numbers(place.key)) > 2
@@ -107,7 +107,19 @@ class Evidence:
         under = (
             f" under “{place.under}”" if place.under else f", row {place.row}" if place.row else ""
         )
-        return f"{printer} prints “{readable(place.key)}”{under}{column}"
+        return f"{_printer(place)} prints “{readable(place.key)}”{under}{column}"
+
+    def quote(self, place: Place) -> str:
+        """For readers, who know a line by what it says and not by its pattern."""
+        rows = self.find(place).rows
+        if not rows:
+            return self.describe(place)
+        line = " ".join(self._printouts[place.script].lines[rows[0]].text.split())
+        if len(line) > _LONGEST_QUOTE:
+            return (
+                f"number {place.column} where {_printer(place)} prints “{line[:_LONGEST_QUOTE]}…”"
+            )
+        return f"{_printer(place)} prints “{line}”"
 
     def _as_place(self, source: Place | _Spot) -> Place:
         return (
@@ -187,6 +199,10 @@ class Evidence:
                     )
                 else:
                     yield key, expression, cell
+
+
+def _printer(place: Place) -> str:
+    return "the post's code" if place.script == "post" else place.script
 
 
 def _row_labels(table: Table) -> list[str]:

@@ -97,7 +97,7 @@ class Tracer:
         if best.column and len({values[p] for p in behind}) == 1 and not mention.number.whole:
             best = behind[0]
         more = f" (one of {len(places)} places that match)" * (len(places) > 1)
-        source = self._evidence.describe(best) + more
+        source = self._evidence.quote(best) + more
         if mention.account == "worked":
             mention.source += f"; tied to {source}"
         else:

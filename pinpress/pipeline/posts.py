@@ -62,10 +62,8 @@ class Posts:
             self.entries[path] = entry
             if chosen and path not in chosen:
                 continue
-            if (
-                entry.needs == _NO_SCRIPTS
-            ):  # finished at once, so that few trees are alive at a time
-                self._finish(path, post)
+            if entry.needs == _NO_SCRIPTS:
+                self._finish(path, post)  # at once, so that few trees are alive at a time
             else:
                 waiting[path] = post
         self.gathered = self._workspace.run({path: self.entries[path].needs for path in waiting})

@@ -109,3 +109,12 @@ def test_only_checked_numbers_get_receipts(site):
     assert len(receipts) == 5
     assert "5 of 7 numbers checked" in page.text
     assert "Computed with Python 3." in page.text
+
+
+def test_a_receipt_quotes_the_line_as_it_was_printed(site):
+    script = "print('rows: 200,   words: 533'); print(*range(1000, 1040), 777)"
+    site.post("It has 533 words and 777 more.", script).pin().build()
+    short, long = [s["data-receipt"] for s in site.page().all("span") if "data-receipt" in s]
+    assert short == "533\nTraced: s.py prints “rows: 200, words: 533”"
+    assert long.startswith("777\nTraced: number 41 where s.py prints “1000 1001 ")
+    assert long.endswith("…”")

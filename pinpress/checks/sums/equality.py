@@ -114,9 +114,8 @@ def holds_loosely(step: Step, values: list[Value]) -> bool:
         others.append(value - (number.quantum / 2).copy_sign(value))
     elif step.after == "!" and number.whole and 0 <= number.value < 50:
         return value == factorial(int(number.value))
-    if (
-        any(n.percent for n in left) or number.percent
-    ):  # the sign as a mere label, in places left off
+    if any(n.percent for n in left) or number.percent:
+        # The sign may be a mere label, and left off in places.
         unscaled = work(step.left, lambda n: [abs(n.value).scaleb(2 * n.percent)], [])
         for plain in unscaled:
             if isinstance(plain, Decimal) and (

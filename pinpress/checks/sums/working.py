@@ -121,9 +121,7 @@ def _combine(operator: str, a: Value, b: Value) -> list[Value]:
             return [tuple(operation(x, b) for x in a)] if operator not in ("+", "-") else []
         if len(a) == len(b):
             each = tuple(map(operation, a, b))
-            if (
-                operation == PENCIL.multiply
-            ):  # a dot product; any other product of tuples is unclear
-                return [_total(each)]
+            if operation == PENCIL.multiply:
+                return [_total(each)]  # a dot product; any other product of tuples is unclear
             return [each]
     return []
