@@ -123,7 +123,7 @@ def test_explain_lists_each_number_with_its_source(site):
     outcome = site.post("[0.416](=s.loss) after 2000 steps", SCRIPT).pin().cli("explain", "a")
     first, second = outcome.text.splitlines()[:2]
     assert first.split() == ["posts/a.md:5:2", "0.416", "bound", "s.loss", "=", "0.41621"]
-    assert "traced" in second and "steps 2000 share #" in second
+    assert "traced" in second and "steps 2000 share 7%" in second
 
 
 def test_audit_lists_what_would_publish_and_runs_nothing(site):
