@@ -7,6 +7,7 @@ from pinpress.model.posts import OPAQUE
 
 _TOKEN = re.compile(
     r"\\(?:begin|end|label|tag|color|textcolor|[hv]space|phantom)\*?\{[^{}]*\}(?:\{[lcr| ]+\})?"
+    r"|\\log_(?:2|\{2\}|\{10\})"
     r"|\\\\(?:\[[^\]]{0,20}\])?|\\[A-Za-z]+|\\.|\{,\}|\s+|.",
     re.S,
 )
@@ -40,6 +41,8 @@ _SYMBOLS = {
     r"\dots": "…",
     "{,}": ",",
     **{"\\" + name: f" {name}" for name in ("ln", "log", "exp", "max", "min")},
+    **dict.fromkeys((r"\log_2", r"\log_{2}"), " log2 "),
+    r"\log_{10}": " log10 ",
     r"\pmod": " mod ",
     r"\bmod": " mod ",
     r"\mod": " mod ",
@@ -96,7 +99,7 @@ def as_plain(latex: str, offsets: Sequence[int]) -> tuple[str, list[int]]:
             waiting = [(" ", " ")]
         elif token.startswith(("\\\\", r"\begin", r"\end")):
             emit(f"\n{OPAQUE}" if re.search("matrix|cases|array", token) else "\n", at)
-        elif token.startswith("\\") and token.endswith("}") and len(token) > 2:
+        elif token.endswith("}") and len(token) > 2 and token not in _SYMBOLS:
             waiting = [("\0", "\0")] if token.startswith(r"\textcolor") else []
         else:
             emit(_SYMBOLS.get(token, OPAQUE if token[0] == "\\" else token), at)

@@ -47,7 +47,7 @@ class Sums:
             if not step.continues:
                 carried, computed = [], False
             claim = passage.claim_at(step.relation.start)
-            computed = computed or _is_computed(step.left) or not step.right.bare
+            computed = computed or step.left.computed or not step.right.bare
             if (claim and claim.expression == "given") or not (computed or _is_comparison(step)):
                 continue
             try:
@@ -171,10 +171,6 @@ class Sums:
                 )
             if matches or side.bare:
                 self._results.add(true, (passage.offsets[token.start], abs(number.value), text))
-
-
-def _is_computed(term: Term) -> bool:
-    return not term.bare or any(number.exponent for number in numbers_in(term))
 
 
 def _is_comparison(step: Step) -> bool:

@@ -33,6 +33,11 @@ class Term(NamedTuple):
             self.kind in ("negative", "tuple") and all(p.bare for p in self.parts)
         )
 
+    @property
+    def computed(self) -> bool:
+        """`10^-2` is read as one number, and is a sum all the same."""
+        return not self.bare or any(t.number and t.number.exponent for t in self.leaves())
+
 
 class Side(NamedTuple):
     term: Term
@@ -42,6 +47,7 @@ class Side(NamedTuple):
 
 Parsed = tuple[Term, int] | None
 _LEVELS = ("+-", "*·/")
+_WRITTEN_BARE = ("√", "ln", "log", "log2", "log₂", "log10", "sqrt")  # these need no brackets
 
 
 def sides(tokens: list[Token]) -> Iterator[Side]:
@@ -82,7 +88,7 @@ class _Parser:
             )
             if token.kind == "operator" and token.text in _LEVELS[level] and not new_column:
                 operator, parsed = token.text, self.chain(at + 1, level + 1, depth)
-            elif level and not token.space and (token.text == "(" or self.opens(at)):
+            elif level and self._multiplies(at):
                 operator, parsed = "", self.chain(at, level + 1, depth)
             else:
                 break
@@ -92,6 +98,13 @@ class _Parser:
             operators.append(operator)
             at = parsed[1]
         return (Term("chain", tuple(parts), tuple(operators)) if operators else parts[0]), at
+
+    def _multiplies(self, at: int) -> bool:
+        """With no sign, as in `2(3)`, `2π` and `0.6 log(0.6)`."""
+        token = self.tokens[at]
+        if not token.space:
+            return token.text == "(" or self.opens(at)
+        return token.space == 1 and token.text in _WRITTEN_BARE
 
     def _signed(self, at: int, depth: int) -> Parsed:
         token = self.tokens[at]
@@ -133,9 +146,7 @@ class _Parser:
                 return Term("constant", token=token), at + 1
             # With a space, "max 3 + 4" is a label and a sum.
             after = self.tokens[at + 1]
-            applies = token.text in ("√", "ln", "log", "log2", "log10", "sqrt") or (
-                after.text == "(" and not after.space
-            )
+            applies = token.text in _WRITTEN_BARE or (after.text == "(" and not after.space)
             if (
                 applies
                 and after.space < 2

@@ -14,12 +14,16 @@ _OPERATING = frozenset(
     dot xor factorial negative remainder rem r x out""".split()
 )
 _PART_OF = re.compile(
-    r"(?:\d|%|\b(?:half|thirds?|quarters?|root|square|cube|log|inverse|percent|sigmoid|tanh|power|floor|ceiling))\s+of\s*\Z",
+    r"(?:\d|%|\b(?:half|thirds?|quarters?|root|square|cube|logarithm|inverse|reciprocal|percent"
+    rf"|power|ceiling|abs|absolute value|(?:co)?sine|{'|'.join(sorted(_OPERATING))}))\s+of\s*\Z",
     re.I,
 )
+_BEFORE_A_FUNCTION = re.compile(r"-?\(?\d+(?P<decimals>\.\d+)?\)? (?:ln|log|sqrt|√)")
+_MEAN_OF = re.compile(r"\b(?:mean|average|midpoint)\s+of\s*\Z", re.I)
 _OTHER_ARITHMETIC = re.compile(
     r"\b(?:mod|modulo|binary|octal|hex|xor|boolean|GF|integer division"
-    r"|floor division|base[- ]\d+)\b(?! (?:class|cross|label))",
+    r"|floor division|round(?:s|ed|ing)? (?:up|down)|truncated|base[- ]\d+)\b"
+    r"(?! (?:class|cross|label))",
     re.I,
 )
 _SUPPOSED = re.compile(
@@ -28,6 +32,7 @@ _SUPPOSED = re.compile(
 _DENIED = re.compile(
     r"\W{0,12}(?:is |which is |that is )?(?:false|wrong|incorrect|not true|fails)\b", re.I
 )
+_COUNTED = re.compile(r" (?:false|wrong|incorrect)\b")  # "= 9 false alarms", "= 4 wrong"
 _ANSWERED = re.compile(r"\s*\?|\W{0,24}(?:no|nope)\b", re.I)
 _JOINS_ON = (
     OPAQUE,
@@ -79,9 +84,13 @@ class Surroundings:
         relation = self.tokens[right.first - 1]
         before, after = self.text[max(start - 60, 0) : start], self.text[end : end + 60]
         compares = relation.text not in "=≈"
-        if _OTHER_ARITHMETIC.search(before + " " + after) or _DENIED.match(after):
+        if _OTHER_ARITHMETIC.search(before + " " + after):
+            return False
+        if _DENIED.match(after) and (compares or not _COUNTED.match(after)):
             return False
         if compares and (_SUPPOSED.search(before) or _ANSWERED.match(after) or relation.space == 3):
+            return False
+        if set(left.term.operators) == {"+"} and _MEAN_OF.search(before):
             return False
         second = self.tokens[left.first + 1]
         if continues and second.kind == "operator" and second.space == 3:
@@ -92,7 +101,16 @@ class Surroundings:
             (continues or self._starts_cleanly(left, compares))
             and (goes_on or self._ends_cleanly(right, "/" in left.term.operators))
             and self._reads_one_way(left, right)
+            and not any(map(self._may_open_with_a_label, (left, right)))
         )
+
+    def _may_open_with_a_label(self, side: Side) -> bool:
+        """In `step 2 log(0.5)` and `p = 0.5 log(0.5)` the first number need not be a factor."""
+        start, end = self.span(side)
+        found = _BEFORE_A_FUNCTION.match(self.text, start, end)
+        if not found or start in self.math:
+            return False
+        return not found["decimals"] or side.term.operators == ("",)
 
     def _starts_cleanly(self, side: Side, compares: bool) -> bool:
         first, before = self.tokens[side.first], self.tokens[side.first - 1]
@@ -112,7 +130,7 @@ class Surroundings:
                 or (first.space == 1 and labelled and len(before.text) == 1)
             ):
                 return False
-        if side.term.bare and (labelled or before.kind == "comma"):
+        if (side.term.bare and labelled) or (before.kind == "comma" and not side.term.computed):
             # In "fold 1 = 14/20" and "2, 4, 6 = 12/3" the number is part of a label.
             if not compares or all(t.number and t.number.whole for t in side.term.leaves()):
                 return False
@@ -240,6 +258,8 @@ class Surroundings:
         units = {token.unit for tokens in inside for token in tokens if token.unit}
         if not any(token.unit for token in operands) and (right.term.bare or not units):
             return True
+        if units & _OPERATING:
+            return False  # "3 squared + 4 squared"
         measures = units <= UNITS - {"k", "K", "M", "B", "T", "G"} | set("$€£¥₹")
         return len(units) == 1 and len(operands) > 1 and (measures or all(t.unit for t in operands))
 
