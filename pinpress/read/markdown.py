@@ -86,7 +86,8 @@ class _Builder:
             start, end = character[span["start"]], character[span["end"]]
             name, value = (event, None) if type(event) is str else event.popitem()
             if name == "End":
-                stack.pop()
+                if (done := stack.pop()).kind == "fence" and done.attrs["info"].strip() == "math":
+                    _to_formula(done)
                 continue
             node = (
                 self._open(value, start, end)
@@ -151,6 +152,8 @@ class _Builder:
             )
             if name == "DisplayMath":
                 node.attrs["display"] = True
+            elif name == "InlineMath" and re.fullmatch(r"`[^`]+`", node.text):  # GitHub's $`x`$
+                node.text, node.offsets = node.text[1:-1], node.offsets[1:-1]
             elif node.kind == "html" and not self.html:
                 node.kind = "text"
         elif name == "Rule":
@@ -175,6 +178,15 @@ class _Builder:
                 for i, seen in zip(indexes, value, strict=True)
             )
         return value, indexes
+
+
+def _to_formula(fence: Node) -> None:
+    """GitHub shows a `math` fence as a formula on a line of its own."""
+    formula = Node("math", fence.start, fence.end)
+    formula.text = "".join(line.text for line in fence.children)
+    formula.offsets = [offset for line in fence.children for offset in line.offsets]
+    formula.attrs["display"] = True
+    fence.kind, fence.children = "paragraph", [formula]
 
 
 def _joins(last: Node, node: Node) -> bool:

@@ -118,3 +118,13 @@ def test_a_receipt_quotes_the_line_as_it_was_printed(site):
     assert short == "533\nTraced: s.py prints “rows: 200, words: 533”"
     assert long.startswith("777\nTraced: number 41 where s.py prints “1000 1001 ")
     assert long.endswith("…”")
+
+
+def test_githubs_other_ways_to_write_math(site):
+    site.post("Inline $`a_1 * b`$.\n\n- item\n  ```math\n  x^2\n  ```\n\n```math\n```").build()
+    page = site.page()
+    assert [math.get("display") for math in page.all("math")] == [None, "block", "block"]
+    assert "‘" not in page.prose and "<pre" not in page.prose
+    problem = site.post("```math\nx\n+ \\foo\n```").problem("bad-math")
+    assert (problem.line, problem.column) == (7, 3)
+    assert site.post("```math\n\\frac{1}{4} = 0.35\n```").codes() == ["arithmetic"]
