@@ -98,7 +98,7 @@ class Bench:
                 return time.perf_counter() - start
 
             try:
-                once()  # the first edit of a session starts the worker
+                once()  # the first edit starts the worker
                 return self._median("served", once)
             finally:
                 server.terminate()
