@@ -10,6 +10,7 @@ from pinpress.checks.numbers import EXACT, Number
 
 T = TypeVar("T")
 _NOISE = Decimal("1e-9")
+_HALF = Decimal("0.5")
 _TO_SUPERSCRIPT = str.maketrans("0123456789-+", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺")
 
 
@@ -25,11 +26,10 @@ def as_decimal(value: object) -> Decimal | None:
 
 def reach(number: Number) -> Decimal:
     """How far from the number a value may lie."""
-    with localcontext(EXACT):
-        size, half = abs(number.value), number.quantum / 2
-        if number.hedged and number.whole and size:
-            half = max(half, min(half * 10 ** _trailing_zeros(number), size / 10))
-        return half + min(size * _NOISE, half / 1000)
+    size, half = number.value.copy_abs(), EXACT.multiply(number.quantum, _HALF)
+    if number.hedged and number.whole and size:
+        half = max(half, min(half.scaleb(_trailing_zeros(number), EXACT), size.scaleb(-1, EXACT)))
+    return EXACT.add(half, min(EXACT.multiply(size, _NOISE), half.scaleb(-3, EXACT)))
 
 
 def agrees(value: Decimal, number: Number) -> bool:

@@ -3,16 +3,17 @@
 import re
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import cached_property
 
 from pinpress.checks.agreement import Rewrite, brief, rewrite
-from pinpress.checks.exemptions import Exemption
+from pinpress.checks.exemptions import Exemption, exemption
 from pinpress.checks.numbers import Number
 from pinpress.model.accounts import Account, Edit, Kind
 from pinpress.model.posts import Passage, Source
 from pinpress.model.problems import COMMAND, Location, Problem
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False)
 class Mention:
     number: Number
     passage: Passage
@@ -20,7 +21,10 @@ class Mention:
     source: str = ""
     value: str = ""
     in_sum: bool = False
-    exempt: Exemption | None = None
+
+    @cached_property
+    def exempt(self) -> Exemption | None:
+        return exemption(self.number, self.passage)
 
     @property
     def start(self) -> int:

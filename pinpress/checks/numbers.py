@@ -43,6 +43,7 @@ _NUMBER = re.compile(
     rf"(?:[eE](?P<e>[-−+]?\d{{1,4}})(?!\d)| ?[×x*·] ?{_POWER.format('t')})?)"
     r"(?P<percent>%|[ \u00a0\u202f](?:%(?! ?\d)|per ?cent\b))?"
 )
+_UNGROUPED = str.maketrans("", "", ",\u202f\u2009")
 _EXPONENTS = ("pa", "pb", "pc", "e", "ta", "tb", "tc")
 _HASH = re.compile(rf"(?![x×]\d)[{_LETTER}]++\d|(?<=\b0)x[0-9a-fA-F]")
 _UNIT = re.compile(
@@ -119,9 +120,9 @@ def _read(text: str, start: int, last_end: int) -> Number | None:
         if "." not in match[0] or not word.islower():  # ResNet-50, GPT-3.5
             return None
 
-    power = next((name for name in _EXPONENTS if match[name]), None)
+    power = next(filter(match.group, _EXPONENTS), None)
     shift = (int(match[power].translate(SUPERSCRIPTS)) if power else 0) - 2 * bool(match["percent"])
-    digits = re.sub(r"[,\u202f\u2009]", "", match["digits"] or "1")
+    digits = (match["digits"] or "1").translate(_UNGROUPED)
     value = Decimal(digits).scaleb(shift, EXACT)
     quantum = Decimal(1).scaleb(shift - len(digits.partition(".")[2]), EXACT)
     currency = text[start - 1] if start and text[start - 1] in "$€£¥₹" else ""

@@ -6,7 +6,6 @@ from decimal import Decimal
 from pinpress.checks.changes import diff, same_output, vanished_values
 from pinpress.checks.claims import Claims
 from pinpress.checks.evidence import Evidence
-from pinpress.checks.exemptions import exemption
 from pinpress.checks.mentions import Findings, Mention
 from pinpress.checks.numbers import read_numbers
 from pinpress.checks.sums.checker import Sums
@@ -143,7 +142,6 @@ def _check_sums(
 def _settle_plainly(mention: Mention, given: set[tuple[Decimal, bool]], sums: Sums) -> None:
     """The accounts that need no script. A tie may yet outrank them."""
     number = mention.number
-    mention.exempt = exemption(number, mention.passage)
     if not number.notation and (number.value, number.percent) in given:
         mention.settle("given", "listed under given")
     elif mention.in_sum:

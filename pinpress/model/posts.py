@@ -54,7 +54,8 @@ class Node:
         while pending:
             node = pending.pop()
             yield node
-            pending += node.children[::-1]
+            if node.children:
+                pending += node.children[::-1]
 
     def plain(self) -> str:
         shown = ("text", "code", "math", "break")

@@ -59,10 +59,6 @@ class Assembly:
             shared = page.path.startswith("code/") and page.path.endswith(".py.html")
             if self._claim(page.path, source, shared=shared) and source in posts.problems:
                 pages.append(page)
-        outdated = [page for page in pages if self._known.get(page.path, ("",))[0] != page.key]
-        self._rendered = spread(_render, outdated, self._workspace.runner.jobs)
-        for page in pages:
-            self._add_page(page)
         for source, entry in posts.entries.items():
             for address, content in entry.files:
                 if self._claim(
@@ -80,7 +76,11 @@ class Assembly:
         for page in self._layout.of_site(styles):
             # The author's own archive or 404 page takes the place of the theme's.
             if page.path.casefold() not in self._owners and self._claim(page.path, "") and whole:
-                self._add_page(page)
+                pages.append(page)
+        outdated = [page for page in pages if self._known.get(page.path, ("",))[0] != page.key]
+        self._rendered = spread(_render, outdated, self._workspace.runner.jobs)
+        for page in pages:
+            self._add_page(page)
         for source, problems in posts.problems.items():
             links = posts.entries[source].links if source in posts.entries else ()
             if links:

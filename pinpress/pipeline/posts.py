@@ -1,7 +1,7 @@
 """Takes each post through read, run, check and render, if anything that it needs has changed."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 
 from pinpress.files import digest, file_digest
@@ -20,6 +20,7 @@ from pinpress.store import Memo
 
 _INDEX = "index"
 _NO_SCRIPTS = Needs()
+_BATCH_BYTES = 60_000
 
 
 class Posts:
@@ -86,15 +87,26 @@ class Posts:
 
     def _head_start(self, paths: Iterable[str]) -> dict[str, Entry]:
         """In a fork: leaves the sheets of the posts without scripts in the cache."""
+        for batch in self._batches(paths):
+            for path, post in batch.items():
+                with suppress(SiteError):
+                    self._finish(path, post)
+            self._sheets.clear()
+        return self.entries
+
+    def _batches(self, paths: Iterable[str]) -> Iterator[dict[str, Post | None]]:
+        """Read a few at a time, so that one stage's code stays in the processor's cache."""
+        batch, size = {}, 0
         for path in paths:
             with suppress(SiteError):
-                self.entries[path], post = self._outline(
-                    path, read_bytes(self._workspace.root, path)
-                )
+                data = read_bytes(self._workspace.root, path)
+                self.entries[path], post = self._outline(path, data)
                 if self.entries[path].needs == _NO_SCRIPTS:
-                    self._finish(path, post)
-                    self._sheets.clear()
-        return self.entries
+                    batch[path], size = post, size + len(data)
+            if size > _BATCH_BYTES:
+                yield batch
+                batch, size = {}, 0
+        yield batch
 
     def _outline(self, path: str, data: bytes) -> tuple[Entry, Post | None]:
         text, known = digest(data), self._known.get(path)

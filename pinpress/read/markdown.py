@@ -105,8 +105,9 @@ class _Builder:
         return stack[0]
 
     def _node(self, kind: str, start: int, end: int) -> Node:
-        last = len(self.offsets) - 1
-        return Node(kind, self.offsets[min(start, last)], self.offsets[max(end - 1, 0)] + 1)
+        offsets = self.offsets
+        first = offsets[start if start < len(offsets) else -1]
+        return Node(kind, first, offsets[end - 1 if end else 0] + 1)
 
     def _open(self, tag: Any, start: int, end: int) -> Node:
         value: Any

@@ -1,7 +1,7 @@
 """Writes a post's tree as HTML, with a receipt on each checked number."""
 
 import re
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 from functools import cached_property
 from html import escape
@@ -168,9 +168,8 @@ class Markup:
         if self._plain or not node.text:
             return _escape(node.text)
         parts, done = [], 0
-        first, last = (
-            bisect_left(self._starts, offset) for offset in (node.offsets[0], node.offsets[-1] + 1)
-        )
+        first = bisect_left(self._starts, node.offsets[0])
+        last = bisect_right(self._starts, node.offsets[-1])
         for account in self._receipts[first:last]:
             start, end = (
                 bisect_left(node.offsets, account.start),

@@ -75,8 +75,8 @@ class Sums:
             return
         worked = {step.right_span[1] for step in steps}
         for number in read_numbers(text):
-            digits = number.value.as_tuple().digits
-            if len(digits) > 2 and digits[-1] % 5 and not number.whole and number.end not in worked:
+            digits = () if number.whole else number.value.as_tuple().digits
+            if len(digits) > 2 and digits[-1] % 5 and number.end not in worked:
                 result = text[max(number.start - 3, 0) : number.start].rstrip().endswith(("=", "≈"))
                 if result and not re.match(r" ?[-+−*×x·/^)]", text[number.end : number.end + 2]):
                     size, slack = number.value.copy_abs(), number.quantum * Decimal("0.49")
@@ -104,7 +104,9 @@ class Sums:
                 "" if step.left.bare else f": {left} is {_show(values[0])}"
             )
             return (
-                Worked(step, text, fault) if step.sure and isinstance(values[0], Decimal) else None
+                Worked(step, text, fault)
+                if step.sure() and isinstance(values[0], Decimal)
+                else None
             ), []
 
         readings = self._readings(seen)
@@ -122,7 +124,7 @@ class Sums:
             return Worked(step, text), [held, *carried][:8]
         if holds_loosely(step, values):
             return Worked(step, text), []
-        if not step.sure:
+        if not step.sure():
             return None, []
         self._remember(step, literal[0], [], passage, text)  # so that one slip is one problem
         wanted, wrong = (left, right), step.right

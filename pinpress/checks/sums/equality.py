@@ -24,7 +24,7 @@ _FACTORS = [
 
 
 def unsigned(number: Number) -> Number:
-    return number._replace(value=abs(number.value), sign="")
+    return number._replace(value=abs(number.value), sign="") if number.sign else number
 
 
 def as_written(number: Number) -> list[Decimal]:

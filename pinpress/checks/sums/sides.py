@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from pinpress import limits
 from pinpress.checks.numbers import SUPERSCRIPTS
-from pinpress.checks.sums.tokens import FUNCTIONS, Token
+from pinpress.checks.sums.tokens import FUNCTIONS, OPERAND_WORDS, Token
 
 
 class TooLarge(Exception):
@@ -70,7 +70,7 @@ class _Parser:
         token = self.tokens[at]
         if token.text == "e":
             return self.tokens[at + 1].text == "^" or self.tokens[at - 1].text == "/"
-        return token.kind == "word" and token.text in (*FUNCTIONS, "π", "pi")
+        return token.kind == "word" and token.text in OPERAND_WORDS
 
     def chain(self, at: int, level: int, depth: int) -> Parsed:
         if level == len(_LEVELS):

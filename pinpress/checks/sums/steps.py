@@ -1,7 +1,8 @@
 """Pairs the two sides of each relation into a step."""
 
 import re
-from functools import lru_cache
+from collections.abc import Callable
+from functools import lru_cache, partial
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -20,7 +21,7 @@ class Step(NamedTuple):
     right: Term
     left_span: tuple[int, int]
     right_span: tuple[int, int]
-    sure: bool
+    sure: Callable[[], bool]  # whether it reads one way only, which matters only if it fails
     continues: bool  # its left side is the right side of the step before
     goes_on: bool  # and its right side is the left of the next
     after: str  # the word or mark that follows, such as a unit
@@ -52,7 +53,7 @@ def read_steps(text: str, preformatted: bool, math: tuple[range, ...]) -> tuple[
             right.term,
             reader.span(left),
             reader.span(right),
-            reader.sure(left, right, left.first in rights, right.first in lefts),
+            partial(reader.sure, left, right, left.first in rights, right.first in lefts),
             left.first in rights,
             right.first in lefts,
             tokens[right.stop - 1].unit

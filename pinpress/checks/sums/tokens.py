@@ -7,6 +7,7 @@ from typing import NamedTuple
 from pinpress.checks.numbers import Number
 
 FUNCTIONS = ("sqrt", "√", "abs", "exp", "ln", "log", "log2", "log10", "log₂", "max", "min", "mean")
+OPERAND_WORDS = frozenset((*FUNCTIONS, "π", "pi"))
 LINKING_WORDS = frozenset(
     """so is are was and or but then gives give giving get gets since because that as thus
     hence which the this it not we where while with namely""".split()
@@ -35,6 +36,7 @@ _SPELLINGS = {
     "<=": "≤",
     ">=": "≥",
 }
+_NO_NOUNS = LINKING_WORDS | OPERAND_WORDS
 _ENDS_OPERAND = ("number", "close", "power", "bar")
 
 
@@ -84,9 +86,7 @@ def _name_variables(text: str, tokens: list[Token]) -> list[Token]:
             first, second = [*tokens[index + 1 : index + 3], token, token][:2]
             signed = first.text in ("-", "+") and token.space and first.space and not second.space
             if not (
-                signed
-                or first.kind in ("number", "open", "bar")
-                or first.text in (*FUNCTIONS, "π", "pi")
+                signed or first.kind in ("number", "open", "bar") or first.text in OPERAND_WORDS
             ):
                 tokens[index] = token._replace(kind="word", text="x")
     return tokens
@@ -96,7 +96,7 @@ def _absorb_units(tokens: list[Token]) -> list[Token]:
     """`4ms + 3ms` and `16 inputs x 8` read on past the word, which stays with its number."""
     kept: list[Token] = []
     for index, token in enumerate(tokens):
-        last, after = kept[-1] if kept else None, tokens[index + 1 : index + 3]
+        last = kept[-1] if kept else None
         if (
             last
             and last.kind == "number"
@@ -104,6 +104,7 @@ def _absorb_units(tokens: list[Token]) -> list[Token]:
             and not last.unit
             and token.kind == "word"
         ):
+            after = tokens[index + 1 : index + 3]
             known = token.text == last.number.unit
             goes_on = (
                 len(after) == 2
@@ -113,11 +114,7 @@ def _absorb_units(tokens: list[Token]) -> list[Token]:
                     or (after[0].kind == "operator" and after[0].space and after[1].space)
                 )
             )
-            noun = (
-                token.space == 1
-                and len(token.text) > 1
-                and token.text not in (*LINKING_WORDS, *FUNCTIONS, "pi")
-            )
+            noun = token.space == 1 and len(token.text) > 1 and token.text not in _NO_NOUNS
             if (
                 known
                 and token.space < 2
@@ -134,10 +131,10 @@ def _break_lines(tokens: list[Token]) -> list[Token]:
     kept: list[Token] = []
     depth, bullets = 0, False
     for index, token in enumerate(tokens):
-        following = tokens[index + 1] if index + 1 < len(tokens) else token
-        spaced = token.kind == "operator" and following.space in (1, 2)
-        bullet = spaced and token.text in "-*·" and following.start - token.end < 3
         if not kept or token.space == 3:
+            following = tokens[index + 1] if index + 1 < len(tokens) else token
+            spaced = token.kind == "operator" and following.space in (1, 2)
+            bullet = spaced and token.text in "-*·" and following.start - token.end < 3
             last = kept[-1] if kept else None
             open_ended = last and (
                 last.kind in ("operator", "relation", "open")
