@@ -75,7 +75,7 @@ class Evidence:
         printout = self._printouts[place.script]
         return [
             printout.place(row, place.column)._replace(negated=place.negated)
-            for row in printout.find(place).rows
+            for row in self.find(place).rows
         ]
 
     def has_moved_nearby(self, place: Place, number: Number) -> bool:

@@ -27,6 +27,10 @@ class Mention:
         return exemption(self.number, self.passage)
 
     @property
+    def surely_no_result(self) -> bool:
+        return self.account == "given" or (self.exempt is not None and self.exempt.sure)
+
+    @property
     def start(self) -> int:
         return self.passage.offsets[self.number.start]
 

@@ -66,7 +66,7 @@ class _Pairing:
         for context, here in ties.items():
             found = mentions[context]
             if len(found) != len(here):
-                found = [m for m in found if m.key in self.all or not _unchecked(m)]
+                found = [m for m in found if m.key in self.all or not m.surely_no_result]
             for mention, n in zip(found, here, strict=True) if len(found) == len(here) else ():
                 if mention.key == self.ties[n].text:
                     self._take(mention, n)
@@ -81,7 +81,7 @@ class _Pairing:
         while progress:
             progress = False
             for mention in self._open():
-                if not (self.free.get(mention.key) or _unchecked(mention)):
+                if not (self.free.get(mention.key) or mention.surely_no_result):
                     found = [
                         n
                         for n in self.drifted
@@ -143,7 +143,7 @@ class _Pairing:
             found = self.all.get(mention.key, [])
             if mention in self.edited:
                 found = [n for n in found if n in self.drifted]
-            if found and not _unchecked(mention):
+            if found and not mention.surely_no_result:
                 best = self._likest(mention, found)
                 self.pairs[mention] = Pair(self.ties[best], doubtful=mention.key in corrections)
 
@@ -162,7 +162,3 @@ class _Pairing:
     def _likeness(self, mention: Mention, tie: Tie) -> float:
         a, b = (set(text.lower().split()) - {"@"} for text in (self.contexts[mention], tie.context))
         return len(a & b) / (len(a | b) or 1)
-
-
-def _unchecked(mention: Mention) -> bool:
-    return mention.account == "given" or (mention.exempt is not None and mention.exempt.sure)

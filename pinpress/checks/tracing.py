@@ -72,9 +72,7 @@ class Tracer:
         )
 
     def _afresh(self, mention: Mention) -> tuple[Place, ...]:
-        if mention.account == "given" or (mention.exempt and mention.exempt.sure):
-            return ()
-        return self._evidence.trace(mention.number)
+        return () if mention.surely_no_result else self._evidence.trace(mention.number)
 
     def _holds(self, number: Number, places: Sequence[Place]) -> bool:
         found = [self._evidence.find(place).values for place in places]

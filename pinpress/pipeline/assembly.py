@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from unicodedata import normalize
 
@@ -44,8 +44,6 @@ class Assembly:
         self._posts = posts
         self._store = workspace.store("pages")
         self._known: dict[str, tuple[str, str]] = self._store.get("pages") or {}
-        self._rendered: dict[str, bytes] = {}
-        self._digests: dict[str, tuple[str, str]] = {}
         self._owners: dict[str, tuple[str, str]] = {}  # by folded address: the address, its source
         self.artifacts: dict[str, Artifact] = {}
         self.addresses = {post_address(path) for path in posts.unreadable}
@@ -77,10 +75,7 @@ class Assembly:
             # The author's own archive or 404 page takes the place of the theme's.
             if page.path.casefold() not in self._owners and self._claim(page.path, "") and whole:
                 pages.append(page)
-        outdated = [page for page in pages if self._known.get(page.path, ("",))[0] != page.key]
-        self._rendered = spread(_render, outdated, self._workspace.runner.jobs)
-        for page in pages:
-            self._add_page(page)
+        digests = self._add_pages(pages)
         for source, problems in posts.problems.items():
             links = posts.entries[source].links if source in posts.entries else ()
             if links:
@@ -88,23 +83,29 @@ class Assembly:
                     [link for link in links if self._copy_asset(link, problems)]
                 )
         self._refuse_files_as_folders()
-        if whole and self._digests != self._known:
-            self._store.put("pages", self._digests)
+        if whole and digests != self._known:
+            self._store.put("pages", digests)
 
     def _from_sheet(self, source: str, address: str) -> bytes:
         return self._posts.sheet(source).files[address]
 
-    def _add_page(self, page: Page) -> None:
-        key, content = self._known.get(page.path, ("", ""))
-        artifact = Artifact(page.path, content, page.render)
-        try:
-            if key != page.key:
-                artifact = Artifact.of(page.path, self._rendered.get(page.path) or page.render())
-        except SiteError as error:
-            self._workspace.problems += error.problems
-            return
-        self._digests[page.path] = page.key, artifact.digest
-        self.artifacts[page.path] = artifact
+    def _add_pages(self, pages: list[Page]) -> dict[str, tuple[str, str]]:
+        """Returns each page's key and digest, for the next build to know it by."""
+        outdated = {p.path: p for p in pages if self._known.get(p.path, ("",))[0] != p.key}
+        rendered = spread(_render, list(outdated.values()), self._workspace.runner.jobs)
+        digests = {}
+        for path, key, render in pages:
+            try:
+                self.artifacts[path] = (
+                    Artifact.of(path, rendered.get(path) or render())
+                    if path in outdated
+                    else Artifact(path, self._known[path][1], render)
+                )
+            except SiteError as error:
+                self._workspace.problems += error.problems
+            else:
+                digests[path] = key, self.artifacts[path].digest
+        return digests
 
     def _add_file(self, address: str, file: Path, source: str) -> None:
         content = file_digest(file)
@@ -149,13 +150,14 @@ class Assembly:
     def _check_links(self, links: list[Link]) -> Iterator[Problem]:
         from pinpress.checks.links import check_links
 
-        return check_links(links, self.addresses, self._anchors, self._candidates)
+        return check_links(links, self.addresses, self._anchors, lambda: self._candidates)
 
     def _anchors(self, address: str) -> frozenset[str] | None:
         _, source = self._owners.get(address.casefold(), ("", ""))
         entry = self._posts.entries.get(source)
         return entry.anchors if entry and entry.card.address == address else None
 
+    @cached_property
     def _candidates(self) -> tuple[list[str], set[str]]:
         """The files that a broken link may have meant, and the addresses of the drafts."""
         workspace = self._workspace

@@ -80,4 +80,5 @@ def _applies(marker: str) -> bool:
 
 
 def _canonical(name: str) -> str:
+    """As `packaging.utils` has it, whose import would add 20 ms to each worker's start."""
     return re.sub(r"[-_.]+", "-", name).lower()

@@ -19,7 +19,7 @@ from pinpress.checks.sums.equality import (
 )
 from pinpress.checks.sums.sides import Term, TooLarge
 from pinpress.checks.sums.steps import Step, read_steps
-from pinpress.checks.sums.working import Readings, Value, work
+from pinpress.checks.sums.working import Readings, Value, scalars, work
 from pinpress.model.posts import Passage
 
 
@@ -153,10 +153,8 @@ class Sums:
         self, step: Step, value: Value, seen: list[Decimal], passage: Passage, text: str
     ) -> None:
         side = step.left if step.left.bare and not step.right.bare else step.right
-        known = Values(
-            (item, None) for item in (*(value if isinstance(value, tuple) else (value,)), *seen)
-        )
-        own = value if isinstance(value, tuple) else (value,)
+        own = scalars([value])
+        known = Values((item, None) for item in (*own, *seen))
         for token in side.leaves():
             number = token.number
             assert number

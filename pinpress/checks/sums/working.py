@@ -60,8 +60,8 @@ def work(term: Term, readings: Readings, seen: list[Decimal]) -> list[Value]:
         return [Decimal(_CONSTANTS.get(term.token.text, term.token.text))]
     parts = [work(part, readings, seen) for part in term.parts]
     if term.kind == "tuple":
-        scalars = [[value for value in part if isinstance(value, Decimal)] for part in parts]
-        return list(islice(product(*scalars), _MOST))
+        numbers = [[value for value in part if isinstance(value, Decimal)] for part in parts]
+        return list(islice(product(*numbers), _MOST))
     values = parts[0]
     if term.kind != "chain":
         values = _distinct(result for value in values for result in _apply(term.kind, value))
@@ -69,17 +69,17 @@ def work(term: Term, readings: Readings, seen: list[Decimal]) -> list[Value]:
         values = _distinct(
             result for a in values for b in part for result in _combine(operator, a, b)
         )
-        seen += _scalars(values[:2])
-    seen += _scalars(values[:4])
+        seen += scalars(values[:2])
+    seen += scalars(values[:4])
     return values
 
 
-def _scalars(values: Iterable[Value]) -> list[Decimal]:
+def scalars(values: Iterable[Value]) -> list[Decimal]:
     return [item for value in values for item in (value if isinstance(value, tuple) else (value,))]
 
 
 def _distinct(values: Iterable[Value]) -> list[Value]:
-    finite = (value for value in values if all(item.is_finite() for item in _scalars([value])))
+    finite = (value for value in values if all(item.is_finite() for item in scalars([value])))
     distinct = list(dict.fromkeys(finite))
     # The last is the one with every number unrounded.
     return distinct if len(distinct) <= _MOST else distinct[: _MOST - 1] + distinct[-1:]
