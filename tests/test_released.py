@@ -1,0 +1,47 @@
+"""Sites made with release afd30f9, with what it gave for them. None of those files may change."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+RELEASED = Path(__file__).with_name("released")
+
+
+@pytest.fixture(params=["ties", "themed"])
+def name(request, site):
+    shutil.copytree(RELEASED / request.param, site.root, dirs_exist_ok=True)
+    return request.param
+
+
+def test_it_builds_with_no_new_pin_at_the_same_addresses(site, name):
+    before = site.files("posts")
+    site.build()
+    assert set((RELEASED / f"{name}.addresses").read_text().split()) <= set(site.files())
+    assert site.files("posts") == before
+
+
+def test_the_json_keeps_its_fields_and_its_numbers(site, name):
+    old, new = json.loads((RELEASED / f"{name}.json").read_text()), site.json("check")
+    assert new["problems"] == old["problems"] == []
+    now = {(n["file"], n["line"], n["column"]): n for n in new["numbers"]}
+    for number in old["numbers"]:
+        today = now[number["file"], number["line"], number["column"]]
+        assert set(number) <= set(today)
+        assert today["text"] == number["text"]
+
+
+def test_its_templates_get_their_values(site):
+    shutil.copytree(RELEASED / "themed", site.root, dirs_exist_ok=True)
+    site.build()
+    text = site.page("posts/2026-06-05-beans/index.html").text
+    for piece in ("print and web, daily, 1200", "a drawing of a bean · other", "19.25traced"):
+        assert piece in text
+
+
+@pytest.mark.parametrize("value", ["0.8123", "-0.131", "0.354", "0.416", "0.0861"])
+def test_a_drift_is_still_caught(site, value):
+    shutil.copytree(RELEASED / "ties", site.root, dirs_exist_ok=True)
+    site.replace("code/study.py", value, f"{float(value) * 1.1:.4f}")
+    assert "drift" in site.codes()
