@@ -3,7 +3,7 @@
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from pinpress.api import Account, Problem, Ran, Result, UsageError, build, check
-    from pinpress.cli import main
+    from pinpress.commands.cli import main
 
 __version__ = "0.1.0"
 __all__ = ["Account", "Problem", "Ran", "Result", "UsageError", "build", "check", "main"]
@@ -15,4 +15,6 @@ def __getattr__(name: str) -> object:
         raise AttributeError(f"module 'pinpress' has no attribute {name!r}")
     from importlib import import_module
 
-    return getattr(import_module("pinpress.cli" if name == "main" else "pinpress.api"), name)
+    return getattr(
+        import_module("pinpress.commands.cli" if name == "main" else "pinpress.api"), name
+    )

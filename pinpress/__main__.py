@@ -1,5 +1,5 @@
 """`python -m pinpress`."""
 
-from pinpress.cli import main
+from pinpress.commands.cli import main
 
 raise SystemExit(main())

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from contextlib import closing
 
+from pinpress.files import StrPath
 from pinpress.model.accounts import Account
 from pinpress.model.problems import Problem, UsageError
+from pinpress.model.results import Result
 from pinpress.model.runs import Ran
-from pinpress.model.sheets import Result
-from pinpress.pipeline.press import press
-from pinpress.pipeline.workspace import StrPath
 from pinpress.run.runner import Runner
+from pinpress.site.building import run_site
 
 __all__ = ["Account", "Problem", "Ran", "Result", "UsageError", "build", "check"]
 
@@ -29,7 +29,7 @@ def build(
     Raises UsageError if the folder is no site.
     """
     with closing(Runner(jobs, scheduler, fresh)) as runner:
-        return press(site, runner, publishing=True, url=url)
+        return run_site(site, runner, publishing=True, url=url)
 
 
 def check(
@@ -46,6 +46,6 @@ def check(
     `downloads` also unpacks each post's zip and runs it. Raises UsageError for an unknown post.
     """
     with closing(Runner(jobs, scheduler, fresh)) as runner:
-        return press(
+        return run_site(
             site, runner, names=[posts] if isinstance(posts, str) else posts, downloads=downloads
         )

@@ -1,4 +1,4 @@
-"""The three things every stage does with a file: name its content, confine it, replace it."""
+"""What every stage does with a file: name its content, confine it, replace it."""
 
 import hashlib
 import os
@@ -7,6 +7,7 @@ import threading
 from pathlib import Path
 
 CACHE = ".pinpress"
+StrPath = str | os.PathLike[str]
 
 
 def digest(*parts: bytes | str) -> str:
@@ -56,3 +57,11 @@ def replace_file(path: Path, data: bytes, *, durable: bool = False) -> None:
     except BaseException:
         draft.unlink(missing_ok=True)
         raise
+
+
+def relative_path(path: StrPath, root: str | Path) -> str:
+    """With `/` between its parts. It stays absolute on another of Windows' drives."""
+    try:
+        return Path(os.path.relpath(path, root)).as_posix()
+    except ValueError:
+        return Path(path).as_posix()

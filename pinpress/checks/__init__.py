@@ -1,1 +1,1 @@
-"""Stage three: pure functions from a post, its results and its snapshot to a verdict."""
+"""Pure functions from a document, its facts and its snapshot to a verdict."""

@@ -3,15 +3,15 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from pinpress.checks.numbers import read_numbers
 from pinpress.model.accounts import Trial, Verdict
-from pinpress.model.posts import Post
+from pinpress.model.documents import Document
+from pinpress.numbers.reading import read_numbers
 
 
-def audit_post(post: Post, check: Callable[[Post], Verdict]) -> Iterator[Trial]:
-    before = check(post)
+def audit_document(document: Document, check: Callable[[Document], Verdict]) -> Iterator[Trial]:
+    before = check(document)
     accounts = {account.start: account for account in before.accounts}
-    for position, passage in enumerate(post.passages):
+    for position, passage in enumerate(document.passages):
         for number in read_numbers(passage.text):
             account = accounts.get(passage.offsets[number.start])
             if account is None:
@@ -27,10 +27,10 @@ def audit_post(post: Post, check: Callable[[Post], Verdict]) -> Iterator[Trial]:
             for other in (n for n in (value + 1, value - 1) if 0 <= n <= 9):
                 text = passage.text[:last] + alphabet[other] + passage.text[last + 1 :]
                 passages = (
-                    *post.passages[:position],
+                    *document.passages[:position],
                     passage._replace(text=text),
-                    *post.passages[position + 1 :],
+                    *document.passages[position + 1 :],
                 )
-                if not check(replace(post, passages=passages)).problems:
+                if not check(replace(document, passages=passages)).problems:
                     missed.append(text[number.start : number.end])
             yield Trial(account, tuple(missed))

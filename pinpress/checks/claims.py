@@ -4,11 +4,12 @@ import re
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
 
-from pinpress.checks.agreement import agrees, brief
 from pinpress.checks.mentions import Findings, Mention
-from pinpress.checks.numbers import read_numbers
-from pinpress.model.posts import OPAQUE, Claim, Passage
+from pinpress.model.documents import OPAQUE, Claim, Passage
+from pinpress.model.problems import count
 from pinpress.model.runs import Run
+from pinpress.numbers.agreement import agrees, brief
+from pinpress.numbers.reading import read_numbers
 from pinpress.store import Memo
 
 Value = Decimal | bool | str
@@ -68,8 +69,8 @@ class Claims:
                 brief(v) if isinstance(v, Decimal) else repr(v) for v in values[:6]
             ) + ", …" * (len(values) > 6)
             error = (
-                f"the text has {_count(len(quantities), 'number')},"
-                f" and the expression gives {_count(len(values), 'value')}: {given}",
+                f"the text has {count(len(quantities), 'number')},"
+                f" and the expression gives {count(len(values), 'value')}: {given}",
                 "give one value for each number, in order;"
                 " to check words, make the expression true or false",
             )
@@ -126,7 +127,3 @@ class Claims:
 
         results = (f"{name} {run.result.digest}" for name, run in self._runs.items())
         return self._memo.get(("claim", expression, *results), compute)
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"

@@ -6,23 +6,23 @@ from decimal import Decimal
 from functools import cache, cached_property
 from typing import Any
 
-from pinpress.checks.agreement import Values, agrees, as_decimal
-from pinpress.checks.numbers import Number, read_numbers
-from pinpress.checks.spots import Found, Printout, readable
 from pinpress.model.accounts import Place
-from pinpress.model.posts import Post
+from pinpress.model.documents import Document
 from pinpress.model.runs import Run, Table
+from pinpress.numbers.agreement import Values, agrees, as_decimal
+from pinpress.numbers.reading import Number, read_numbers
+from pinpress.snapshots.format1_lines import Found, Printout, readable
 
 _Spot = tuple[str, int, int]  # script, row, column
 _LONGEST_QUOTE = 120
 
 
 class Evidence:
-    def __init__(self, post: Post, runs: Mapping[str, Run]) -> None:
+    def __init__(self, document: Document, runs: Mapping[str, Run]) -> None:
         self.runs = runs
         self.find = cache(self._find)
-        self._calls = [call for call in post.calls if call.name == "table"]
-        self._volatile = [re.compile(pattern) for pattern in post.rules.volatile]
+        self._calls = [call for call in document.calls if call.name == "table"]
+        self._volatile = [re.compile(pattern) for pattern in document.rules.volatile]
 
     def steady(self, lines: list[str] | tuple[str, ...]) -> tuple[str, ...]:
         kept = [line.rstrip() for line in lines if not any(p.search(line) for p in self._volatile)]

@@ -3,8 +3,8 @@
 import re
 from typing import NamedTuple
 
-from pinpress.checks.numbers import Number
-from pinpress.model.posts import Passage
+from pinpress.model.documents import Passage
+from pinpress.numbers.reading import Number
 
 _MONTH = (
     r"(?:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?"

@@ -9,10 +9,10 @@ from typing import Any
 
 from simpleeval import SimpleEval
 
-from pinpress.checks.agreement import as_decimal
 from pinpress.checks.operations import FUNCTIONS, OPERATORS, ClaimError, is_array, items, usable
 from pinpress.model.problems import did_you_mean
 from pinpress.model.runs import Record, RunResult
+from pinpress.numbers.agreement import as_decimal
 
 Value = Decimal | bool | str
 

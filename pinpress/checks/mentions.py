@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
 
-from pinpress.checks.agreement import Rewrite, brief, rewrite
 from pinpress.checks.exemptions import Exemption, exemption
-from pinpress.checks.numbers import Number
 from pinpress.model.accounts import Account, Edit, Kind
-from pinpress.model.posts import Passage, Source
+from pinpress.model.documents import Passage, Source
 from pinpress.model.problems import COMMAND, Location, Problem
+from pinpress.numbers.agreement import Rewrite, brief, rewrite
+from pinpress.numbers.reading import Number
 
 
 @dataclass(eq=False)
@@ -65,7 +65,7 @@ class Mention:
         self.value = "" if value is None else _in_full(value)
 
     def as_account(self, source: Source) -> Account:
-        file, line, column, _ = self.where(source)
+        file, line, column, *_ = self.where(source)
         account = self.account or "unaccounted"
         return Account(
             file,

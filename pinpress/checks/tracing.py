@@ -3,13 +3,13 @@
 from collections.abc import Collection, Sequence
 from decimal import Decimal
 
-from pinpress.checks.agreement import agrees, brief, rewrite
 from pinpress.checks.evidence import Evidence
 from pinpress.checks.mentions import Findings, Mention
-from pinpress.checks.numbers import Number, read_numbers
 from pinpress.checks.pairing import Pair, pair_up
 from pinpress.model.accounts import Place, Snapshot, Tie
 from pinpress.model.problems import COMMAND
+from pinpress.numbers.agreement import agrees, brief, rewrite
+from pinpress.numbers.reading import Number, read_numbers
 
 
 class Tracer:

@@ -89,3 +89,7 @@ class Review(NamedTuple):
     suspects: tuple[Account, ...] = ()
     needs_pin: bool = False
     trials: tuple[Trial, ...] = ()
+
+
+def snapshot_path(document: str) -> str:
+    return document.rpartition(".")[0] + ".pins"

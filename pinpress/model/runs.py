@@ -1,39 +1,58 @@
 """A script, and what running it gave."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from pathlib import PurePosixPath
 from typing import Any, NamedTuple
 
-from pinpress.model.problems import Location
+from pinpress.model.outputs import Output, printed_text
+from pinpress.model.problems import Location, Problem
+
+
+class Project(NamedTuple):
+    """The folder that scripts run in, and what they may be assumed to leave alone there."""
+
+    root: str
+    timeout: float = 600
+    output: str = ""  # a folder of built files
+    code: str = ""  # the folder of its scripts and helpers
+    prose: tuple[str, ...] = ()  # the folders of its documents
 
 
 class Script(NamedTuple):
-    """A file under `code/`, or a post's `run` fences joined as if they stood at `path`."""
+    """A Python file, or a document's cells joined as if they stood at `path`."""
 
     path: str
     source: str
-    post: str = ""
-    block_ends: tuple[int, ...] = ()  # the last line of each fence within `source`
-    post_lines: tuple[tuple[int, int], ...] = ()  # each line's line and indent in the post
+    label: str = "post"  # how calls, messages and snapshots refer to it
+    document: str = ""
+    cell_ends: tuple[int, ...] = ()  # the last line of each cell within `source`
+    lines: tuple[Location, ...] = ()  # where each line starts in the document
+    modes: tuple[str, ...] = ()  # for each cell: "", "show", "inline", or "error" if it may fail
+    notebook: bool = False
 
     @property
     def id(self) -> str:
-        return self.post or self.path
+        return self.document or self.path
 
     @property
     def name(self) -> str:
-        return f"{self.post} (run fences)" if self.post else self.path
+        return f"{self.document} (run fences)" if self.document and not self.notebook else self.id
 
     @property
-    def label(self) -> str:
-        """How calls, messages and snapshots refer to it."""
-        return "post" if self.post else self.path.removeprefix("code/")
+    def cells(self) -> list[tuple[int, str]]:
+        """Each cell's first line and code. A blank line parts one from the next."""
+        lines, ends = self.source.split("\n"), self.cell_ends
+        starts = [0, *(end + 1 for end in ends)]
+        spans = zip(starts, ends, strict=False)
+        return [(a + 1, "\n".join(lines[a:b])) for a, b in spans] or [(1, self.source)]
 
     def locate(self, file: str, line: int, column: int = 1, width: int = 0) -> Location:
-        if not (self.post and file == self.path):
+        if not (self.lines and file == self.path):
             return Location(file, line, column, width)
-        post_line, indent = self.post_lines[min(line, len(self.post_lines)) - 1]
-        return Location(self.post, post_line, column + indent, width)
+        start = self.lines[min(line, len(self.lines)) - 1]
+        return start._replace(column=start.column + column - 1, width=width)
 
 
 class Input(NamedTuple):
@@ -48,7 +67,7 @@ class Input(NamedTuple):
 class Figure(NamedTuple):
     names: tuple[str, ...]
     svg: bytes
-    block: int
+    cell: int
 
 
 class Table(NamedTuple):
@@ -115,7 +134,7 @@ class Failure(NamedTuple):
 
 @dataclass(frozen=True)
 class RunResult:
-    blocks: tuple[str, ...] = ()  # what it printed: one entry, or one for each `run` fence
+    cells: tuple[tuple[Output, ...], ...] = ()  # what each showed; a plain script is one cell
     figures: tuple[Figure, ...] = ()
     variables: Mapping[str, bytes] = field(default_factory=dict)  # pickled one by one
     small: Mapping[str, tuple[tuple[str, Any], ...]] = field(default_factory=dict)
@@ -126,23 +145,16 @@ class RunResult:
     python: str = ""
     failure: Failure | None = None
     digest: str = ""
+    saved: bool = False  # read from a file, and not run here
 
     @property
     def stdout(self) -> str:
-        return "".join(self.blocks)
+        return "".join(map(printed_text, self.cells))
 
 
 class Run(NamedTuple):
     script: Script
     result: RunResult
-
-
-class Supplies(NamedTuple):
-    """The files that a post's scripts read: those that may be packed, and those that may not."""
-
-    packed: Mapping[str, bytes]
-    private: frozenset[str]
-    elsewhere: frozenset[str]
 
 
 class Ran(NamedTuple):
@@ -157,6 +169,9 @@ class Ran(NamedTuple):
 class Progress:
     """Hears of scripts as they start and end, from several threads. This one ignores them."""
 
+    def waiting(self) -> None:
+        """Another command holds the lock."""
+
     def started(self, script: str, reason: str) -> None:
         pass
 
@@ -165,3 +180,15 @@ class Progress:
 
     def all_finished(self) -> None:
         pass
+
+
+class Sources(NamedTuple):
+    """A document's runs by their names in claims, and the problems that kept any from it."""
+
+    runs: Mapping[str, Run] = {}
+    problems: tuple[Problem, ...] = ()
+
+
+def claim_name(path: str) -> str:
+    """`code/my-sweep.py` is `my_sweep` in a claim, and `code/01_intro.py` is `_01_intro`."""
+    return re.sub(r"\W|^(?=\d)", "_", PurePosixPath(path).stem)

@@ -1,1 +1,1 @@
-"""Stage two: scripts become results, from the cache or from a process of their own."""
+"""Scripts become results, from the cache or from a process of their own."""

@@ -56,7 +56,9 @@ class RunCache:
         self._store.keep_only(script_ids)
 
     def _keys(self, script: Script) -> tuple[str, ...]:
-        return digest(script.path, script.source, repr(script.block_ends)), *self._setup
+        return digest(
+            script.path, script.source, repr((script.cell_ends, script.modes))
+        ), *self._setup
 
 
 def describe(found: Input) -> str:

@@ -13,6 +13,7 @@ from typing import Any
 
 from pinpress import __version__
 from pinpress.files import digest
+from pinpress.model.outputs import Output
 from pinpress.model.problems import UsageError
 from pinpress.model.runs import Failure, Input, RunResult
 from pinpress.run import packages
@@ -43,14 +44,16 @@ class ClusterExecutor:
         self.width = max(1, sum(self._client.nthreads().values()))
 
     def execute(self, job: Job) -> RunResult:
-        prober = Prober(job.root, job.output, self._environment)
+        prober = Prober(job.project, self._environment)
         paths = [
-            p for p in site_files(job.root, job.output) if os.path.isfile(os.path.join(job.root, p))
+            p
+            for p in site_files(job.root, job.project.output)
+            if os.path.isfile(os.path.join(job.root, p))
         ]
         code = job.script.source + "".join(
             Path(job.root, p).read_text("utf-8", "replace")
             for p in paths
-            if p.startswith("code/") and p.endswith(".py")
+            if p.startswith(job.project.code) and p.endswith(".py")
         )
         # Only what the code mentions leaves this machine: a shell and a .env are full of secrets.
         words = set(re.findall(r"[\w.]+", code))
@@ -156,11 +159,18 @@ def _run_remotely(
             (root / path).write_bytes(data)
         try:
             result = executor.execute(
-                job._replace(root=str(root), fresh=True, installed=installed_versions())
+                job._replace(
+                    project=job.project._replace(root=str(root)),
+                    fresh=True,
+                    installed=installed_versions(),
+                )
             )
         finally:
             done.set()
             executor.close()
-    return replace(
-        result, blocks=tuple(block.replace(str(root), job.root) for block in result.blocks)
-    )
+
+    def here(output: Output) -> Output:
+        text = output.text.replace(str(root), job.root)
+        return output._replace(forms={**output.forms, "text/plain": text})
+
+    return replace(result, cells=tuple(tuple(map(here, cell)) for cell in result.cells))

@@ -14,13 +14,14 @@ from pathlib import Path
 from typing import Any
 
 from pinpress import limits
+from pinpress.model.outputs import Output
 from pinpress.model.problems import Location
 from pinpress.model.runs import Failure, Input, RunResult
 from pinpress.run import packages
 from pinpress.run.child.origin import installed
 from pinpress.run.executor import Job
 from pinpress.run.probes import ABSENT, FOLDER, SPECIAL, Prober
-from pinpress.run.terminal import as_shown
+from pinpress.terminal import as_shown
 
 _TOO_MUCH = Failure(
     f"the script printed more than the limit of {limits.OUTPUT_CHARS // limits.MB} MB",
@@ -48,14 +49,15 @@ def collect(job: Job, scratch: Path, ending: int | str) -> RunResult:
         failure = _sudden_end(job, scratch, ending)
     if failure is None:
         raw = (scratch / "stdout").read_bytes()
-        blocks = tuple(as_shown(raw[start:end]) for start, end in pairwise([0, *marks, len(raw)]))
-        result = replace(result, blocks=blocks, **report)
+        spans = pairwise([0, *marks, len(raw)])
+        cells = tuple((Output.printed(as_shown(raw[start:end])),) for start, end in spans)
+        result = replace(result, cells=cells, **report)
         if len(result.stdout) > limits.OUTPUT_CHARS:
             failure = _TOO_MUCH
     if failure is not None:
-        return replace(result, blocks=(), failure=_placed(failure, job, scratch))
+        return replace(result, cells=(), failure=_placed(failure, job, scratch))
     if job.root in result.stdout:
-        inputs += (Input("root", "", Prober(job.root, job.output, {}).state("root", "")),)
+        inputs += (Input("root", "", Prober(job.project, {}).state("root", "")),)
     modules = _modules(job, inputs) | {name for [name] in records["import"]}
     local = {i.name.rpartition("/")[2] for i in inputs if i.kind == "module" and i.state}
     python = ".".join(map(str, sys.version_info[:3]))
@@ -97,7 +99,7 @@ def _sudden_end(job: Job, scratch: Path, ending: int | str) -> Failure:
     if ending == "output":
         return _TOO_MUCH._replace(frames=tuple(frames[::-1]))
     if ending == "timeout":
-        message = f"the script was still running after the time limit of {job.timeout:g} s"
+        message = f"the script was still running after the time limit of {job.project.timeout:g} s"
         help = "raise `timeout` in site.toml, or run the experiment by hand into data/"
     elif isinstance(ending, str):
         message = "the script's process was stopped from outside"

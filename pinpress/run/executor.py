@@ -2,18 +2,20 @@
 
 from typing import NamedTuple, Protocol
 
-from pinpress.model.runs import RunResult, Script
+from pinpress.model.runs import Project, RunResult, Script
 
 
 class Job(NamedTuple):
-    root: str
+    project: Project
     script: Script
-    timeout: float
-    output: str  # the folder of the built site, which no script is assumed to read
     fresh: bool = False  # start a new interpreter even where a fork would do
     warm: bool = False  # more scripts will follow, so preparing for them pays
     installed: str = ""  # names the packages' versions, for whatever has loaded or listed them
     plain: bool = False  # run the file as a reader would, with nothing of pinpress in the process
+
+    @property
+    def root(self) -> str:
+        return self.project.root
 
 
 class Executor(Protocol):

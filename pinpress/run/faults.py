@@ -42,8 +42,10 @@ def _order_matters(reader: Script, path: str, writer: Script) -> Problem:
 
 
 def _failed(script: Script, failure: Failure) -> Problem:
-    frames = [script.locate(*frame) for frame in failure.frames] or [script.locate(script.path, 1)]
-    callers = dict.fromkeys(f"called from {frame.file}:{frame.line}" for frame in frames[-2::-1])
+    frames = [script.locate(*frame[:4]) for frame in failure.frames] or [
+        script.locate(script.path, 1)
+    ]
+    callers = dict.fromkeys(f"called from {frame.row}" for frame in frames[-2::-1])
     first, _, rest = failure.message[:2000].partition("\n")
     stderr = f"standard error:\n{failure.stderr}" if failure.stderr else ""
     detail = "\n".join(filter(None, [rest.strip("\n"), *list(callers)[:_FRAMES_SHOWN], stderr]))

@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from pinpress.model.runs import RunResult
+from pinpress.model.runs import Project, RunResult
 from pinpress.run.environment import core_count, python_command
 from pinpress.run.executor import Job
 
@@ -47,8 +47,8 @@ class _Worker:
             self._process.communicate()
 
 
-def _key(job: Job) -> tuple[str, ...]:
-    return job.root, job.output, job.installed
+def _key(job: Job) -> tuple[Project, str]:
+    return job.project, job.installed
 
 
 class LocalExecutor:

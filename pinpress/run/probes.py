@@ -16,16 +16,16 @@ import stat
 from collections.abc import Iterator, Mapping
 
 from pinpress.files import digest, file_digest
-from pinpress.model.runs import Input
+from pinpress.model.runs import Input, Project
 
 FOLDER, SPECIAL, ABSENT = "folder", "special", ""
+_PROSE = (".md", ".markdown", ".qmd", ".ipynb", ".pins")
 _IMPORTABLE = ("", ".py", ".pyc", ".so", ".pyd")
 
 
-def is_prose(path: str) -> bool:
-    return path.startswith(("posts/", "pages/")) and (
-        path.endswith((".md", ".markdown", ".pins")) or "/." in path
-    )
+def is_prose(project: Project, path: str) -> bool:
+    within = not project.prose or path.partition("/")[0] in project.prose
+    return within and (path.endswith(_PROSE) or "/." in path)
 
 
 def site_files(root: str, output: str) -> Iterator[str]:
@@ -50,9 +50,9 @@ def site_files(root: str, output: str) -> Iterator[str]:
 class Prober:
     """Remembers its answers, so make a new one whenever files may have changed."""
 
-    def __init__(self, root: str, output: str, environment: Mapping[str, str]) -> None:
-        self._root = root
-        self._output = output
+    def __init__(self, project: Project, environment: Mapping[str, str]) -> None:
+        self._project = project
+        self._root = project.root
         self._environment = environment
         self._states: dict[tuple[str, str], str] = {}
         self._modules: dict[str, dict[str, str]] = {}
@@ -78,8 +78,8 @@ class Prober:
             case "site" | "prose":
                 paths = (
                     p
-                    for p in site_files(self._root, self._output)
-                    if is_prose(p) == (kind == "prose")
+                    for p in site_files(self._root, self._project.output)
+                    if is_prose(self._project, p) == (kind == "prose")
                 )
                 return digest(*(f"{path} {self.state('file', path)}" for path in paths))
             case "root":

@@ -6,7 +6,7 @@ import zipfile
 from collections.abc import Sequence
 from pathlib import Path
 
-from pinpress.model.runs import RunResult, Script
+from pinpress.model.runs import Project, RunResult, Script
 from pinpress.run.executor import Job
 from pinpress.run.runner import Runner
 
@@ -21,5 +21,5 @@ def replay(
         for number, (archive, script) in enumerate(wanted):
             root = Path(folder, str(number)).resolve()
             zipfile.ZipFile(io.BytesIO(archive)).extractall(root)
-            jobs.append(Job(str(root), script, timeout, "", plain=True))
+            jobs.append(Job(Project(str(root), timeout), script, plain=True))
         return runner.execute(jobs)

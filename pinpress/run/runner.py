@@ -3,13 +3,11 @@
 import pickle
 import time
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
-from pathlib import Path
+from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
 from pinpress.files import digest
-from pinpress.model.runs import Progress, Ran, RunResult, Script
-from pinpress.model.site import Settings
+from pinpress.model.runs import Progress, Project, Ran, RunResult, Script
 from pinpress.run.cache import RunCache
 from pinpress.run.environment import installed_versions, script_environment
 from pinpress.run.executor import Executor, Job
@@ -27,21 +25,20 @@ class Runner:
     scheduler: str | None = None
     fresh: bool = False
     lasting: bool = False
-    progress: Progress | None = None
+    progress: Progress = field(default_factory=Progress)
     _executor: Executor | None = None
 
     def results(
         self,
-        root: Path,
-        settings: Settings,
+        project: Project,
         store: Store,
         scripts: Iterable[Script],
-        meanwhile: Callable[[], None],
+        meanwhile: Callable[[], None] | None,
     ) -> tuple[dict[str, RunResult], list[Ran]]:
         """`meanwhile` is called once scripts have started, if they leave a core free."""
         environment, installed = script_environment(), installed_versions()
         cache = RunCache(store, installed, environment)
-        prober = Prober(str(root), settings.output, environment)
+        prober = Prober(project, environment)
         results: dict[str, RunResult] = {}
         pending: list[tuple[Script, str]] = []
         ran: list[Ran] = []
@@ -51,31 +48,21 @@ class Runner:
                 pending.append((script, found))
             else:
                 results[script.id] = found
-        progress = self.progress or Progress()
+        progress = self.progress
 
         def run(executor: Executor, task: tuple[Script, str]) -> RunResult:
             script, reason = task
             progress.started(script.name, reason)
             start = time.perf_counter()
             warm = self.lasting or len(pending) > 2 * executor.width
-            result = executor.execute(
-                Job(
-                    str(root),
-                    script,
-                    settings.timeout,
-                    settings.output,
-                    self.fresh,
-                    warm,
-                    installed,
-                )
-            )
+            result = executor.execute(Job(project, script, self.fresh, warm, installed))
             if self._executor is not executor:  # closed under it, by Ctrl-C
                 return result
             result = replace(result, digest=digest(script.source, pickle.dumps(result)))
             if result.failure is not None:
                 if self.fresh:
                     cache.forget(script)
-            elif not Prober(str(root), settings.output, environment).changed(result.inputs):
+            elif not Prober(project, environment).changed(result.inputs):
                 cache.keep(script, result)
             ran.append(
                 Ran(script.name, reason, time.perf_counter() - start, result.failure is not None)

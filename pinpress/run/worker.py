@@ -37,7 +37,7 @@ def main(_at_start: set[str]) -> None:
         except EOFError:
             os._exit(0)
         if harness is None or forker is None:
-            harness = Harness(job.root, job.output)
+            harness = Harness(job.project)
             forker = Forker(harness.watch)
             atexit.register(skip_teardown, harness)  # first in, so last out
         elif harness.watch.stale():  # such as an edited matplotlibrc, read when matplotlib loaded
@@ -95,7 +95,7 @@ def _supervise(job: Job, scratch: Path, pid: int, poll: Poll, build: int) -> int
     started = time.monotonic()
     while (status := poll()) is None:
         elapsed = time.monotonic() - started
-        if elapsed > job.timeout:
+        if elapsed > job.project.timeout:
             reason = "timeout"
         elif not _alive(build) or (scratch / "stop").exists() or not scratch.exists():
             reason = "stopped"

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from pinpress.checks.agreement import agrees, rewrite
-from pinpress.checks.numbers import read_numbers
+from pinpress.numbers.agreement import agrees, rewrite
+from pinpress.numbers.reading import read_numbers
 
 
 @pytest.mark.parametrize(

@@ -6,11 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pinpress.checks.evidence import Evidence
-from pinpress.checks.posts import check_post
-from pinpress.model.posts import Source
+from pinpress.checks.verdicts import check_document
+from pinpress.documents.reading import read_document
 from pinpress.model.problems import SiteError
-from pinpress.model.site import Settings
-from pinpress.read.posts import read_post
 from pinpress.store import Memo
 
 CHOICE = re.compile(r"«(.*?)\|(.*?)»")
@@ -23,8 +21,8 @@ WRONG = [
 
 
 def verdict(text):
-    post = read_post(Source("posts/a.md", text), Settings())
-    return check_post(post, Evidence(post, {}), None, Memo())
+    post = read_document("a.md", text.encode(errors="replace"), "strict", "code")
+    return check_document(post, Evidence(post, {}), None, Memo())
 
 
 @pytest.mark.parametrize("case", CASES)

@@ -3,7 +3,7 @@ import sys
 import psutil
 import pytest
 
-from pinpress.run.terminal import as_shown
+from pinpress.terminal import as_shown
 
 both_ways = pytest.mark.parametrize("fresh", [False, True], ids=["forked", "fresh"])
 POOL = """

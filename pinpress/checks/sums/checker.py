@@ -6,8 +6,6 @@ from decimal import Decimal, Overflow, Underflow, localcontext
 from typing import NamedTuple
 
 from pinpress import limits
-from pinpress.checks.agreement import Values, agrees, brief, rewrite
-from pinpress.checks.numbers import EXACT, Number, read_numbers
 from pinpress.checks.sums.equality import (
     as_written,
     equal,
@@ -20,7 +18,9 @@ from pinpress.checks.sums.equality import (
 from pinpress.checks.sums.sides import Term, TooLarge
 from pinpress.checks.sums.steps import Step, read_steps
 from pinpress.checks.sums.working import Readings, Value, scalars, work
-from pinpress.model.posts import Passage
+from pinpress.model.documents import Passage
+from pinpress.numbers.agreement import Values, agrees, brief, rewrite
+from pinpress.numbers.reading import EXACT, Number, read_numbers
 
 
 class Worked(NamedTuple):

@@ -4,11 +4,11 @@ import re
 from decimal import Decimal
 from math import factorial
 
-from pinpress.checks.agreement import agrees
-from pinpress.checks.numbers import UNITS, Number
 from pinpress.checks.sums.sides import Term
 from pinpress.checks.sums.steps import Step
 from pinpress.checks.sums.working import Readings, Value, work
+from pinpress.numbers.agreement import agrees
+from pinpress.numbers.reading import UNITS, Number
 
 _CONVERTED = UNITS | frozenset(
     """thousand million billion trillion percent percentage points point cents dollars hour

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from pinpress import limits
-from pinpress.checks.numbers import SUPERSCRIPTS
 from pinpress.checks.sums.tokens import FUNCTIONS, OPERAND_WORDS, Token
+from pinpress.numbers.reading import SUPERSCRIPTS
 
 
 class TooLarge(Exception):
@@ -45,7 +45,7 @@ class Side(NamedTuple):
     stop: int  # the index of the token after it
 
 
-Parsed = tuple[Term, int] | None
+_Parse = tuple[Term, int] | None
 _LEVELS = ("+-", "*·/")
 _WRITTEN_BARE = ("√", "ln", "log", "log2", "log₂", "log10", "sqrt")  # these need no brackets
 
@@ -72,7 +72,7 @@ class _Parser:
             return self.tokens[at + 1].text == "^" or self.tokens[at - 1].text == "/"
         return token.kind == "word" and token.text in OPERAND_WORDS
 
-    def chain(self, at: int, level: int, depth: int) -> Parsed:
+    def chain(self, at: int, level: int, depth: int) -> _Parse:
         if level == len(_LEVELS):
             return self._signed(at, depth)
         if not (parsed := self.chain(at, level + 1, depth)):
@@ -106,7 +106,7 @@ class _Parser:
             return token.text == "(" or self.opens(at)
         return token.space == 1 and token.text in _WRITTEN_BARE
 
-    def _signed(self, at: int, depth: int) -> Parsed:
+    def _signed(self, at: int, depth: int) -> _Parse:
         token = self.tokens[at]
         signed = token.kind == "operator" and token.text in "+-"
         parsed = self._power(at + signed, depth)
@@ -116,7 +116,7 @@ class _Parser:
             else parsed
         )
 
-    def _power(self, at: int, depth: int) -> Parsed:
+    def _power(self, at: int, depth: int) -> _Parse:
         if at in self.failed or not (parsed := self._atom(at, depth)):
             self.failed.add(at)
             return None
@@ -131,7 +131,7 @@ class _Parser:
             return Term("chain", (base, raised[0]), ("^",)), raised[1]
         return parsed
 
-    def _atom(self, at: int, depth: int) -> Parsed:
+    def _atom(self, at: int, depth: int) -> _Parse:
         token = self.tokens[at]
         if token.kind == "number":
             return Term("number", token=token), at + 1
@@ -155,7 +155,7 @@ class _Parser:
                 return Term(token.text, inner[:1]), inner[1]
         return None
 
-    def _bracket(self, at: int, depth: int) -> Parsed:
+    def _bracket(self, at: int, depth: int) -> _Parse:
         items = []
         while parsed := self.chain(at + 1, 0, depth):
             items.append(parsed[0])

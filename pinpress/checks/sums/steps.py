@@ -7,10 +7,10 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from pinpress import limits
-from pinpress.checks.numbers import read_numbers
 from pinpress.checks.sums.sides import Term, TooLarge, sides
 from pinpress.checks.sums.surroundings import Surroundings
 from pinpress.checks.sums.tokens import Token, tokenize
+from pinpress.numbers.reading import read_numbers
 
 _RELATION = re.compile(r"[=≈≃≅<>≤≥]| ~ ")
 

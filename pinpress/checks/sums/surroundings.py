@@ -2,10 +2,10 @@
 
 import re
 
-from pinpress.checks.numbers import UNITS
 from pinpress.checks.sums.sides import Side
 from pinpress.checks.sums.tokens import LINKING_WORDS, Token
-from pinpress.model.posts import OPAQUE
+from pinpress.model.documents import OPAQUE
+from pinpress.numbers.reading import UNITS
 
 # Words that go on computing where the symbols stop.
 _OPERATING = frozenset(

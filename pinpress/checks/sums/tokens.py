@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from pinpress.checks.numbers import Number
+from pinpress.numbers.reading import Number
 
 FUNCTIONS = ("sqrt", "√", "abs", "exp", "ln", "log", "log2", "log10", "log₂", "max", "min", "mean")
 OPERAND_WORDS = frozenset((*FUNCTIONS, "π", "pi"))

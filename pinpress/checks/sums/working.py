@@ -7,8 +7,8 @@ from functools import reduce
 from itertools import islice, product
 
 from pinpress import limits
-from pinpress.checks.numbers import Number
 from pinpress.checks.sums.sides import Term
+from pinpress.numbers.reading import Number
 
 Value = Decimal | tuple[Decimal, ...]
 Readings = Callable[[Number], Sequence[Decimal]]

@@ -15,7 +15,7 @@ from types import CodeType, ModuleType
 from typing import Any, NoReturn
 
 from pinpress.model.problems import Location
-from pinpress.model.runs import Failure
+from pinpress.model.runs import Failure, Project
 from pinpress.run.child import hooks, imports, values
 from pinpress.run.child.figures import Figures
 from pinpress.run.child.watch import Watch
@@ -28,8 +28,8 @@ _POST_MODULE = "_pinpress_post"
 class Harness:
     """Made before anything heavy is imported, so that what those imports read is seen too."""
 
-    def __init__(self, root: str, output: str) -> None:
-        self.watch = Watch(root, output)
+    def __init__(self, project: Project) -> None:
+        self.watch = Watch(project)
         self._figures = Figures(self.watch)
         self._marks: list[int] = []
         self.succeeded = False
@@ -70,7 +70,7 @@ class Harness:
         os.putenv("PYTHONDONTWRITEBYTECODE", "1")
         if os.path.isdir(os.path.join(sys.path[0], "__pycache__")):
             os.putenv("PYTHONPYCACHEPREFIX", str(self._scratch))
-        if script.post:
+        if script.document:
             lines = script.source.splitlines(keepends=True)
             linecache.cache[self._file] = (len(script.source), None, lines, self._file)
             sys.addaudithook(lambda event, _: self._end_block() if event == _BLOCK_END else None)
@@ -90,7 +90,7 @@ class Harness:
         stack = os.open(self._scratch / "stack", os.O_WRONLY | os.O_CREAT)
         faulthandler.enable(stack)
         if sys.platform == "win32":
-            faulthandler.dump_traceback_later(self._job.timeout * 0.9, file=stack)
+            faulthandler.dump_traceback_later(self._job.project.timeout * 0.9, file=stack)
         else:
             faulthandler.register(signal.SIGUSR2, stack)
         hard_exit = os._exit
@@ -107,7 +107,7 @@ class Harness:
     def _compile(self) -> CodeType:
         script = self._job.script
         tree = ast.parse(script.source, self._file)
-        for last_line in script.block_ends[:-1]:
+        for last_line in script.cell_ends[:-1]:
             mark = ast.parse(f"__import__('sys').audit({_BLOCK_END!r})").body[0]
             ast.increment_lineno(mark, last_line - 1)
             tree.body.insert(sum(s.lineno <= last_line for s in tree.body), mark)
@@ -166,7 +166,7 @@ def main(at_start: set[str]) -> None:
     """The entry of a new interpreter."""
     scratch = Path(sys.argv[1])
     job: Job = pickle.loads((scratch / "job").read_bytes())
-    harness = Harness(job.root, job.output)
+    harness = Harness(job.project)
     # A sibling such as calendar.py must win over a module that only the harness has loaded.
     folder = Path(job.root, job.script.path).parent
     with harness.watch.paused():

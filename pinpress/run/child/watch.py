@@ -9,18 +9,17 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from pinpress.model.runs import Input
+from pinpress.model.runs import Input, Project
 from pinpress.run.child.origin import installed, origin
 from pinpress.run.probes import ABSENT, FOLDER, Prober, site_files
 
 _MACHINE = ("/proc/", "/sys/", "/dev/")
-_MENTIONS_PROSE = re.compile(r"""\b(posts|pages)[/\\"'\s]|\.md\b|\.pins\b""")
 
 
 class Watch:
-    def __init__(self, root: str, output: str) -> None:
-        self.root = root
-        self.output = output
+    def __init__(self, project: Project) -> None:
+        self.project = project
+        self.root = project.root
         self.environment = dict(os.environ)
         self.inputs: dict[tuple[str, str], Input] = {}
         self.modules: set[str] = set()  # every top-level name that an import asked for
@@ -140,11 +139,14 @@ class Watch:
 
     def _may_read_prose(self, command: str) -> bool:
         texts = [command + " ", self._source]
-        if ("unseen", "") not in self._noted:
-            for path in site_files(os.path.join(self.root, "code"), ""):
-                with open(os.path.join(self.root, "code", path), errors="replace") as file:
+        if self.project.code and ("unseen", "") not in self._noted:
+            code = os.path.join(self.root, self.project.code)
+            for path in site_files(code, ""):
+                with open(os.path.join(code, path), errors="replace") as file:
                     texts.append(file.read(1_000_000))
-        return any(_MENTIONS_PROSE.search(text) for text in texts)
+        signs = [rf"""\b{folder}[/\\"'\s]""" for folder in self.project.prose]
+        pattern = "|".join([*signs, r"\.(?:q?md|ipynb|pins)\b"])
+        return any(re.search(pattern, text) for text in texts)
 
     def _name(self, path: object) -> str | None:
         """Relative to the site where it can be; None for what the package versions stand for."""
@@ -163,7 +165,7 @@ class Watch:
         return None if full.startswith(_MACHINE) else full
 
     def _prober(self) -> Prober:
-        return Prober(self.root, self.output, self.environment)
+        return Prober(self.project, self.environment)
 
     def _write(self, *record: object) -> None:
         if self._log is not None:

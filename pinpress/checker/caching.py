@@ -1,0 +1,68 @@
+"""The cache's folder, and the lock that lets one command at a time use it."""
+
+import os
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from functools import cache
+from pathlib import Path
+
+import locket
+
+from pinpress.documents.text import confine
+from pinpress.files import CACHE, digest, file_digest, relative_path
+from pinpress.model.problems import Location
+from pinpress.model.runs import Progress
+from pinpress.run.environment import installed_versions
+from pinpress.store import Store
+
+
+@cache
+def engine_version() -> str:
+    """The engine's own code, since a version number misses a checkout being worked on."""
+    folders = os.walk(Path(__file__).parent.parent)
+    paths = sorted(
+        os.path.join(folder, name)
+        for folder, _, names in folders
+        for name in names
+        if name.endswith(".py")
+    )
+    return digest(*(file_digest(path) or "" for path in paths))
+
+
+def open_store(root: Path, name: str) -> Store:
+    if (root / CACHE / name).is_symlink():
+        raise Location(f"{CACHE}/{name}").refuse("the cache holds a link", f"delete {CACHE}")
+    # A run knows the packages that it had, so that the build can say why it runs again.
+    packages = "" if name == "runs" else installed_versions()
+    return Store(root / CACHE / name, engine_version() + packages)
+
+
+@contextmanager
+def locked(root: Path, progress: Progress) -> Iterator[None]:
+    confine(root, f"{CACHE}/lock")
+    if real := confine(root, CACHE).removeprefix(CACHE):
+        raise Location(CACHE).refuse(f"the cache is a link to {real}", "delete the link")
+    (root / CACHE).mkdir(exist_ok=True)
+    path = str(root / CACHE / "lock")
+    with ExitStack() as stack:
+        try:
+            stack.enter_context(locket.lock_file(path, timeout=0))
+        except locket.LockError:
+            progress.waiting()
+            stack.enter_context(locket.lock_file(path))
+        yield
+
+
+@contextmanager
+def refusals_as_problems(root: Path) -> Iterator[None]:
+    """A file that can't be written becomes a problem."""
+    try:
+        yield
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        named = isinstance(error.filename, str | Path)
+        raise Location(relative_path(error.filename, root) if named else ".").refuse(
+            f"the system refused: {error.strerror or error}",
+            "free some space or mend the permissions, and run again",
+        ) from None

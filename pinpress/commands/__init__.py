@@ -1,0 +1,1 @@
+"""What an author calls: the command line, its commands, and the pytest plugin."""

@@ -1,0 +1,51 @@
+"""Writes edits back into a document's own file, and changes no other byte of it."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from pinpress.documents.reading import is_notebook_file
+from pinpress.documents.text import spliced
+from pinpress.files import replace_file
+from pinpress.model.accounts import Edit
+from pinpress.model.documents import Source
+from pinpress.model.problems import Location
+
+
+def edited(path: str, data: bytes, edits: Sequence[Edit]) -> bytes:
+    text = data.decode()
+    if is_notebook_file(path):
+        from pinpress.documents.formats.notebooks import edit_notebook
+
+        return edit_notebook(text, edits).encode()
+    pieces = re.split(r"(\r\n?|\n)", text)  # lines, and between them their ends
+    for (_, line, column, *_), old, new in sorted(edits, reverse=True):
+        row = pieces[2 * line - 2]
+        start = column - 1 + (line == 1 and row.startswith("\ufeff"))
+        pieces[2 * line - 2] = row[:start] + new + row[start + len(old) :]
+    return "".join(pieces).encode()
+
+
+def write_edits(root: Path, path: str, checked: bytes, edits: Sequence[Edit]) -> bytes:
+    """`checked` is the file as it was when the edits were worked out. Returns the new one."""
+    file, data = (root / path).resolve(), edited(path, checked, edits)
+    if file.read_bytes() != checked:
+        raise Location(path).refuse(
+            "the file changed while it was being checked, so it was left alone",
+            "run the command again",
+        )
+    replace_file(file, data, durable=True)
+    return data
+
+
+def edits_as_diff(source: Source, edits: Sequence[Edit]) -> str:
+    lines: dict[tuple[int, int], list[tuple[int, int, str]]] = {}
+    for where, old, new in edits:
+        start = where.column - 1
+        lines.setdefault((where.cell, where.line), []).append((start, start + len(old), new))
+    hunks = []
+    for (cell, line), changes in sorted(lines.items()):
+        old = source.line(line, cell)
+        place = f"cell {cell}:{line}" if cell else f"-{line} +{line}"
+        hunks.append(f"@@ {place} @@\n-{old}\n+{spliced(old, changes)}")
+    return "\n".join([f"--- {source.path}", f"+++ {source.path}", *hunks])

@@ -1,0 +1,24 @@
+"""Markdown, and Quarto's dialect of it."""
+
+import re
+
+from pinpress.documents.fences import as_cell
+from pinpress.documents.formats.parsed import Parsed
+from pinpress.documents.front_matter import read_block
+from pinpress.documents.markdown import parse
+from pinpress.documents.text import decode
+
+
+def read_markdown(path: str, data: bytes) -> Parsed:
+    source = decode(path, data)
+    front = read_block(source)
+    tree = parse(source, source.text[front.body :], range(front.body, len(source.text)))
+    return Parsed(source, front, tree, notebook=False)
+
+
+def read_quarto(path: str, data: bytes) -> Parsed:
+    parsed = read_markdown(path, data)
+    for node in parsed.tree.walk():
+        if node.kind == "fence" and re.match(r"\{python[\s,}]", node.attrs["info"]):
+            as_cell(node)
+    return parsed._replace(notebook=True)

@@ -1,0 +1,174 @@
+"""Jupyter's `.ipynb`, in format 4. It is read as plain JSON: nbformat takes longer to import than
+a whole build, and keeps no positions for `fix` to write at."""
+
+import json
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from itertools import accumulate, groupby
+from typing import Any
+
+from pinpress import limits
+from pinpress.documents.formats.parsed import Parsed
+from pinpress.documents.front_matter import Block, read_block
+from pinpress.documents.markdown import parse
+from pinpress.documents.text import decode, spliced
+from pinpress.model.accounts import Edit
+from pinpress.model.documents import Node, Source
+from pinpress.model.outputs import Output
+from pinpress.model.problems import Location, SiteError, shell_word
+from pinpress.terminal import as_shown
+
+_RESTORE = "restore it from version control, or open and save it in Jupyter"
+# How fastpages and nbdev open a post: a title, a quoted summary, and a list of settings.
+_TITLE_CELL = re.compile(
+    r"\s*# +(?P<title>.+)\s*(?:^> *(?P<summary>.*)\s*)?(?P<list>(?:^- *[\w-]+ *:.*\s*)+)", re.M
+)
+
+
+def read_notebook(path: str, data: bytes) -> Parsed:
+    notebook = _load(path, data)
+    try:
+        return _read(path, notebook)
+    except (LookupError, TypeError, AttributeError):
+        raise Location(path).refuse(
+            "the notebook is damaged: its cells are not as Jupyter writes them", _RESTORE
+        ) from None
+
+
+def _load(path: str, data: bytes) -> dict[str, Any]:
+    source = decode(path, data)
+    try:
+        notebook = json.loads(source.text)
+    except (ValueError, RecursionError) as error:
+        if conflict := re.search(r"^<{7} ", source.text, re.M):
+            raise source.at(conflict.start()).refuse(
+                "the notebook holds a merge conflict", "finish the merge, or keep one side of it"
+            ) from None
+        if source.text.startswith("version https://git-lfs"):
+            raise Location(path).refuse(
+                "the notebook is only a Git LFS pointer", "run `git lfs pull`"
+            ) from None
+        reason = getattr(error, "msg", "it is nested too deep") if data.strip() else "it is empty"
+        where = source.at(getattr(error, "pos", 0))
+        raise where.refuse(f"the notebook is damaged: {reason}", _RESTORE) from None
+    version = notebook.get("nbformat", 4) if isinstance(notebook, dict) else 4
+    if version != 4:
+        raise Location(path).refuse(
+            f"the notebook has format {version}, and pinpress reads format 4",
+            f"run `jupyter nbconvert --to notebook --inplace {shell_word(path)}`",
+        )
+    return notebook  # type: ignore[no-any-return]
+
+
+def _read(path: str, notebook: dict[str, Any]) -> Parsed:
+    cells = notebook["cells"]
+    texts = [re.sub(r"\r\n?", "\n", "".join(cell["source"])).replace("\0", " ") for cell in cells]
+    starts = (0, *accumulate(len(text) + 1 for text in texts))[:-1]
+    source = Source(path, "".join(text + "\n" for text in texts), starts)
+    if len(source.text) > limits.NOTEBOOK_TEXT_CHARS:
+        raise Location(path).refuse(
+            f"its cells' text is over the limit of {limits.NOTEBOOK_TEXT_CHARS // limits.MB} MB",
+            "split it, or move what it embeds into files of their own",
+        )
+    front = Block({}, {}, 0, 0, 0)
+    if cells and cells[0]["cell_type"] != "code":
+        front = _front_matter(Source(path, texts[0] + "\n", (0,)))
+    tree = Node("document", 0, len(source.text))
+    for cell, start, text in zip(cells, starts, texts, strict=True):
+        offsets = range(max(start, front.body), start + len(text))
+        text = source.text[offsets.start : offsets.stop]
+        tags = [str(tag) for tag in cell.get("metadata", {}).get("tags") or ()]
+        if cell["cell_type"] == "code":
+            node = Node("code-cell", start, offsets.stop, text, offsets)
+            node.attrs.update(tags=tags, saved=tuple(map(_output, cell.get("outputs", ()))))
+            tree.children += [node] if text.strip() else []
+        elif cell["cell_type"] != "markdown":
+            tree.children += [Node("raw-cell", start, offsets.stop, text)] if text.strip() else []
+        elif not ({"remove-cell", "remove_cell"} & set(tags) or re.match(r"#hide\s*$", text, re.M)):
+            prose = parse(source, text, offsets, notes=source.text)
+            for node in prose.walk() if cell.get("attachments") else ():
+                node.attrs["attachments"] = cell["attachments"]
+            tree.children += prose.children
+    metadata = notebook.get("metadata", {})
+    named = metadata.get("kernelspec", {}).get("language")
+    language = str(named or metadata.get("language_info", {}).get("name") or "python").lower()
+    return Parsed(source, front, tree, language=re.sub(r"^i?python.*", "python", language))
+
+
+def _front_matter(cell: Source) -> Block:
+    if re.match(r"\s*---[ \t]*\n\s*[\w-]+:", cell.text):
+        return read_block(cell)
+    if found := _TITLE_CELL.fullmatch(cell.text):
+        # As YAML of as many lines, so that a message has the right one.
+        blank = "\n" * (cell.text.count("\n", 0, found.start("list")) - 1)
+        listed = re.sub(r"(?m)^- *([\w-]+) *: *", r"\1: ", found["list"])
+        with suppress(SiteError):  # then it is an ordinary list
+            block = read_block(Source(cell.path, f"---\n{blank}{listed}---\n", (0,)))
+            named = {
+                key: found[key].strip().strip('"') for key in ("title", "summary") if found[key]
+            }
+            return Block(named | block.written, block.typed, 0, len(cell.text), len(cell.text))
+    return Block({}, {}, 0, 0, 0)
+
+
+def _output(saved: dict[str, Any]) -> Output:
+    if saved["output_type"] == "stream":
+        kind = "stderr" if saved.get("name") == "stderr" else "stdout"
+        return Output.printed(as_shown("".join(saved["text"]).encode(errors="replace")), kind)
+    if saved["output_type"] == "error":
+        return Output.printed(f"{saved.get('ename')}: {saved.get('evalue')}", "error")
+    forms = {
+        kind: form if kind.endswith("json") else "".join(form)
+        for kind, form in saved.get("data", {}).items()
+    }
+    return Output("display", forms, saved.get("metadata") or {})
+
+
+def edit_notebook(text: str, edits: Sequence[Edit]) -> str:
+    """The JSON with the edited characters replaced, and every other one as it was."""
+    cells = _members(text, _members(text, text.index("{"))["cells"])
+    changes = []
+    for cell, in_cell in groupby(sorted(edits, key=_cell), key=_cell):
+        characters = _characters(text, _members(text, cells[cell - 1])["source"])
+        source = "".join(character for character, _, _ in characters)
+        lines = [0, *(end.end() for end in re.finditer(r"\r\n?|\n", source))]
+        for edit in in_cell:
+            at = lines[edit.where.line - 1] + edit.where.column - 1
+            start, end = characters[at][1], characters[at + len(edit.old) - 1][2]
+            escaped = json.dumps(edit.new, ensure_ascii="\\u" in text[start:end])
+            changes.append((start, end, escaped[1:-1]))
+    return spliced(text, changes)
+
+
+def _cell(edit: Edit) -> int:
+    return edit.where.cell
+
+
+def _members(text: str, start: int) -> dict[Any, int]:
+    """Where each value of the object or array at `start` begins, by its key or index."""
+    decoder, gap = json.JSONDecoder(), re.compile(r"[\s,:]*")
+    found: dict[Any, int] = {}
+
+    def skip(at: int) -> int:
+        return next(gap.finditer(text, at)).end()
+
+    at = skip(start + 1)
+    while text[at] not in "]}":
+        key = len(found)
+        if text[start] == "{":
+            key, at = decoder.raw_decode(text, at)
+        found[key] = skip(at)
+        at = skip(decoder.raw_decode(text, found[key])[1])
+    return found
+
+
+def _characters(text: str, start: int) -> list[tuple[str, int, int]]:
+    """Each character of a string, or of a list of strings, with the span that spells it."""
+    spelling = re.compile(r"\\ud[89ab]..\\ud[c-f]..|\\u....|\\.|.", re.I | re.S)
+    found = []
+    for at in _members(text, start).values() if text[start] == "[" else [start]:
+        end = json.JSONDecoder().raw_decode(text, at)[1]
+        for piece in spelling.finditer(text, at + 1, end - 1):
+            found.append((json.loads(f'"{piece[0]}"'), *piece.span()))
+    return found

@@ -1,0 +1,133 @@
+"""Finds and parses the block at the top of a post: YAML, TOML, or Pelican's bare `Key: value`."""
+
+import re
+from datetime import date
+from typing import Any, NamedTuple
+
+from pinpress import limits
+from pinpress.documents.keys import parse_toml, too_deep
+from pinpress.model.documents import Source
+
+_FENCE = re.compile(r"\s*?^(---|\+\+\+)[ \t]*\n", re.M)
+_KEY_LINE = re.compile(r"""\s*["']?[\w-]+["']?[ \t]*[:=]""")
+_BARE = re.compile(r"\s*((?:[\w-]+:.*(?:\n|\Z)(?:[ \t]+\S.*(?:\n|\Z))*)+)(?=[ \t]*(?:\n|\Z))")
+
+
+class Block(NamedTuple):
+    """`written` has each value as typed, so `1.10` and `no` stay text; `typed` is for templates."""
+
+    written: dict[str, Any]
+    typed: dict[str, Any]
+    start: int
+    end: int
+    body: int
+
+
+def read_block(source: Source) -> Block:
+    text = source.text
+    if fence := _FENCE.match(text):
+        start, toml = fence.end(), fence[1] == "+++"
+        closer = re.compile(r"^\+\+\+[ \t]*$" if toml else r"^(---|\.\.\.)[ \t]*$", re.M)
+        close = closer.search(text, start)
+        if close is None and _KEY_LINE.match(text, start):
+            raise source.at(fence.start(1), fence.end(1)).refuse(
+                "the front matter is never closed", f"end it with a line of {fence[1]}"
+            )
+        if close:
+            end = close.start()
+            if end - start > limits.FRONT_MATTER_CHARS:
+                raise source.at(start).refuse(
+                    "the front matter is over the limit of"
+                    f" {limits.FRONT_MATTER_CHARS:,} characters",
+                    "move its data into a file",
+                )
+            if toml:
+                typed = parse_toml(source, start, end)
+                return Block(
+                    {k: _as_text(v) for k, v in typed.items()}, typed, start, end, close.end()
+                )
+            if values := _parse_yaml(source, start, end):
+                return Block(*values, start, end, close.end())
+    elif (bare := _BARE.match(text)) and re.search(r"^title:", bare[1], re.M | re.I):
+        pairs = re.findall(r"^([\w-]+):(.*(?:\n[ \t].*)*)", bare[1], re.M)
+        fields = {key: " ".join(value.split()) for key, value in pairs}
+        return Block(fields, fields, bare.start(1), bare.end(), bare.end())
+    return Block({}, {}, 0, 0, 0)
+
+
+def _as_text(value: object) -> object:
+    if isinstance(value, list):
+        return [_as_text(item) for item in value]
+    if isinstance(value, dict):
+        return value
+    return value.isoformat() if isinstance(value, date) else str(value)
+
+
+def _parse_yaml(
+    source: Source, start: int, end: int
+) -> tuple[dict[str, Any], dict[str, Any]] | None:
+    """None if the text between two rules is no mapping, and so is part of the post."""
+    import yaml
+
+    text = source.text[start:end]
+    loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+    try:
+        depth = aliases = 0
+        for event in yaml.parse(text, loader):  # the composer recurses, so look before it does
+            depth += isinstance(event, yaml.CollectionStartEvent)
+            depth -= isinstance(event, yaml.CollectionEndEvent)
+            aliases += isinstance(event, yaml.AliasEvent)
+            if depth > limits.NESTING:
+                raise too_deep(source.at(start))
+            if aliases > limits.ALIASES:
+                raise source.at(start).refuse(
+                    f"the front matter has more than the limit of {limits.ALIASES} YAML aliases",
+                    "write the values out",
+                )
+        root = yaml.compose(text, loader)
+        if root is None:
+            return {}, {}
+        if not isinstance(root, yaml.MappingNode):
+            if _KEY_LINE.match(text):
+                raise source.at(start).refuse(
+                    "the front matter is not YAML",
+                    "write `key: value`, with a space after the colon",
+                )
+            return None
+    except yaml.YAMLError as error:
+        if "nesting depth" in str(error):  # the scanner looks ahead, and has a limit of its own
+            raise too_deep(source.at(start)) from None
+        mark = getattr(error, "problem_mark", None)
+        first = source.at(start)
+        where = (
+            first._replace(line=first.line + mark.line, column=mark.column + 1) if mark else first
+        )
+        raise where.refuse(
+            "the front matter is not valid YAML:"
+            f" {getattr(error, 'problem', 'it has a control character')}",
+            "put a value in 'single quotes' if it holds `: ` or a backslash, or starts with"
+            " punctuation; indent with spaces",
+        ) from None
+
+    def written(node: yaml.Node, nested: bool = False) -> object:
+        if isinstance(node, yaml.ScalarNode):
+            return "" if node.tag.endswith(":null") else node.value
+        if isinstance(node, yaml.SequenceNode) and not nested:
+            return [written(item, True) for item in node.value]
+        return {}
+
+    texts: dict[str, Any] = {}
+    typed: dict[str, Any] = {}
+    for key_node, node in root.value:
+        key = str(written(key_node))
+        if key.lower() in map(str.lower, texts):
+            first = source.at(start)
+            raise first._replace(line=first.line + key_node.start_mark.line).refuse(
+                f"`{key}` is set twice", "keep one of the two"
+            )
+        texts[key] = written(node)
+        try:
+            typed[key] = yaml.constructor.SafeConstructor().construct_document(node)
+        except (yaml.YAMLError, ValueError, LookupError, AttributeError):
+            typed[key] = texts[key]  # such as a day that no month has: still good as text
+    return texts, typed

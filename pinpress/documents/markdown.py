@@ -1,0 +1,212 @@
+"""Parses Markdown as GitHub does, into a tree that knows where each character came from."""
+
+import re
+from collections.abc import Sequence
+from itertools import accumulate
+from typing import Any
+
+import pyromark
+
+from pinpress import limits
+from pinpress.documents.keys import too_deep
+from pinpress.documents.masks import MASK, mask
+from pinpress.documents.text import align
+from pinpress.model.documents import Node, Source
+
+_OPTIONS = (
+    pyromark.Options.ENABLE_TABLES
+    | pyromark.Options.ENABLE_FOOTNOTES
+    | pyromark.Options.ENABLE_STRIKETHROUGH
+    | pyromark.Options.ENABLE_TASKLISTS
+    | pyromark.Options.ENABLE_MATH
+)
+_KINDS = {
+    "Paragraph": "paragraph",
+    "Heading": "heading",
+    "BlockQuote": "quote",
+    "CodeBlock": "fence",
+    "HtmlBlock": "html-block",
+    "List": "list",
+    "Item": "item",
+    "FootnoteDefinition": "footnote",
+    "Table": "table",
+    "TableHead": "head",
+    "TableRow": "row",
+    "TableCell": "cell",
+    "Emphasis": "em",
+    "Strong": "strong",
+    "Strikethrough": "del",
+    "Link": "link",
+    "Image": "image",
+    "Text": "text",
+    "Code": "code",
+    "InlineMath": "math",
+    "DisplayMath": "math",
+    "Html": "html",
+    "InlineHtml": "html",
+}
+
+
+def parse(source: Source, text: str, offsets: Sequence[int], *, notes: str = "") -> Node:
+    """The tree of `text`, whose characters stand at `offsets` in the source. It may cite
+    footnotes that are defined in `notes`, as one cell may those of another."""
+    if not text:
+        return Node("document", 0, 0)
+    builder = _Builder(source, text, offsets, True)
+    cited = set(re.findall(r"\[\^[^\]\s]+\]", text)) if notes else ()
+    if (elsewhere := [n for n in cited if f"{n}:" not in text]) and all(
+        f"\n{name}:" in notes for name in elsewhere
+    ):
+        builder.options |= pyromark.Options.ENABLE_OLD_FOOTNOTES  # these need no definition
+    return builder.build()
+
+
+def parse_phrase(source: Source, text: str, offsets: Sequence[int], *, markup: bool) -> Node:
+    """A title or caption: one line in which claims count, and `markup` says if all else does."""
+    phrase = Node("phrase", offsets[0], offsets[-1] + 1) if text else Node("phrase", 0, 0)
+    if text and not markup and "](=" not in text:
+        phrase.children = [Node("text", phrase.start, phrase.end, text, offsets)]
+    elif text:
+        # A first character that means nothing keeps `1. ` or `# ` from opening a block.
+        builder = _Builder(source, "; " + text, [offsets[0], offsets[0], *offsets], False)
+        if not markup:
+            builder.masked = re.sub(r"[*_`$<&~\\!]|\((?<=\]\()(?!=)", MASK, builder.masked)
+        phrase.children = builder.build().children[0].children
+        first = phrase.children[0]
+        first.text, first.offsets = first.text[2:], first.offsets[2:]
+    return phrase
+
+
+class _Builder:
+    def __init__(self, source: Source, text: str, offsets: Sequence[int], html: bool) -> None:
+        self.source = source
+        self.text = text
+        self.offsets = offsets
+        self.html = html
+        self.options = _OPTIONS
+        self.masked, self.calls, self.claims = mask(text)
+
+    def build(self) -> Node:
+        stack = [Node("document", self.offsets[0], self.offsets[-1] + 1)]
+        character: Sequence[int] = range(len(self.masked) + 1)
+        if not self.masked.isascii():  # the parser counts UTF-8 bytes
+            character = [0, *accumulate(byte & 0xC0 != 0x80 for byte in self.masked.encode())]
+        events: Any = pyromark.events_with_range(self.masked, options=self.options)
+        for event, span in events:
+            start, end = character[span["start"]], character[span["end"]]
+            name, value = (event, None) if type(event) is str else event.popitem()
+            if name == "End":
+                if (done := stack.pop()).kind == "fence" and done.attrs["info"].strip() == "math":
+                    _to_formula(done)
+                continue
+            node = (
+                self._open(value, start, end)
+                if name == "Start"
+                else self._leaf(name, value, start, end)
+            )
+            siblings = stack[-1].children
+            if node.kind == "text" and siblings and _joins(siblings[-1], node):
+                continue
+            siblings.append(node)
+            if name == "Start":
+                stack.append(node)
+                if len(stack) > 2 * limits.NESTING + 2:  # a list and its item are one level
+                    raise too_deep(self.source.at(node.start))
+        return stack[0]
+
+    def _node(self, kind: str, start: int, end: int) -> Node:
+        offsets = self.offsets
+        first = offsets[start if start < len(offsets) else -1]
+        return Node(kind, first, offsets[end - 1 if end else 0] + 1)
+
+    def _open(self, tag: Any, start: int, end: int) -> Node:
+        value: Any
+        name, value = (tag, None) if type(tag) is str else tag.popitem()
+        node = self._node(_KINDS[name], start, end)
+        match node.kind:
+            case "heading" if start in self.calls:
+                node.kind = "call"
+                node.text = self.text[start : self.calls[start]]
+            case "heading":
+                node.attrs["level"] = int(value["level"][1])
+            case "fence":
+                node.attrs["info"] = value["Fenced"] if isinstance(value, dict) else ""
+            case "list":
+                node.attrs["first"] = value
+            case "footnote":
+                node.attrs["name"] = value.casefold()
+            case "table":
+                node.attrs["align"] = [side.lower() for side in value]
+            case "link" if end in self.claims and value["dest_url"].startswith("="):
+                node.kind = "claim"
+                expression = self.text[self.claims[end] : end - 1]
+                node.attrs["expression"] = re.sub(r"\s*\n[ \t>]*", " ", expression).strip()
+            case "link" | "image":
+                scheme = "mailto:" if value["link_type"] == "Email" else ""
+                # A reference's address is written elsewhere in the text.
+                within = (start, end) if not value["id"] else (0, len(self.text))
+                node.attrs["url"] = scheme + self._unmask(value["dest_url"], *within)[0]
+                node.attrs["title"] = self._unmask(value["title"], *within)[0]
+        return node
+
+    def _leaf(self, name: str, value: Any, start: int, end: int) -> Node:
+        node = self._node(_KINDS.get(name, "break"), start, end)
+        if name == "Html" and (call := self.masked.find("# " + MASK, start, end)) in self.calls:
+            node.attrs["call"] = self._node("call", call, self.calls[call])
+            node.attrs["call"].text = self.text[call : self.calls[call]]
+        if name in _KINDS:
+            node.text, indexes = self._unmask(value, start, end, locate=True)
+            node.offsets = (
+                self.offsets[indexes.start : indexes.stop]
+                if isinstance(indexes, range)
+                else [self.offsets[index] for index in indexes]
+            )
+            if name == "DisplayMath":
+                node.attrs["display"] = True
+            elif name == "InlineMath" and re.fullmatch(r"`[^`]+`", node.text):  # GitHub's $`x`$
+                node.text, node.offsets = node.text[1:-1], node.offsets[1:-1]
+            elif node.kind == "html" and not self.html:
+                node.kind = "text"
+        elif name == "Rule":
+            node.kind = "rule"
+        elif name == "FootnoteReference":
+            node.kind, node.attrs["name"] = "footnote-reference", value.casefold()
+        elif name == "TaskListMarker":
+            node.kind, node.attrs["done"] = "task", value
+        else:
+            node.text, node.offsets, node.attrs["hard"] = "\n", (node.start,), name == "HardBreak"
+        return node
+
+    def _unmask(
+        self, value: str, start: int, end: int, *, locate: bool = False
+    ) -> tuple[str, Sequence[int]]:
+        if MASK not in value and not locate:
+            return value, ()
+        indexes = align(value, self.masked, start, end)
+        if MASK in value:
+            value = "".join(
+                self.text[i] if self.masked[i] == seen else seen
+                for i, seen in zip(indexes, value, strict=True)
+            )
+        return value, indexes
+
+
+def _to_formula(fence: Node) -> None:
+    """GitHub shows a `math` fence as a formula on a line of its own."""
+    formula = Node("math", fence.start, fence.end)
+    formula.text = "".join(line.text for line in fence.children)
+    formula.offsets = [offset for line in fence.children for offset in line.offsets]
+    formula.attrs["display"] = True
+    fence.kind, fence.children = "paragraph", [formula]
+
+
+def _joins(last: Node, node: Node) -> bool:
+    """Extend `last` by the text that follows it, where the parser cut them at a bracket."""
+    first, second = last.offsets, node.offsets
+    if last.kind != "text" or not (isinstance(first, range) and isinstance(second, range)):
+        return False
+    if first.stop != second.start or len(last.text) > 10_000:
+        return False
+    last.text += node.text
+    last.offsets, last.end = range(first.start, second.stop), node.end
+    return True

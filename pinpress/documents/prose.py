@@ -1,0 +1,125 @@
+"""Collects everything that a reader takes for the author's words."""
+
+import re
+from collections.abc import Iterable, Sequence
+from itertools import chain
+
+from pinpress.documents.latex import as_plain
+from pinpress.model.documents import OPAQUE, Claim, Node, Passage
+
+_SPANS = ("em", "strong", "del", "link", "html-span")
+_CODE_TAGS = ("code", "kbd", "samp", "tt")
+_INLINE_TAGS = (
+    "a",
+    "abbr",
+    "b",
+    "big",
+    "del",
+    "em",
+    "font",
+    "i",
+    "ins",
+    "mark",
+    "s",
+    "small",
+    "span",
+)
+_DIGIT = re.compile(r"\d")
+
+
+def passages(roots: Iterable[Node]) -> tuple[Passage, ...]:
+    """The passages with a digit or a claim in them, in reading order."""
+    found: list[Passage] = []
+    for root in roots:
+        _Collector(found).block(root)
+    return tuple(sorted(found, key=lambda p: p.offsets[0] if p.offsets else p.claims[0].at))
+
+
+class _Collector:
+    def __init__(self, found: list[Passage], kind: str = "paragraph") -> None:
+        self.found = found
+        self.kind = kind
+        self.in_code = False
+        self._clear()
+
+    def block(self, node: Node) -> None:
+        for child in node.children:
+            self._add(child)
+        self._flush()
+
+    def _add(self, node: Node) -> None:
+        kind = node.kind
+        if kind in ("text", "break"):
+            if self.in_code:
+                self._put(OPAQUE, (node.start,))
+            else:
+                self._put(node.text, node.offsets)
+        elif kind in _SPANS:
+            for child in node.children:
+                self._add(child)
+        elif kind == "claim":
+            start = self.length
+            for child in node.children:
+                self._add(child)
+            expression = node.attrs["expression"]
+            self.claims.append(
+                Claim(min(start, self.length), self.length, expression, node.start, node.end)
+            )
+        elif kind == "math":
+            text, offsets = as_plain(node.text, node.offsets)
+            edge = "\n" if node.attrs.get("display") else ""
+            self._put(edge, [node.start] * len(edge))
+            self.math.append(range(self.length, self.length + len(text)))
+            self._put(text + edge, offsets + [node.end - 1] * len(edge))
+        elif kind in ("code", "inline-cell"):
+            self._put(OPAQUE, (node.start,))
+        elif kind in ("footnote-reference", "task"):
+            self._put(" ", (node.start,))
+        elif kind == "image":
+            _Collector(self.found).block(node)
+            self._put(OPAQUE, (node.start,))
+        elif kind == "tag":
+            self._tag(node)
+        else:
+            self._flush()
+            if kind != "fence" or node.attrs["prose"]:
+                inner = {"fence": "pre", "heading": "heading"}.get(kind, "paragraph")
+                _Collector(self.found, inner).block(node)
+
+    def _tag(self, tag: Node) -> None:
+        name, closes = tag.attrs["name"], tag.attrs["close"]
+        for attribute in tag.children:
+            _Collector(self.found).block(attribute)
+        if name in _CODE_TAGS:
+            # Like a fence, <pre><code> is a listing only if it names a language.
+            self.in_code = not closes and (self.kind != "pre" or "language-" in tag.text)
+        elif name in ("sup", "sub", "br"):
+            mark = "" if closes else {"sup": "^", "sub": "_", "br": "\n"}[name]
+            self._put(mark, [tag.start] * len(mark))
+        elif name and name not in (*_INLINE_TAGS, "strong", "u"):
+            self._flush()
+            if name == "pre":
+                self.kind = "paragraph" if closes else "pre"
+
+    def _put(self, text: str, offsets: Sequence[int]) -> None:
+        self.texts.append(text)
+        self.offsets.append(offsets)
+        self.length += len(text)
+
+    def _flush(self) -> None:
+        if not (self.texts or self.claims):
+            return
+        text = "".join(self.texts)
+        if self.claims or _DIGIT.search(text):
+            offsets = self.offsets[0] if len(self.offsets) == 1 else list(chain(*self.offsets))
+            self.found.append(
+                Passage(text, offsets, self.kind, tuple(self.claims), tuple(self.math))
+            )
+        self._clear()
+
+    def _clear(self) -> None:
+        self.texts: list[str] = []
+        self.offsets: list[Sequence[int]] = []
+        self.claims: list[Claim] = []
+        self.math: list[range] = []
+        self.length = 0

@@ -1,0 +1,77 @@
+"""Splits raw HTML into tags and text, so that its prose is checked and its links are too."""
+
+import re
+from collections.abc import Sequence
+from html import unescape
+
+from pinpress.documents.markdown import parse_phrase
+from pinpress.model.documents import Node, Source
+
+_MARKUP = re.compile(
+    r"""<!--.*?(?:-->|\Z)|<(script|style|textarea)\b.*?(?:</\1\s*>|\Z)|<[!?][^<>]*>"""
+    r"""|<(?P<close>/?)(?P<name>[A-Za-z][\w:-]*+)(?:[^<>"']|"[^"]*+"|'[^']*+')*+>""",
+    re.S | re.I,
+)
+_ATTRIBUTE = re.compile(r"""\s([\w:-]++)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+))""")
+
+
+def read_block(source: Source, block: Node) -> None:
+    lines, block.children = block.children, []
+    text, offsets = "", list[int]()
+    for line in lines:
+        if call := line.attrs.get("call"):
+            block.children += [*_split(source, text, offsets), call]
+            text, offsets = "", []
+        else:
+            text += line.text
+            offsets += line.offsets
+    block.children += _split(source, text, offsets)
+
+
+def read_inline(source: Source, node: Node) -> None:
+    node.kind, node.children = "html-span", _split(source, node.text, node.offsets)
+
+
+def _split(source: Source, text: str, offsets: Sequence[int]) -> list[Node]:
+    nodes, done = [], 0
+    for match in _MARKUP.finditer(text):
+        nodes += _text(source, text[done : match.start()], offsets[done : match.start()])
+        nodes.append(_tag(source, match, offsets[match.start() : match.end()]))
+        done = match.end()
+    return nodes + _text(source, text[done:], offsets[done:])
+
+
+def _text(source: Source, text: str, offsets: Sequence[int]) -> list[Node]:
+    shown, places = "", list[int]()
+    for piece in re.finditer(r"&#?\w+;|[^&]+|&", text):
+        plain = unescape(piece[0])
+        shown += plain
+        places += offsets[piece.start() : piece.start() + len(plain)]
+    if "](=" not in shown:
+        return [Node("text", places[0], places[-1] + 1, shown, places)] if shown else []
+    spaces = [Node("text", at, at, " ", (at,)) for at in places[-1:] if shown[-1].isspace()]
+    return parse_phrase(source, shown.replace("\n", " "), places, markup=False).children + spaces
+
+
+def _tag(source: Source, match: re.Match[str], offsets: Sequence[int]) -> Node:
+    tag = Node("tag", offsets[0], offsets[-1] + 1, match[0], offsets)
+    tag.attrs.update(name=(match["name"] or "").lower(), close=bool(match["close"]))
+    for attribute in _ATTRIBUTE.finditer(tag.text) if match["name"] else ():
+        name = attribute[1].lower()
+        start, end = attribute.span(attribute.lastindex or 0)
+        if start == end:
+            continue
+        value = Node(
+            "attribute", offsets[start], offsets[end - 1] + 1, unescape(tag.text[start:end])
+        )
+        value.attrs["span"] = (start, end)
+        if name in ("href", "src", "poster"):
+            value.attrs["url"] = value.text
+        elif name == "id" or (name, tag.attrs["name"]) == ("name", "a"):
+            value.attrs["id"] = value.text
+        elif name in ("alt", "title"):
+            value.children = _text(source, tag.text[start:end], offsets[start:end])
+        else:
+            continue
+        tag.children.append(value)
+    return tag

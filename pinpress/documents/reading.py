@@ -1,0 +1,69 @@
+"""Reads a file of any format into a Document."""
+
+import re
+from contextlib import suppress
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from pinpress import limits
+from pinpress.documents.text import read_bytes
+from pinpress.model.documents import Document, Mode
+
+if TYPE_CHECKING:
+    from pinpress.documents.formats.parsed import Parsed
+    from pinpress.documents.front_matter import Block
+
+# Each reader is loaded when its format is first met.
+FORMATS = {
+    "md": ("markdown", "read_markdown"),
+    "qmd": ("markdown", "read_quarto"),
+    "ipynb": ("notebooks", "read_notebook"),
+    "py": ("percent", "read_percent"),
+}
+
+
+def format_of(path: str) -> str:
+    """One of FORMATS, or whatever else the name ends in."""
+    ending = path.rpartition(".")[2].lower()
+    return "md" if ending == "markdown" else ending
+
+
+def is_notebook_file(path: str) -> bool:
+    return format_of(path) == "ipynb"
+
+
+def has_cells(file: Path) -> bool:
+    """Whether a Python file is a `# %%` script."""
+    with suppress(OSError), file.open("rb") as script:
+        return bool(
+            re.search(rb"(?m)^(\xef\xbb\xbf)?# ?%%(?![^\s\[])", script.read(limits.POST_BYTES))
+        )
+    return False
+
+
+def document_bytes(root: Path, path: str) -> bytes:
+    if is_notebook_file(path):
+        return read_bytes(root, path, limits.NOTEBOOK_BYTES, "clear its largest outputs")
+    return read_bytes(root, path)
+
+
+def parse_file(path: str, data: bytes) -> "Parsed":
+    module, function = FORMATS[format_of(path)]
+    parsed: Parsed = getattr(import_module(f"pinpress.documents.formats.{module}"), function)(
+        path, data
+    )
+    return parsed
+
+
+def read_document(
+    path: str,
+    data: bytes,
+    mode: Mode = "loose",
+    scripts: str = "",
+    defaults: "Block | None" = None,
+) -> Document:
+    """`scripts` is the folder that calls name files in; without one, a call is only text."""
+    from pinpress.documents.survey import survey  # a build with nothing changed goes without
+
+    return survey(parse_file(path, data), mode, scripts, defaults)

@@ -1,0 +1,151 @@
+"""One pass that finishes a parsed tree, and lists its cells, its calls and its prose."""
+
+import ast
+import re
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Any
+
+from pinpress import limits
+from pinpress.documents import raw_html
+from pinpress.documents.callouts import read_callout
+from pinpress.documents.calls import read_call, script_label
+from pinpress.documents.cells import default_options, own_script, read_cell
+from pinpress.documents.fences import read_fence
+from pinpress.documents.fields import Fields
+from pinpress.documents.formats.parsed import Parsed
+from pinpress.documents.front_matter import Block
+from pinpress.documents.markdown import parse_phrase
+from pinpress.documents.prose import passages
+from pinpress.documents.unsupported import Unsupported
+from pinpress.model.documents import Call, Cell, Document, Mode, Needs, Node, Rules
+from pinpress.model.problems import Location, Problem, SiteError
+
+
+def survey(parsed: Parsed, mode: Mode, scripts: str, defaults: Block | None) -> Document:
+    source = parsed.source
+    fields = Fields(source, parsed.front, defaults)
+    title = parse_phrase(source, *fields.located("title"), markup=False)
+    summary = parse_phrase(source, *fields.located("summary"), markup=False)
+    found = _Survey(parsed, scripts, default_options(fields) if parsed.notebook else {})
+    found.visit(title, summary, parsed.tree)
+    prose = passages([title, summary, parsed.tree])
+    files = [(c.script, c.where) for c in found.calls if not (c.script == "post" and found.cells)]
+    for script in fields.items("scripts") if scripts else ():
+        try:
+            files.append(
+                (script_label(script, scripts, fields.at("scripts")), fields.at("scripts"))
+            )
+        except SiteError as error:
+            found.problems += error.problems
+    names = {n for passage in prose for claim in passage.claims for n in _names(claim.expression)}
+    own = own_script(source, found.cells, notebook=parsed.notebook) if found.cells else None
+    return Document(
+        source,
+        fields,
+        title,
+        summary,
+        parsed.tree,
+        prose,
+        tuple(found.cells),
+        tuple(found.calls),
+        Needs(tuple(files), tuple(sorted(names)), own),
+        _rules(fields, mode),
+        (*fields.problems, *found.problems, *found.unsupported.warnings()),
+        parsed.notebook,
+        parsed.language,
+    )
+
+
+def _rules(fields: Fields, mode: Mode) -> Rules:
+    if mode != "loose":
+        chosen = fields.choice("numbers", ("strict", "lenient"), "strict or lenient") or mode
+        mode = "lenient" if chosen == "lenient" else "strict"
+    given = fields.given()
+    where = fields.at("given") if given else Location("")
+    return Rules(mode, given, fields.volatile(), fields.tolerance(), fields.words("ignore"), where)
+
+
+def _names(expression: str) -> set[str]:
+    """The first words of a claim, each of which may name a script."""
+    if len(expression) <= limits.CLAIM_CHARS and expression != "given":
+        with suppress(SyntaxError, ValueError, RecursionError, MemoryError):  # checking reports it
+            nodes = ast.walk(ast.parse(expression, mode="eval"))
+            bases = (node.value for node in nodes if isinstance(node, ast.Attribute))
+            return {base.id for base in bases if isinstance(base, ast.Name)}
+    return set()
+
+
+class _Survey:
+    def __init__(self, parsed: Parsed, scripts: str, options: Mapping[str, Any]) -> None:
+        self.source = parsed.source
+        self.calls: list[Call] = []
+        self.cells: list[Cell] = []
+        self.problems: list[Problem] = []
+        self.unsupported = Unsupported(parsed.source)
+        self._notebook = parsed.notebook
+        self._scripts = scripts
+        self._options = options
+
+    def visit(self, *roots: Node) -> None:
+        for root in roots:
+            for node in root.walk():
+                try:
+                    self._visit(node)
+                except SiteError as error:
+                    self.problems += error.problems
+
+    def _visit(self, node: Node) -> None:
+        match node.kind:
+            case "text":
+                if "](=" in node.text and "listing" not in node.attrs:
+                    self._broken_claim(node)
+            case "heading":
+                node.attrs["id"] = _explicit_id(node)
+            case "quote":
+                read_callout(node)
+            case "html-block":
+                raw_html.read_block(self.source, node)
+            case "html":
+                raw_html.read_inline(self.source, node)
+            case "fence":
+                read_fence(self.source, node)
+                if "options" in node.attrs:
+                    self._cell(node)
+            case "code-cell":
+                self._cell(node)
+            case "code" if self._notebook and node.text.startswith("{python} "):
+                node.kind, node.attrs["options"] = "inline-cell", {"inline": True}
+                node.text, node.offsets = node.text[9:], node.offsets[9:]
+                self._cell(node)
+            case "raw-cell":
+                self.unsupported.note("a raw cell", node.start, "is left out")
+            case "call":
+                node.children = []
+                if self._scripts:
+                    node.attrs["call"] = read_call(self.source, node, self._scripts)
+                    self.calls.append(node.attrs["call"])
+
+    def _cell(self, node: Node) -> None:
+        node.attrs["cell"] = len(self.cells)
+        self.cells.append(read_cell(self.source, node, self._options, self.unsupported))
+
+    def _broken_claim(self, node: Node) -> None:
+        at = node.offsets[node.text.index("](=")]
+        if self.source.text[at - 1] != "\\" and self.source.text.startswith("](=", at):
+            help = (
+                "write [text](=expression) with its brackets and quotes closed,"
+                f" in at most {limits.CLAIM_CHARS:,} characters"
+            )
+            self.problems.append(
+                self.source.at(at, at + 3).problem("bad-claim", "this claim is not whole", help)
+            )
+
+
+def _explicit_id(heading: Node) -> str:
+    last = heading.children[-1] if heading.children else heading
+    match = re.search(r" \{#([\w:.-]+)\}$", last.text) if last.kind == "text" else None
+    if not match:
+        return ""
+    last.text, last.offsets = last.text[: match.start()], last.offsets[: match.start()]
+    return match[1]

@@ -1,0 +1,1 @@
+"""Printed text, tables, variables, code and result files become facts."""

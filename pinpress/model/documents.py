@@ -1,0 +1,166 @@
+"""A document as read: its text, its tree, its prose, its cells and the scripts that it names."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+
+from pinpress.model.outputs import Output
+from pinpress.model.problems import Location, Problem
+from pinpress.model.runs import Script
+
+if TYPE_CHECKING:
+    from pinpress.documents.fields import Fields
+
+Mode = Literal["strict", "lenient", "loose"]
+
+# Stands in prose for what holds no numbers but is not nothing: inline code, a LaTeX command.
+OPAQUE = "\ufffc"
+
+
+@dataclass(frozen=True)
+class Source:
+    """A file's text with `\\n` line ends. Every offset in a document is an index into it.
+
+    A notebook's text is that of its cells, one after another, and `cells` says where each starts.
+    """
+
+    path: str
+    text: str
+    cells: tuple[int, ...] = ()
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        return [0, *(match.end() for match in re.finditer("\n", self.text))]
+
+    def line(self, number: int, cell: int = 0) -> str:
+        """Empty if there is no such line."""
+        if 0 < cell <= len(self.cells):
+            number += bisect_right(self._line_starts, self.cells[cell - 1]) - 1
+        start, end = [*self._line_starts[number - 1 : number + 1], None, None][:2]
+        return "" if start is None else self.text[start:end].removesuffix("\n")
+
+    def at(self, start: int, end: int = 0) -> Location:
+        line = bisect_right(self._line_starts, start)
+        column = start - self._line_starts[line - 1] + 1
+        if cell := bisect_right(self.cells, start):
+            line -= bisect_right(self._line_starts, self.cells[cell - 1]) - 1
+        return Location(self.path, line, column, max(0, end - start), cell)
+
+
+class Node:
+    """An element of the Markdown tree. `offsets[i]` is where `text[i]` stands in the source."""
+
+    __slots__ = ("attrs", "children", "end", "kind", "offsets", "start", "text")
+
+    def __init__(
+        self, kind: str, start: int, end: int, text: str = "", offsets: Sequence[int] = ()
+    ) -> None:
+        self.kind = kind
+        self.start = start
+        self.end = end
+        self.text = text
+        self.offsets = offsets
+        self.attrs: dict[str, Any] = {}
+        self.children: list[Node] = []
+
+    def walk(self) -> Iterator["Node"]:
+        pending = [self]
+        while pending:
+            node = pending.pop()
+            yield node
+            if node.children:
+                pending += node.children[::-1]
+
+    def plain(self) -> str:
+        shown = ("text", "code", "math", "break")
+        return " ".join("".join(n.text for n in self.walk() if n.kind in shown).split())
+
+
+class Claim(NamedTuple):
+    """`[text](=expression)`. `start` and `end` index the passage; `at` is the bracket's offset."""
+
+    start: int
+    end: int
+    expression: str
+    at: int
+    until: int
+
+
+class Passage(NamedTuple):
+    """A stretch of prose as the reader sees it, with the source offset of each character."""
+
+    text: str
+    offsets: Sequence[int]
+    kind: str = "paragraph"  # or "heading", "pre"
+    claims: tuple[Claim, ...] = ()
+    math: tuple[range, ...] = ()
+    headers: tuple[str, ...] = ()  # in a table: its column's header, and its row's words
+
+    def in_math(self, index: int) -> bool:
+        after = bisect_right(self.math, index, key=lambda span: span.start)
+        return after > 0 and index in self.math[after - 1]
+
+    def claim_at(self, index: int) -> Claim | None:
+        after = bisect_right(self.claims, index, key=lambda claim: claim.start)
+        return self.claims[after - 1] if after and index < self.claims[after - 1].end else None
+
+
+class Call(NamedTuple):
+    name: str
+    script: str  # its label
+    target: str | int | None
+    where: Location
+    digits: int | None = None
+
+
+class Cell(NamedTuple):
+    """Code of the document's own that runs: a notebook's cell, or a `run` fence."""
+
+    code: str
+    lines: tuple[int, ...]  # the offset of each of its lines
+    options: Mapping[str, Any] = {}  # under Quarto's names, whatever the format
+    saved: tuple[Output, ...] = ()
+
+
+class Needs(NamedTuple):
+    """The scripts that a document names: by file, by a claim's first word, and in its cells."""
+
+    files: tuple[tuple[str, Location], ...] = ()
+    names: tuple[str, ...] = ()
+    own: Script | None = None
+
+
+@dataclass(frozen=True)
+class Rules:
+    """What steers checking. A `loose` document is no post, and answers only for what it quotes."""
+
+    mode: Mode = "strict"
+    given: tuple[str, ...] = ()
+    volatile: tuple[str, ...] = ()
+    tolerance: float = 0
+    ignore: tuple[str, ...] = ()
+    given_at: Location = field(default_factory=lambda: Location(""))
+
+
+@dataclass(frozen=True)
+class Document:
+    source: Source
+    fields: "Fields"
+    title: Node
+    summary: Node
+    tree: Node
+    passages: tuple[Passage, ...]
+    cells: tuple[Cell, ...]
+    calls: tuple[Call, ...]
+    needs: Needs
+    rules: Rules
+    problems: tuple[Problem, ...]
+    notebook: bool = False  # its cells have IPython's meaning
+    language: str = "python"
+
+    @property
+    def path(self) -> str:
+        return self.source.path

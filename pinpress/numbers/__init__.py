@@ -1,0 +1,1 @@
+"""Numbers as they are written: reading one, and whether a value agrees with it."""

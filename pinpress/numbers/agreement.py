@@ -1,0 +1,143 @@
+"""Says whether a value agrees with a written number, and how to write it so that it does."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Sequence
+from decimal import ROUND_HALF_UP, Decimal, localcontext
+from fractions import Fraction
+from typing import Generic, NamedTuple, TypeVar
+
+from pinpress.numbers.reading import EXACT, Number
+
+T = TypeVar("T")
+_NOISE = Decimal("1e-9")
+_HALF = Decimal("0.5")
+_TO_SUPERSCRIPT = str.maketrans("0123456789-+", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺")
+
+
+def as_decimal(value: object) -> Decimal | None:
+    if isinstance(value, bool):
+        return None
+    if isinstance(value, Fraction):
+        return EXACT.divide(value.numerator, value.denominator)
+    if isinstance(value, float):
+        return Decimal(repr(value))
+    return Decimal(value) if isinstance(value, int | Decimal) else None
+
+
+def reach(number: Number) -> Decimal:
+    """How far from the number a value may lie."""
+    size, half = number.value.copy_abs(), EXACT.multiply(number.quantum, _HALF)
+    if number.hedged and number.whole and size:
+        half = max(half, min(half.scaleb(_trailing_zeros(number), EXACT), size.scaleb(-1, EXACT)))
+    return EXACT.add(half, min(EXACT.multiply(size, _NOISE), half.scaleb(-3, EXACT)))
+
+
+def agrees(value: Decimal, number: Number) -> bool:
+    return value.is_finite() and EXACT.subtract(value, number.value).copy_abs() <= reach(number)
+
+
+def brief(value: Decimal, number: Number | None = None) -> str:
+    """A value for a message: six digits, or more where the number beside it has more."""
+    if not value.is_finite():
+        return "NaN" if value.is_nan() else str(value).lower()
+    last = value.adjusted() - 5
+    if number:
+        last = min(last, number.quantum.adjusted() - 2)
+    if 0 <= value.adjusted() < 15:
+        last = min(last, 0)
+    rounded = value.quantize(
+        Decimal(1).scaleb(max(last, value.adjusted() - 40), EXACT), context=EXACT
+    ).normalize(EXACT)
+    return format(rounded, "zf" if -7 < rounded.adjusted() < 21 else "e")
+
+
+def _trailing_zeros(number: Number) -> int:
+    digits = number.value.as_tuple().digits
+    return len(digits) - len(bytes(digits).rstrip(b"\0"))
+
+
+class Rewrite(NamedTuple):
+    text: str  # the whole number, for messages
+    changes: tuple[tuple[int, int, str], ...]
+    obstacle: str = ""  # why a person has to make this change
+
+
+def rewrite(number: Number, passage: str, value: Decimal) -> Rewrite:
+    """The value in the number's own format."""
+    if not value.is_finite() or (
+        value and abs(value.adjusted() - number.quantum.adjusted()) > 100 and not number.exponent
+    ):
+        return Rewrite(brief(value), (), "the value can't be written in this form")
+    old = passage[slice(*number.digits)]
+    decimals = len(old.partition(".")[2])
+    with localcontext(EXACT, rounding=ROUND_HALF_UP):
+        size = abs(value).scaleb(2 * number.percent)
+        changes = []
+        if number.exponent:
+            power = number.quantum.adjusted() + decimals + 2 * number.percent
+            if size and 1 <= abs(number.value / number.quantum).scaleb(-decimals) < 10:
+                power = size.quantize(Decimal(1).scaleb(size.adjusted() - decimals)).adjusted()
+            changes.append((*number.exponent, _exponent(passage[slice(*number.exponent)], power)))
+            size = size.scaleb(-power)
+        rounded = size.quantize(Decimal(1).scaleb(-decimals))
+        for zeros in (
+            range(_trailing_zeros(number), 0, -1) if number.hedged and number.whole else ()
+        ):
+            rough = size.quantize(Decimal(1).scaleb(zeros))
+            if abs(rough - size) <= rough / 10:
+                rounded = rough
+                break
+    separator = next((c for c in old if c in ",\u202f\u2009"), "")
+    new = format(rounded, ",f").replace(",", separator)
+    if old:
+        changes.insert(0, (*number.digits, new.removeprefix("0") if old[0] == "." else new))
+    text, done = "", number.start + len(number.sign)
+    for start, end, replacement in changes:
+        text, done = text + passage[done:start] + replacement, end
+    text += passage[done : number.end]
+    if (not rounded and value) or not (old or rounded == 1) or not rounded.is_finite():
+        return Rewrite(
+            brief(value),
+            (),
+            "the value would show as zero" if old else "the value is no power of ten",
+        )
+    if (value < 0) != (number.sign == "-"):
+        return Rewrite(("-" if value < 0 else "+" * bool(value)) + text, (), "the sign has changed")
+    return Rewrite(passage[number.start] * len(number.sign) + text, tuple(changes))
+
+
+def _exponent(old: str, power: int) -> str:
+    if old[-1] in "⁰¹²³⁴⁵⁶⁷⁸⁹":
+        return str(power).translate(_TO_SUPERSCRIPT)
+    digits = old.lstrip("-−+")
+    sign = ("−" if old[0] == "−" else "-") if power < 0 else "+" * (old[0] == "+")
+    return sign + str(abs(power)).zfill(len(digits) if digits[0] == "0" else 1)
+
+
+class Values(Generic[T]):
+    """Values by size, each with where it came from, to be looked up by a written number."""
+
+    def __init__(self, items: Iterable[tuple[Decimal, T]] = ()) -> None:
+        self._items = sorted((item for item in items if item[0].is_finite()), key=_size)
+
+    def add(self, value: Decimal, source: T) -> None:
+        self._items.insert(bisect_right(self._items, value.copy_abs(), key=_size), (value, source))
+
+    def matching(self, number: Number) -> Sequence[tuple[Decimal, T]]:
+        """An unsigned number matches either sign."""
+        if not self._items:
+            return ()
+        size, slack = number.value.copy_abs(), reach(number)
+        start = bisect_left(self._items, EXACT.subtract(size, slack), key=_size)
+        found = self._items[start : bisect_right(self._items, EXACT.add(size, slack), key=_size)]
+        return [item for item in found if agrees(item[0], number)] if number.sign else found
+
+    def nearest(self, number: Number, count: int) -> list[tuple[Decimal, T]]:
+        size = number.value.copy_abs()
+        middle = bisect_left(self._items, size, key=_size)
+        near = self._items[max(middle - count, 0) : middle + count]
+        return sorted(near, key=lambda item: EXACT.subtract(_size(item), size).copy_abs())[:count]
+
+
+def _size(item: tuple[Decimal, object]) -> Decimal:
+    return item[0].copy_abs()

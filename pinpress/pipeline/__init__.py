@@ -1,1 +1,0 @@
-"""The one place that knows the order of the stages: read, run, check, render, publish."""

@@ -1,1 +1,0 @@
-"""Stage one: files become settings, posts and snapshots."""

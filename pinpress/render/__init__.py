@@ -1,1 +1,0 @@
-"""Stage four: posts, results and verdicts become the files of the site."""

@@ -1,0 +1,112 @@
+"""Words a problem for a person, for GitHub Actions, and for a program."""
+
+import json
+import os
+import re
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+from unicodedata import combining, east_asian_width
+
+from pinpress import limits
+from pinpress.files import real_path
+from pinpress.model.problems import COMMAND, Problem
+from pinpress.model.results import Result
+
+_WINDOW = 160
+
+
+def command(root: Path) -> str:
+    """How this site's author calls pinpress."""
+    return COMMAND if (root / "build.py").is_file() else "pinpress"
+
+
+def plain(text: str) -> str:
+    """With no control character that a terminal would obey."""
+    return re.sub("[\x00-\x08\x0b-\x1f\x7f-\x9f\ufffc]", "\ufffd", text)
+
+
+def format_problems(root: Path, problems: Iterable[Problem], *, colour: bool = False) -> str:
+    @cache
+    def lines(file: str) -> list[str]:
+        try:
+            if real_path(root, file) is None or (root / file).stat().st_size > limits.POST_BYTES:
+                return []
+            text = (root / file).read_text("utf-8-sig", "replace")
+        except (OSError, ValueError):
+            return []
+        return [] if "\0" in text else text.split("\n")
+
+    def paint(text: str, style: str) -> str:
+        return f"\x1b[{style}m{plain(text)}\x1b[0m" if colour else plain(text)
+
+    blocks = []
+    for problem in problems:
+        place = f"{problem.file}:{problem.line}:{problem.column}:"
+        rows = [
+            f"{paint(place, '1')} {paint(f'error[{problem.code}]:', '1;31')}"
+            f" {plain(' '.join(problem.message.split()))}"
+        ]
+        gutter = " " * max(5, len(str(problem.line)))
+        source = "".join(lines(problem.file)[problem.line - 1 : problem.line])
+        if source.strip() and (
+            problem.width or problem.line > 1 or problem.code == "script-failed"
+        ):
+            shown, lead, width = _excerpt(source, problem.column - 1, problem.width)
+            rows.append(f"{problem.line:>{len(gutter)}} | {plain(shown)}")
+            if problem.width:
+                underline = paint(f"{'^' * width} {problem.label}".rstrip(), "31")
+                rows.append(f"{gutter} | {' ' * lead}{underline}")
+        rows += [
+            f"{gutter} = {plain(line)}".rstrip()
+            for line in problem.detail.split("\n")
+            if problem.detail
+        ]
+        rows.append(
+            f"  {paint('help:', '1;36')} {plain(problem.help.replace(COMMAND, command(root)))}"
+        )
+        blocks.append("\n".join(rows))
+    return "\n\n".join(blocks)
+
+
+def _excerpt(line: str, start: int, width: int) -> tuple[str, int, int]:
+    """The line, cut to a window if it is long, and the cells before and under the underline."""
+    line = line.replace("\t", " ")
+    first = max(0, start - 60) if len(line) > _WINDOW else 0
+    cut = "…" * bool(first)
+    shown = cut + line[first : first + _WINDOW] + "…" * (len(line) > first + _WINDOW)
+    return (
+        shown,
+        _cells(cut + line[first:start]),
+        max(1, _cells(line[start : min(start + width, first + _WINDOW)])),
+    )
+
+
+def _cells(text: str) -> int:
+    return sum(0 if combining(c) else 1 + (east_asian_width(c) in "WF") for c in text)
+
+
+def annotation(root: Path, problem: Problem) -> str:
+    """A workflow command, which GitHub shows on the problem's line of a pull request."""
+
+    def escaped(text: str, more: str = "") -> str:
+        return re.sub(f"[%\r\n{more}]", lambda found: f"%{ord(found[0]):02X}", text)
+
+    file = Path(
+        os.path.relpath(root / problem.file, os.environ.get("GITHUB_WORKSPACE", root))
+    ).as_posix()
+    message = f"{problem.message}\nhelp: {problem.help.replace(COMMAND, command(root))}"
+    place = f"file={escaped(file, ':,')},line={problem.line},col={problem.column}"
+    return f"::error {place},title={problem.code}::{plain(escaped(message))}"
+
+
+def as_json(result: Result) -> str:
+    problems = [
+        {key: getattr(p, key) for key in ("code", "file", "line", "column", "message")}
+        for p in result.problems
+    ]
+    numbers = [
+        {key: getattr(n, key) for key in ("file", "line", "column", "text", "account", "source")}
+        for n in result.numbers
+    ]
+    return json.dumps({"problems": problems, "numbers": numbers}, indent=1)

@@ -1,0 +1,1 @@
+"""The site generator: addresses, links, HTML, pages, downloads and publishing."""

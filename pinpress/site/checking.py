@@ -1,0 +1,59 @@
+"""Hands a site's posts to the checker."""
+
+import re
+from collections.abc import Collection, Mapping
+from dataclasses import replace
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from pinpress.checker.sources import Runs, run_scripts
+from pinpress.documents.reading import document_bytes
+from pinpress.model.documents import Needs
+from pinpress.model.problems import Problem, SiteError
+from pinpress.site.workspace import Workspace
+from pinpress.store import Memo
+
+if TYPE_CHECKING:
+    from pinpress.checker.subjects import Subject
+
+
+def run_posts(workspace: Workspace, needs: Mapping[str, Needs]) -> Runs:
+    named = {path: workspace.scripts.of(path, wanted) for path, wanted in needs.items()}
+    return run_scripts(workspace.runner, workspace.project, named, _load_later_stages)
+
+
+def _load_later_stages() -> None:
+    for module in ("pinpress.checker.subjects", "pinpress.site.rendering", "jinja2", "zipfile"):
+        import_module(module)
+    import_module("pinpress.site.html.listings").highlight("", "python", Memo())
+
+
+def post_subjects(
+    workspace: Workspace, named: Collection[str], *, all_posts: bool
+) -> tuple[list["Subject"], dict[str, tuple[Problem, ...]]]:
+    """The named posts, and with `all_posts` all but the drafts. Then those that can't be read."""
+    from pinpress.checker.subjects import Subject
+
+    posts, unreadable = {}, {}
+    for path in dict.fromkeys(workspace.posts if all_posts else named):
+        data = b""
+        try:
+            data = document_bytes(workspace.root, path)
+            post = workspace.read(path, data)
+            if path in named or not post.info.draft:
+                problems = (*post.document.problems, *post.problems)
+                posts[path] = data, replace(post.document, problems=problems)
+        except SiteError as error:
+            if path in named or not looks_like_draft(path, data):
+                unreadable[path] = error.problems
+    runs = run_posts(workspace, {path: document.needs for path, (_, document) in posts.items()})
+    subjects = [Subject(workspace.root, *read, runs.sources[path]) for path, read in posts.items()]
+    return subjects, unreadable
+
+
+def looks_like_draft(path: str, data: bytes) -> bool:
+    """For a post too broken to read: a draft must not fail the build even so."""
+    marked = re.search(
+        rb"(?im)^(draft\s*[:=]\s*(true|yes)|status:\s*draft|published:\s*false)\b", data[:4000]
+    )
+    return bool(marked) or "/_drafts/" in path

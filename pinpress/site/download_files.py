@@ -1,0 +1,84 @@
+"""Decides which of the files that scripts read may be handed to readers."""
+
+import os
+import posixpath
+from collections.abc import Collection, Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from pinpress import limits
+from pinpress.documents.text import read_bytes, walk
+from pinpress.files import real_path
+from pinpress.model.runs import Run
+from pinpress.site import folders
+from pinpress.site.settings import Settings
+
+_SHAREABLE = (folders.CODE, folders.DATA)
+_OF_THE_SYSTEM = ("/usr/", "/etc/", "/bin/", "/lib", "/System/", "/Library/", "C:\\Windows")
+
+
+class DownloadFiles(NamedTuple):
+    """The files that a post's scripts read: those that may be packed, and those that may not."""
+
+    packed: Mapping[str, bytes]
+    private: frozenset[str]
+    elsewhere: frozenset[str]
+
+
+def shareable(
+    root: Path, settings: Settings, path: str, places: tuple[str, ...] = _SHAREABLE
+) -> bool:
+    """Both its name and, behind any link, its real place must be fit to publish."""
+    real = real_path(root, path)
+    return real is not None and all(
+        folders.within(p, *places) and not settings.withholds(p) for p in (path, real)
+    )
+
+
+def find_download_files(root: Path, settings: Settings, runs: Collection[Run]) -> DownloadFiles:
+    inputs = [found for run in runs for found in run.result.inputs if found.own]
+    read = {
+        found.name for found in inputs if found.kind == "file" and (root / found.name).is_file()
+    }
+    if any(found.kind == "site" for run in runs for found in run.result.inputs):
+        read |= _mentioned(root, read, [run.script.source for run in runs])
+    packed, private, elsewhere = {}, set[str](), set[str]()
+    for path in sorted(read | {run.script.path for run in runs if not run.script.document}):
+        if os.path.isabs(path):
+            if not (
+                path.startswith(_OF_THE_SYSTEM) or path.endswith((".ttf", ".otf", ".so", ".pyd"))
+            ):
+                elsewhere.add(os.path.basename(path))  # the rest of the path is nobody's business
+        elif shareable(root, settings, path):
+            packed[path] = read_bytes(
+                root,
+                path,
+                limits.DOWNLOAD_BYTES,
+                "list it under `private` in site.toml, and tell readers where to get it",
+            )
+        else:
+            (private if settings.is_private(path) else elsewhere).add(path)
+    return DownloadFiles(packed, frozenset(private), frozenset(elsewhere))
+
+
+def _mentioned(root: Path, read: set[str], sources: list[str]) -> set[str]:
+    """Where reads can't be seen: the files that the code names, and those that they name."""
+    candidates = [
+        path
+        for folder in _SHAREABLE
+        for path in walk(root, folder, [])
+        if "__pycache__" not in path
+    ]
+    found = set(read)
+    texts = sources + [
+        (root / path).read_text("utf-8", "replace")
+        for path in sorted(read)
+        if folders.within(path, folders.CODE)
+    ]
+    for text in texts:
+        for path in candidates:
+            if path not in found and posixpath.basename(path) in text:
+                found.add(path)
+                if folders.within(path, folders.CODE):
+                    texts.append((root / path).read_text("utf-8", "replace"))
+    return found

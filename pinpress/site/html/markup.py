@@ -1,0 +1,267 @@
+"""Writes a post's tree as HTML, with a receipt on each checked number."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable
+from functools import cached_property
+from html import escape
+from urllib.parse import quote
+
+from pinpress.model.accounts import CHECKED, Account, Verdict
+from pinpress.model.documents import Node
+from pinpress.model.problems import Problem, SiteError
+from pinpress.site.html.blocks import Blocks, Html
+from pinpress.site.html.formulas import Formulas
+from pinpress.site.html.tables import grid
+from pinpress.site.html.urls import HERE, fragment, printable, url
+from pinpress.site.post_types import Post
+from pinpress.site.rendered import Heading
+
+_TAGS = {
+    "paragraph": "p",
+    "quote": "blockquote",
+    "item": "li",
+    "em": "em",
+    "strong": "strong",
+    "del": "del",
+}
+_BARE_URL = re.compile(r"(?<![\w/])https?://[^\s<>()]*(?:\([^\s<>()]*\)|[^\s<>().,;:!?'\"*_])")
+_VERBS = {"bound": "Computed", "traced": "Traced", "worked": "Worked out"}
+
+
+class Markup:
+    def __init__(self, post: Post, verdict: Verdict, blocks: Blocks) -> None:
+        self._post = post
+        self._blocks = blocks
+        self._statements = verdict.statements
+        wrong = {(problem.line, problem.column) for problem in verdict.problems}
+        self._receipts = sorted(
+            (
+                a
+                for a in verdict.accounts
+                if a.account in CHECKED and (a.line, a.column) not in wrong
+            ),
+            key=lambda a: a.start,
+        )
+        self._starts = [account.start for account in self._receipts]
+        self._plain = 0  # above zero inside a link or heading, where a receipt could not take focus
+        self._footnotes: dict[str, Node] = {}
+        self._cited: dict[str, int] = {}
+        # The page's title is its one h1.
+        self._shift = any(
+            n.kind == "heading" and n.attrs["level"] == 1 for n in post.document.tree.children
+        )
+        self.title_id = ""
+        self.headings: list[Heading] = []
+        self.problems: list[Problem] = []
+
+    def body(self) -> str:
+        html = self._all(self._post.document.tree.children)
+        notes = []
+        while self._footnotes:  # in the order of citation; one never cited still shows, last
+            name = next((name for name in self._cited if name in self._footnotes), None) or next(
+                iter(self._footnotes)
+            )
+            cited = name in self._cited
+            text = self._all(self._footnotes.pop(name).children)
+            notes.append(
+                {
+                    "id": f"fn:{quote(name)}",
+                    "number": self._number(name),
+                    "html": Html(text),
+                    "back": HERE + fragment(f"fnref:{quote(name)}") if cited else "",
+                }
+            )
+        return html + (self._blocks.render("footnotes", notes=notes) if notes else "")
+
+    def _all(self, nodes: Iterable[Node]) -> str:
+        parts = []
+        for node in nodes:
+            try:
+                parts.append(self._text(node) if node.kind == "text" else self._one(node))
+            except SiteError as error:
+                self.problems += error.problems
+        return "".join(parts)
+
+    def _without_receipts(self, nodes: Iterable[Node]) -> str:
+        self._plain += 1
+        html = self._all(nodes)
+        self._plain -= 1
+        return html
+
+    def _one(self, node: Node) -> str:
+        kind, attrs = node.kind, node.attrs
+        if tag := _TAGS.get(kind):
+            end = "" if kind in ("em", "strong", "del") else "\n"
+            return f"<{tag}>{self._all(node.children)}</{tag}>{end}"
+        match kind:
+            case "break":
+                return "<br>\n" if attrs["hard"] else "\n"
+            case "code":
+                return f"<code>{_escape(node.text)}</code>"
+            case "math":
+                return self._formulas.html(node)
+            case "claim" if node.start in self._statements and not self._plain:
+                receipt = f"Checked: {self._statements[node.start]} holds"
+                return _marked(self._without_receipts(node.children), receipt)
+            case "link":
+                link = attrs.get("link")
+                term = link and link.address == "glossary/index.html" and link.anchor
+                opening = '<a class="term"' if term else "<a"
+                text = self._without_receipts(node.children)
+                return f'{opening} href="{self._address(node)}"{_title(node)}>{text}</a>'
+            case "image":
+                source, alt = self._address(node), _escape(node.plain())
+                return f'<img src="{source}" alt="{alt}"{_title(node)} loading="lazy">'
+            case "heading":
+                return self._heading(node)
+            case "title":
+                self.title_id = attrs["id"]
+                return ""
+            case "list":
+                tag, first = (
+                    ("ul", "")
+                    if attrs["first"] is None
+                    else ("ol", f' start="{attrs["first"]}"' * (attrs["first"] != 1))
+                )
+                return f"<{tag}{first}>\n{self._all(node.children)}</{tag}>\n"
+            case "task":
+                state = 'checked aria-label="done"' if attrs["done"] else 'aria-label="to do"'
+                return f'<input type="checkbox" disabled {state}> '
+            case "rule":
+                return "<hr>\n"
+            case "fence":
+                return self._blocks.fence(node)
+            case "code-cell":
+                return self._blocks.run_fence(node)
+            case "call":
+                return self._call(node) if "call" in attrs else ""
+            case "table":
+                return self._table(node)
+            case "callout":
+                title, *content = node.children
+                return self._blocks.render(
+                    "callout",
+                    kind=attrs["kind"],
+                    title=Html(self._without_receipts(title.children).strip()),
+                    body=Html(self._all(content)),
+                )
+            case "footnote":
+                self._footnotes.setdefault(
+                    attrs["name"], Node("notes", 0, 0)
+                ).children += node.children
+                return ""
+            case "footnote-reference":
+                return self._citation(attrs["name"])
+            case "tag":
+                return self._tag(node)
+        return self._all(node.children)
+
+    @cached_property
+    def _formulas(self) -> Formulas:
+        return Formulas(self._post.document.source)
+
+    def _citation(self, name: str) -> str:
+        first = f' id="fnref:{quote(name)}"' * (name not in self._cited)
+        link = f'<a{first} href="{HERE}{fragment("fn:" + quote(name))}" role="doc-noteref">'
+        return f'<sup class="cite">{link}{self._number(name)}</a></sup>'
+
+    def _number(self, footnote: str) -> int:
+        return self._cited.setdefault(footnote, len(self._cited) + 1)
+
+    def _text(self, node: Node) -> str:
+        if self._plain or not node.text:
+            return _escape(node.text)
+        parts, done = [], 0
+        first = bisect_left(self._starts, node.offsets[0])
+        last = bisect_right(self._starts, node.offsets[-1])
+        for account in self._receipts[first:last]:
+            start, end = (
+                bisect_left(node.offsets, account.start),
+                bisect_left(node.offsets, account.end),
+            )
+            if start >= done:
+                parts += [
+                    _linked(node.text[done:start]),
+                    _marked(_escape(node.text[start:end]), _receipt(account)),
+                ]
+                done = end
+        return "".join(parts) + _linked(node.text[done:])
+
+    def _heading(self, node: Node) -> str:
+        level, anchor = min(node.attrs["level"] + self._shift, 6), node.attrs["id"]
+        self.headings.append(Heading(level, anchor, printable(node.plain())))
+        href, text = HERE + fragment(anchor), self._without_receipts(node.children)
+        link = f'<a class="anchor" href="{href}" aria-label="Link to this section"></a>'
+        return f'<h{level} id="{escape(anchor)}">{text}{link}</h{level}>\n'
+
+    def _address(self, node: Node) -> str:
+        if link := node.attrs.get("link"):
+            return (
+                HERE + fragment(link.anchor)
+                if link.written.startswith("#") and link.anchor
+                else url(link.address, link.anchor)
+            )
+        return escape(quote(node.attrs["url"], safe="%/:?#[]@!$&'()*+,;="))
+
+    def _call(self, node: Node) -> str:
+        phrases = {phrase.attrs["role"]: phrase for phrase in node.children}
+        alt, caption = (phrases.get(role, Node("phrase", 0, 0)) for role in ("alt", "caption"))
+        return self._blocks.call(
+            node.attrs["call"], alt.plain(), self._all(caption.children), caption.plain()
+        )
+
+    def _table(self, node: Node) -> str:
+        head, *body = (
+            [(Html(self._all(cell.children)), cell.plain()) for cell in row.children]
+            for row in node.children
+        )
+        wanted = [side.replace("none", "") for side in node.attrs["align"]]
+        cells, rows = grid([html for html, _ in head], body, wanted)
+        return self._blocks.render("grid", head=cells, rows=rows)
+
+    def _tag(self, node: Node) -> str:
+        """Raw HTML is the author's own, and goes out as written but for its links and claims."""
+        if node.attrs["name"] in ("a", "pre", "code", "summary", "button", "svg", "math", "select"):
+            self._plain = max(
+                0, self._plain + (-1 if node.attrs["close"] else not node.text.endswith("/>"))
+            )
+        html = printable(node.text)
+        for attribute in node.children[::-1]:
+            start, end = attribute.attrs["span"]
+            if "link" in attribute.attrs:
+                html = html[:start] + self._address(attribute) + html[end:]
+            elif any(child.kind == "claim" for child in attribute.children):
+                html = html[:start] + _escape(attribute.plain()) + html[end:]
+        return html
+
+
+def _escape(text: str) -> str:
+    return escape(printable(text))
+
+
+def _linked(text: str) -> str:
+    if "://" not in text:
+        return _escape(text)
+    parts, done = [], 0
+    for found in _BARE_URL.finditer(text):
+        parts.append(
+            f"{_escape(text[done : found.start()])}<a"
+            f' href="{_escape(found[0])}">{_escape(found[0])}</a>'
+        )
+        done = found.end()
+    return "".join(parts) + _escape(text[done:])
+
+
+def _title(node: Node) -> str:
+    return f' title="{_escape(node.attrs["title"])}"' if node.attrs["title"] else ""
+
+
+def _receipt(account: Account) -> str:
+    value = f"{account.value}\n" if account.value else ""
+    return f"{value}{_VERBS[account.account]}: {account.source}"
+
+
+def _marked(html: str, receipt: str) -> str:
+    # In an attribute, so that copying or searching the text never picks the receipt up.
+    return f'<span class="checked" tabindex="0" data-receipt="{_escape(receipt)}">{html}</span>'

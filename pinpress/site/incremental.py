@@ -1,0 +1,179 @@
+"""Takes each post through reading, running, checking and rendering, and skips what still stands."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from pinpress.checker.caching import open_store
+from pinpress.checker.sources import Runs
+from pinpress.documents.reading import document_bytes
+from pinpress.files import digest, file_digest
+from pinpress.model.accounts import KINDS, Verdict, snapshot_path
+from pinpress.model.documents import Needs
+from pinpress.model.problems import Problem, SiteError, errors, unless_ignored
+from pinpress.model.runs import Sources
+from pinpress.site.checking import looks_like_draft, run_posts
+from pinpress.site.download_files import shareable
+from pinpress.site.parallel import in_parallel
+from pinpress.site.post_types import Post
+from pinpress.site.rendered import Outline, RenderedPost
+from pinpress.site.templates import Templates
+from pinpress.site.workspace import Workspace
+from pinpress.store import Memo
+
+_INDEX = "index"
+_NO_SCRIPTS = Needs()
+
+
+class _Kept(NamedTuple):
+    """A post's two results, each under the digest of what it was made from."""
+
+    verdict_key: str
+    verdict: Verdict
+    stamp: str
+    rendered: RenderedPost
+    memo: dict[str, Any]
+
+
+class Posts:
+    """`entries` has the posts that are on the site, and `problems` those that were checked."""
+
+    def __init__(self, workspace: Workspace, templates: Templates) -> None:
+        self._workspace = workspace
+        self._templates = templates
+        self._store = open_store(workspace.root, "posts")
+        self._setup = digest(repr(workspace.settings))
+        setup, known = self._store.get(_INDEX) or ("", {})
+        self._stored: dict[str, Outline] = known if setup == self._setup else {}
+        self._known = dict(self._stored)
+        self._seen_before = set(known)
+        self._rendered: dict[str, RenderedPost] = {}
+        self.runs = Runs()
+        self.entries: dict[str, Outline] = {}
+        self.drafts: dict[str, Outline] = {}
+        self.unreadable: list[str] = []
+        self.problems: dict[str, list[Problem]] = {}
+
+    def process(self, chosen: Collection[str], *, drafts: bool) -> None:
+        """Check the `chosen` posts, or all. The others are only read, for links to them."""
+        workspace = self._workspace
+        if not chosen:
+            unknown = [path for path in workspace.posts if path not in self._known]
+            self._known |= in_parallel(self._fill_cache, unknown, workspace.runner.jobs)
+        waiting: dict[str, Post | None] = {}
+        for path in workspace.posts:
+            data = b""
+            try:
+                data = document_bytes(workspace.root, path)
+                entry, post = self._outline(path, data)
+            except SiteError as error:
+                self.unreadable.append(path)
+                if path in chosen or (not chosen and (drafts or not looks_like_draft(path, data))):
+                    self.problems[path] = list(error.problems)
+                continue
+            if entry.info.draft and not (drafts or path in chosen):
+                self.drafts[path] = entry
+                continue
+            self.entries[path] = entry
+            if chosen and path not in chosen:
+                continue
+            if entry.needs == _NO_SCRIPTS:
+                self._finish(path, post)  # at once, so that few trees are alive at a time
+            else:
+                waiting[path] = post
+        self.runs = run_posts(workspace, {path: self.entries[path].needs for path in waiting})
+        for path, post in waiting.items():
+            self._finish(path, post)
+        index = self.entries | self.drafts
+        if index.keys() != self._seen_before:
+            self._store.keep_only([_INDEX, *index])
+        if index != self._stored:
+            self._store.put(_INDEX, (self._setup, index))
+
+    def rendered(self, path: str) -> RenderedPost:
+        if path not in self._rendered:
+            kept: _Kept | None = self._store.get(path)
+            if kept and kept.stamp == self.entries[path].stamp:
+                self._rendered[path] = kept.rendered
+            else:
+                self._make(path, self._workspace.read(path), *self._keys(path))
+        return self._rendered[path]
+
+    def _fill_cache(self, paths: Iterable[str]) -> dict[str, Outline]:
+        """In a fork: does the posts without scripts, so that the build finds them done."""
+        for path in paths:
+            with suppress(SiteError):
+                data = document_bytes(self._workspace.root, path)
+                self.entries[path], post = self._outline(path, data)
+                if self.entries[path].needs == _NO_SCRIPTS:
+                    self._finish(path, post)
+            self._rendered.clear()
+        return self.entries
+
+    def _outline(self, path: str, data: bytes) -> tuple[Outline, Post | None]:
+        text, known = digest(data), self._known.get(path)
+        if known and known.text == text:
+            return known, None
+        post = self._workspace.read(path, data)
+        needs = post.document.needs
+        # Until its scripts have run, any call or cell of a post may turn out to be a figure.
+        anchors = _with_figures(post, len(post.document.calls) + len(post.document.cells))
+        return Outline(text, post.info, digest(repr(post.info)), needs, post.links, anchors), post
+
+    def _keys(self, path: str) -> tuple[str, str]:
+        """The digests of what the verdict depends on, and of what the page does."""
+        workspace, sources = self._workspace, self.runs.sources.get(path, Sources())
+        checked = [path, self.entries[path].text, workspace.settings.numbers]
+        if (pins := snapshot_path(path)) in workspace.other_files:
+            checked.append(file_digest(workspace.root / pins) or "")
+        shared: list[str] = []
+        for name, (script, result) in sources.runs.items():
+            checked += [name, script.path, result.digest]
+            # A file may become a link to a private one and keep its content.
+            read = (script.path, *(i.name for i in result.inputs if i.kind == "file" and i.own))
+            shared += (p for p in read if shareable(workspace.root, workspace.settings, p))
+        verdict_key = digest(*checked, *map(repr, sources.problems))
+        return verdict_key, digest(verdict_key, self._templates.digest, *shared)
+
+    def _finish(self, path: str, post: Post | None) -> None:
+        entry, (verdict_key, stamp) = self.entries[path], self._keys(path)
+        if entry.sound and entry.stamp == stamp:
+            self.problems[path] = list(entry.warnings)
+        else:
+            self._make(path, post or self._workspace.read(path), verdict_key, stamp)
+
+    def _make(self, path: str, post: Post, verdict_key: str, stamp: str) -> None:
+        from pinpress.checker.subjects import Subject
+        from pinpress.site.rendering import render_post
+
+        workspace, sources = self._workspace, self.runs.sources.get(path, Sources())
+        kept: _Kept | None = self._store.get(path) if path in self._seen_before else None
+        memo = Memo(kept.memo if kept else None)
+        if kept and kept.verdict_key == verdict_key:
+            verdict = kept.verdict
+        else:
+            verdict = Subject(workspace.root, b"", post.document, sources, memo).verdict()
+        rendered, more = render_post(post, sources.runs, workspace, verdict, self._templates, memo)
+        found = unless_ignored(
+            [*post.problems, *verdict.problems, *more], post.document.rules.ignore
+        )
+        self.problems[path] = list(found)
+        counts = Counter(account.account for account in verdict.accounts)
+        self.entries[path] = self.entries[path]._replace(
+            anchors=_with_figures(
+                post, len(post.document.calls) if sources.problems else rendered.figures
+            ),
+            stamp=stamp,
+            sound=not errors(found),
+            totals=tuple(counts[kind] for kind in KINDS),
+            files=tuple((address, digest(data)) for address, data in rendered.files.items()),
+            listings=tuple(rendered.listings),
+            warnings=tuple(problem for problem in found if problem.warning),
+        )
+        self._rendered[path] = rendered
+        self._store.put(path, _Kept(verdict_key, verdict, stamp, rendered, memo.used))
+
+
+def _with_figures(post: Post, figures: int) -> frozenset[str]:
+    return post.anchors.union(f"figure-{n + 1}" for n in range(figures))

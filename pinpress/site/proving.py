@@ -1,0 +1,58 @@
+"""Proves each post's zip, by running it and comparing what it prints with what the post shows."""
+
+from pinpress.checks.evidence import Evidence
+from pinpress.run.replay import replay
+from pinpress.site.html.blocks import script_address
+from pinpress.site.incremental import Posts
+from pinpress.site.workspace import Workspace
+from pinpress.snapshots.comparing import diff
+
+
+def prove_downloads(workspace: Workspace, posts: Posts) -> list[str]:
+    """Adds to the posts' problems, and returns notes on what was and wasn't proved."""
+    trials = []
+    for path, sources in posts.runs.sources.items():
+        rendered, post = posts.rendered(path), workspace.read(path)
+        if rendered.download and not sources.problems:
+            for run in sources.runs.values():
+                if script_address(run.script, post) in rendered.download.scripts:
+                    trials.append(
+                        (
+                            path,
+                            rendered.download,
+                            rendered.files[rendered.download.address],
+                            run,
+                            Evidence(post.document, {}).steady,
+                        )
+                    )
+    results = replay(
+        workspace.runner,
+        [(archive, run.script) for _, _, archive, run, _ in trials],
+        workspace.settings.timeout,
+    )
+    notes, proved = [], 0
+    for (path, download, _, (script, expected), steady), result in zip(
+        trials, results, strict=True
+    ):
+        shown, printed = ({script.label: steady(r.stdout.split("\n"))} for r in (expected, result))
+        difference = diff(shown, printed)
+        if not (result.failure or difference):
+            proved += 1
+        elif download.private:
+            notes.append(
+                f"not proved: {script.name} needs private files ({', '.join(download.missing)})"
+            )
+        else:
+            lacks = f"the zip lacks {', '.join(download.missing)}; " if download.missing else ""
+            posts.problems[path].append(
+                script.locate(script.path, 1).problem(
+                    "script-failed" if result.failure else "output-changed",
+                    f"unpacked from {download.address},"
+                    f" the script {'fails' if result.failure else 'prints something else'}",
+                    f"{lacks}keep what it reads in code/ or data/, and seed its randomness",
+                    detail=f"{result.failure.message}\n{result.failure.stderr}".strip()
+                    if result.failure
+                    else difference,
+                )
+            )
+    return [*notes, f"downloads: {proved} of {len(trials)} scripts print what their posts show"]

@@ -1,0 +1,31 @@
+"""A site's settings, and the files that it publishes."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
+from pathlib import PurePosixPath
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Settings:
+    title: str = "Blog"
+    url: str = ""
+    author: str = ""
+    description: str = ""
+    language: str = "en"
+    numbers: str = "strict"
+    timeout: float = 600
+    output: str = "public"
+    private: tuple[str, ...] = ()
+    extra: Mapping[str, Any] = field(default_factory=dict)
+
+    def is_private(self, path: str) -> bool:
+        """Whether a pattern names this file or a folder above it, by path or by name alone."""
+        file = PurePosixPath(path.casefold())
+        names = [*file.parts, *map(str, (file, *file.parents[:-1]))]
+        patterns = [pattern.casefold() for pattern in self.private]
+        return any(name == p or fnmatchcase(name, p) for name in names for p in patterns)
+
+    def withholds(self, path: str) -> bool:
+        return any(part.startswith(".") for part in path.split("/")) or self.is_private(path)

@@ -1,0 +1,84 @@
+"""Reads `site.toml`."""
+
+import posixpath
+import re
+from pathlib import Path
+from typing import Any
+
+from pinpress.documents.keys import find_key, near_miss, parse_toml
+from pinpress.documents.text import read_source
+from pinpress.model.problems import Problem, SiteError
+from pinpress.site import folders
+from pinpress.site.settings import Settings
+
+_TEXT = ("title", "author", "description", "output")
+_KEYS = (*_TEXT, "url", "language", "numbers", "timeout", "private")
+
+
+def read_settings(root: Path) -> Settings:
+    if not (root / folders.SETTINGS).exists():
+        return Settings()
+    source = read_source(root, folders.SETTINGS)
+    values: dict[str, Any] = {}
+    extra: dict[str, Any] = {}
+    problems: list[Problem] = []
+    for written, value in parse_toml(source, 0, len(source.text)).items():
+        key = written.lower()
+        start, _ = find_key(source, written, 0, len(source.text))
+        where = source.at(start, start + len(written))
+        if key in _KEYS and value == "":
+            continue
+        if key in _KEYS:
+            try:
+                values[key] = _convert(key, value)
+            except ValueError as error:
+                problems.append(
+                    where.problem("bad-input", f"`{key}` can't be {value!r}", str(error))
+                )
+        elif meant := near_miss(key, _KEYS):
+            message = f"`{written}` is no setting; did you mean `{meant}`?"
+            problems.append(
+                where.problem("bad-input", message, "correct it, or name it less alike")
+            )
+        else:
+            extra[written] = value
+    if problems:
+        raise SiteError(*problems)
+    return Settings(**values, extra=extra)
+
+
+def site_url(value: object) -> str:
+    if value == "":
+        return ""
+    if not (
+        isinstance(value, str) and re.fullmatch(r"https?://[^\s/?#\"<>]+(/[^\s?#\"<>]*)?", value)
+    ):
+        raise ValueError('give the whole address, like "https://example.org/blog/"')
+    return value.rstrip("/") + "/"
+
+
+def _convert(key: str, value: object) -> object:
+    match key, value:
+        case "url", _:
+            return site_url(value)
+        case "numbers", "strict" | "lenient":
+            return value
+        case "numbers", _:
+            raise ValueError('write "strict" or "lenient"')
+        case "timeout", int() | float() as seconds if seconds is not True and 0 < seconds < 1e7:
+            return seconds
+        case "timeout", _:
+            raise ValueError("give the seconds that a script may take, like timeout = 600")
+        case "language", str(tag) if re.fullmatch(r"[A-Za-z]{2,3}([-_][A-Za-z0-9]+)*", tag):
+            return tag.replace("_", "-")
+        case "language", _:
+            raise ValueError('give a language tag, like "en" or "pt-BR"')
+        case "private", str(path):
+            return _convert(key, [path])
+        case "private", list(paths) if all(isinstance(path, str) for path in paths):
+            return tuple(posixpath.normpath(p.replace("\\", "/")).lstrip("/") for p in paths)
+        case "private", _:
+            raise ValueError('give a list of paths or patterns, like ["data/raw/*.csv"]')
+        case _, str():
+            return value
+    raise ValueError("put the text in quotes")

@@ -1,0 +1,108 @@
+"""Renders the theme's Jinja templates, or the site's own of the same name."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from pinpress.files import digest
+from pinpress.model.problems import Location, SiteError
+from pinpress.site.html.urls import url
+from pinpress.site.settings import Settings
+from pinpress.store import Store
+
+if TYPE_CHECKING:
+    import jinja2
+
+THEME = Path(__file__).parent / "theme"
+
+
+def theme_files(folder: str) -> dict[str, Path]:
+    paths = sorted(path for path in (THEME / folder).rglob("*") if path.is_file())
+    return {path.relative_to(THEME / folder).as_posix(): path for path in paths}
+
+
+class Templates:
+    """The engine's own stay in reach as `pinpress/NAME`, so an override can extend the original."""
+
+    def __init__(self, own: Mapping[str, str], settings: Settings, store: Store) -> None:
+        self._sources: dict[str, tuple[str, str]] = {}
+        for name, path in theme_files("templates").items():
+            self._sources[name] = self._sources[f"pinpress/{name}"] = (
+                path.read_text("utf-8"),
+                f"pinpress/{name}",
+            )
+        self._sources |= {name: (text, f"templates/{name}") for name, text in own.items()}
+        self._own = own
+        self._settings = settings
+        self._store = store
+        self.digest = digest(
+            repr(settings),
+            *(part for name, (text, _) in self._sources.items() for part in (name, text)),
+        )
+
+    def render(self, template: str, /, **context: Any) -> str:
+        environment = self._environment
+        try:
+            return environment.get_template(template).render(context)
+        except Exception as error:
+            if not self._own:  # then the fault is the engine's, and its traceback is wanted
+                raise
+            raise self._blame(error, template) from None
+
+    def drop_unused(self) -> None:
+        self._store.keep_only(self._sources)
+
+    @cached_property
+    def _environment(self) -> "jinja2.Environment":
+        import jinja2  # a build with nothing to render goes without it
+
+        store = self._store
+
+        class Compiled(jinja2.BytecodeCache):
+            def get_cache_key(self, name: str, filename: str | None = None) -> str:
+                return name
+
+            def load_bytecode(self, bucket: jinja2.bccache.Bucket) -> None:
+                bucket.bytecode_from_string(store.get(bucket.key) or b"")
+
+            def dump_bytecode(self, bucket: jinja2.bccache.Bucket) -> None:
+                store.put(bucket.key, bucket.bytecode_to_string())
+
+        environment = jinja2.Environment(
+            loader=jinja2.FunctionLoader(
+                lambda name: (*self._sources[name], None) if name in self._sources else None
+            ),
+            autoescape=True,
+            undefined=jinja2.StrictUndefined,
+            trim_blocks=True,
+            lstrip_blocks=True,
+            keep_trailing_newline=True,
+            bytecode_cache=Compiled(),
+        )
+        environment.globals.update(site=self._settings, url=url)
+        return environment
+
+    def _blame(self, error: Exception, template: str) -> SiteError:
+        import traceback
+
+        frames = [
+            (frame.filename, frame.lineno or 1)
+            for frame in traceback.extract_tb(error.__traceback__)
+        ]
+        own = [frame for frame in frames if frame[0].startswith("templates/")]
+        where = (
+            Location(*own[-1])
+            if own
+            else Location(
+                f"templates/{template if template in self._own else next(iter(self._own))}"
+            )
+        )
+        return SiteError(
+            where.problem(
+                "bad-input",
+                f"the template fails with {type(error).__name__}:"
+                f" {getattr(error, 'message', None) or error}",
+                "correct it; test a value that only some posts have with `is defined`",
+            )
+        )

@@ -1,0 +1,91 @@
+"""A site opened for one command: its settings and its files."""
+
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+
+from pinpress.checker.caching import locked, refusals_as_problems
+from pinpress.documents.reading import document_bytes
+from pinpress.documents.text import walk
+from pinpress.files import StrPath, relative_path
+from pinpress.model.problems import Problem, UsageError, did_you_mean
+from pinpress.model.runs import Project
+from pinpress.run.runner import Runner
+from pinpress.site import folders
+from pinpress.site.addresses import is_post, post_name
+from pinpress.site.post_types import Post
+from pinpress.site.publishing import output_folder, recover
+from pinpress.site.scripts import Scripts
+from pinpress.site.settings_file import read_settings, site_url
+
+
+class Workspace:
+    def __init__(self, root: Path, runner: Runner, url: str | None) -> None:
+        self.root = root
+        self.runner = runner
+        settings = read_settings(root)
+        self.settings = settings if url is None else replace(settings, url=url)
+        recover(output_folder(root, self.settings))
+        self.problems: list[Problem] = []  # those of the site, and of no one post
+        found = [path for folder in folders.PROSE for path in walk(root, folder, self.problems)]
+        self.posts = [path for path in found if is_post(path) and not path.endswith("/_index.md")]
+        self.other_files = {path for path in found if not is_post(path)}
+        self.scripts = Scripts(root)
+        self.project = Project(
+            str(root), settings.timeout, settings.output, folders.CODE, folders.PROSE
+        )
+
+    @cached_property
+    def _by_name(self) -> dict[str, str]:
+        return {post_name(path): path for path in self.posts[::-1]}
+
+    def find(self, name: str) -> str | None:
+        """The post with this name or path."""
+        real = (os.path.realpath(base / name) for base in (self.root, Path.cwd()))
+        paths = (relative_path(path, self.root) for path in real)
+        spellings = [name, *paths, f"{folders.POSTS}/{name}", f"{name}.md"]
+        return self._by_name.get(name) or next((p for p in spellings if p in self.posts), None)
+
+    def select(self, names: Sequence[StrPath]) -> list[str]:
+        chosen = []
+        for name in map(str, names):
+            if (path := self.find(name)) is None:
+                help = did_you_mean(Path(name).stem, self._by_name, "give its name or its path")
+                raise UsageError(f"there is no post `{name}`; {help}")
+            chosen.append(path)
+        return list(dict.fromkeys(chosen))
+
+    def read(self, path: str, data: bytes | None = None) -> Post:
+        from pinpress.site import posts  # a build with nothing changed goes without
+
+        data = document_bytes(self.root, path) if data is None else data
+        return posts.read_post(path, data, self.settings)
+
+
+def is_site(root: Path) -> bool:
+    return any((root / name).exists() for name in (*folders.PROSE, folders.SETTINGS))
+
+
+def site_root(site: StrPath) -> Path:
+    root = Path(site).resolve()
+    if not is_site(root):
+        raise UsageError(
+            f"{root} has no posts/ folder; put Markdown files there,"
+            " or start a site with `pinpress init DIR`"
+        )
+    return root
+
+
+@contextmanager
+def open_site(site: StrPath, runner: Runner, url: str | None = None) -> Iterator[Workspace]:
+    """Waits while another command has the site."""
+    root = site_root(site)
+    try:
+        url = None if url is None else site_url(url)
+    except ValueError as error:
+        raise UsageError(f"the url can't be {url!r}: {error}") from None
+    with refusals_as_problems(root), locked(root, runner.progress):
+        yield Workspace(root, runner, url)

@@ -1,0 +1,1 @@
+"""The `.pins` file: reading it, writing it, and comparing output with it."""

@@ -1,0 +1,154 @@
+import random
+import shutil
+
+import pytest
+
+NAMES = ["a", "b", "c", "sub/d"]
+
+
+def post(rng):
+    front = [
+        f"title: T{rng.randrange(3)}",
+        f"date: 2026-01-0{rng.randint(1, 3)}",
+        f"tags: {rng.choice(['x', 'X, y'])}",
+    ]
+    front += [
+        "series: S",
+        f"part: {rng.randrange(3)}",
+        "draft: true",
+        "summary: Short",
+        "mood: calm",
+    ]
+    script = rng.choice(["s.py", "t.py"])
+    body = [
+        f"## H{rng.randrange(2)}",
+        "word " * rng.randrange(600),
+        "![x](/posts/x.png)",
+        "So 2 × 3 = 6.",
+    ]
+    body += [
+        f'{{{{ output("{script}") }}}}',
+        f'{{{{ code("{script}") }}}}',
+        "```python run\nimport helper\nprint(helper.X)\n```",
+    ]
+    return "---\n{}\n---\n{}".format(
+        "\n".join(rng.sample(front, 3)), "\n\n".join(rng.sample(body, 3))
+    )
+
+
+def change(site, rng):
+    n = rng.randrange(4)
+    posts = sorted(site.root.glob("p*s/**/*.md"))
+    optional = {
+        "templates/blocks/output.html": f"<pre>{n} {{{{ text }}}}</pre>",
+        "templates/home.html": f"{n} {{% for post in posts %}}{{{{ post.title }}}}"
+        f" {{{{ post.extra }}}}{{% endfor %}}",
+        "static/site.css": f"/* {n} */",
+        "static/deep/file.txt": str(n),
+        "pages/about.md": f"# About {n}",
+        "data/more.txt": str(n),
+        "site.toml": rng.choice(
+            [f'title = "S{n}"', 'url = "https://example.org/x"', 'private = ["data/x.txt"]']
+        ),
+    }
+    required = {
+        "code/s.py": f"import helper\nprint({n}, helper.X)",
+        "code/t.py": "import glob\n"
+        f"print({n}, sorted(open(p).read() for p in glob.glob('data/*')))",
+        "code/helper.py": f"X = {n}",
+        "data/x.txt": str(n),
+        "posts/x.png": str(n),
+    }
+    action = rng.choice(
+        ["post", "post", "post", "rename", "delete", "file", "file", "file", "remove", "harm"]
+    )
+    if not (site.root / "code").exists():
+        site.write(required | {f"posts/{name}.md": post(rng) for name in NAMES[:3]})
+    elif action == "post" or not posts:
+        site.write({f"posts/{rng.choice(NAMES)}.md": post(rng)})
+    elif action == "rename":
+        old = rng.choice(posts)
+        site.write({f"posts/{rng.choice(NAMES)}.md": (old.read_bytes(), old.unlink())[0]})
+    elif action == "delete":
+        rng.choice(posts).unlink()
+    elif action == "file":
+        site.write(dict([rng.choice([*optional.items(), *required.items()])]))
+    elif action == "remove":
+        (site.root / rng.choice(list(optional))).unlink(missing_ok=True)
+    else:
+        (site.root / ".pinpress" / rng.choice(sorted(site.files(".pinpress")))).unlink()
+        (
+            site.root / "public" / rng.choice(sorted(set(site.files()) - {".pinpress-files"}))
+        ).unlink()
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_after_any_changes_the_site_equals_one_built_from_nothing(site, new_site, seed):
+    rng = random.Random(seed)
+    for step in range(16):
+        change(site, rng)
+        site.pin().build()
+        if step % 3 == 0:
+            clean = new_site()
+            shutil.copytree(
+                site.root,
+                clean.root,
+                ignore=shutil.ignore_patterns("public", ".pinpress"),
+                dirs_exist_ok=True,
+            )
+            clean.build()
+            assert site.files() == clean.files()
+            assert all(any(path.iterdir()) for path in site.root.glob("public/**/"))
+
+
+def test_figures_and_archives_are_the_same_bytes_forked_or_fresh(site):
+    script = (
+        "import matplotlib.pyplot as plt, pandas\nplt.scatter([1, 2], [3, 4]); plt.title('$x^2$')"
+    )
+    site.write({f"code/s{n}.py": script for n in range(3)})
+    site.post("\n".join(f'{{{{ figure("s{n}.py") }}}}' for n in range(3))).cli("pin", "--jobs", "1")
+    site.build()
+    forked = site.files()
+    for folder in ("public", ".pinpress"):
+        shutil.rmtree(site.root / folder)
+    site.build(fresh=True)
+    assert site.files() == forked
+
+
+def test_an_unchanged_post_is_neither_parsed_nor_written(site, monkeypatch):
+    from pinpress.site import posts
+
+    site.write({f"posts/{name}.md": "words" for name in "abc"}).build()
+    parsed, read_post = [], posts.read_post
+    monkeypatch.setattr(
+        posts,
+        "read_post",
+        lambda path, *others: parsed.append(path) or read_post(path, *others),
+    )
+    assert site.build().written == ()
+    assert site.write({"posts/b.md": "other words"}).build().written == (
+        "posts/b/index.html",
+        "feed.xml",
+    )
+    assert parsed == ["posts/b.md"]
+
+
+def test_an_unchanged_post_notices_that_its_link_has_died(site):
+    site.write({"posts/a.md": "[x](b.md#h)", "posts/b.md": "x\n## H"}).build()
+    assert site.write({"posts/b.md": "x"}).codes() == ["broken-link"]
+
+
+def test_many_posts_on_many_cores_give_the_same_site_and_problems(site):
+    site.write(
+        {f"posts/p{n}.md": f"---\ntags: t{n % 3}\n---\n{n} + 1 = {n + 1}" for n in range(80)}
+    )
+    built = []
+    for jobs in ("1", "3"):
+        for folder in ("public", ".pinpress"):
+            shutil.rmtree(site.root / folder, ignore_errors=True)
+        site.start("--jobs", jobs).communicate()
+        built.append(site.files())
+    assert built[0] == built[1] and len(built[0]) > 80
+    shutil.rmtree(site.root / ".pinpress")
+    site.write({"posts/p7.md": "1 + 1 = 3", "posts/p8.md": b"\xff"})
+    assert "2 problems" in site.start("--jobs", "3").communicate()[0]

@@ -1,0 +1,91 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from pinpress.model.accounts import Place, Snapshot, Tie
+from pinpress.model.documents import Source
+from pinpress.model.problems import SiteError
+from pinpress.snapshots.reading import parse_snapshot
+from pinpress.snapshots.writing import format_snapshot
+
+# Sites have stored this. It has to open in every later release.
+FORMAT_1 = """\
+pinpress snapshot, format 1
+
+[output s.py]
+| A
+| loss 0.416
+|
+| B
+| loss 0.5
+| 0.1 0.75
+| 0.2 0.85
+
+[ties]
+"0.416" in "It is @ and # and"
+    "s.py" "loss #" column 1 under "A" of 2
+"0.85" in "It is # and @ and #"
+    "s.py" "0.2 #" column 2 of 2
+"0.131" in "# and # and @"
+    minus "s.py" "gap['a']"
+
+end
+"""
+SCRIPT = r"""gap = {"a": -0.131}; print("A\nloss 0.416\n\nB\nloss 0.5\n0.1 0.75\n0.2 0.85")"""
+
+
+@pytest.fixture
+def pinned(site):
+    return site.post("It is 0.416 and 0.85 and 0.131.", SCRIPT).write({"posts/a.pins": FORMAT_1})
+
+
+def test_format_1_opens_and_is_what_pin_writes(pinned):
+    assert pinned.codes() == []
+    (pinned.root / "posts/a.pins").unlink()
+    assert pinned.pin().read("posts/a.pins") == FORMAT_1
+
+
+def test_a_snapshot_as_git_on_windows_saves_it(pinned):
+    saved = ("\ufeff" + FORMAT_1.replace("\n", " \r\n")).rstrip().encode()
+    assert pinned.write({"posts/a.pins": saved}).codes() == []
+    assert (pinned.pin().root / "posts/a.pins").read_bytes() == saved
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (FORMAT_1.replace("format 1", "format 2"), "has format 2"),
+        (FORMAT_1.replace("| B", "<<<<<<< HEAD"), "merge conflict"),
+        (FORMAT_1.partition('"0.85"')[0], "cut short"),
+        (FORMAT_1.replace("column 2", "colum 2"), "damaged"),
+        ("", "cut short"),
+    ],
+)
+def test_a_bad_snapshot_is_refused_and_not_overwritten(pinned, text, message):
+    assert message in pinned.write({"posts/a.pins": text}).problem("bad-input").message
+    assert pinned.cli("pin").status == 1
+    assert pinned.read("posts/a.pins") == text
+
+
+LINES = st.text(st.characters(exclude_categories=["Cc", "Cs"])).map(str.rstrip)
+COUNTS = st.integers(0, 99)
+PLACES = st.builds(
+    Place, st.text(), st.text(), COUNTS, st.text(), COUNTS, st.integers(1, 99), st.booleans()
+)
+TIES = st.builds(Tie, st.text(), st.text(), st.lists(PLACES, min_size=1, max_size=3).map(tuple))
+
+
+@given(st.lists(LINES, max_size=5), st.lists(TIES, max_size=3))
+def test_what_is_written_reads_back(lines, ties):
+    snapshot = Snapshot({"output a b.py": tuple(lines)}, tuple(ties))
+    assert parse_snapshot(Source("a.pins", format_snapshot(snapshot))) == snapshot
+
+
+@given(st.integers(0, len(FORMAT_1)), st.integers(0, 20), st.text())
+def test_any_damage_gives_a_snapshot_or_a_problem(at, length, text):
+    try:
+        assert parse_snapshot(
+            Source("a.pins", FORMAT_1[:at] + text + FORMAT_1[at + length :])
+        ).outputs
+    except SiteError as error:
+        assert error.problems[0].code == "bad-input"
