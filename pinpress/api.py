@@ -1,15 +1,17 @@
 """The Python interface. Neither function prints, and a site's faults are returned, not raised."""
 
+import os
 from collections.abc import Sequence
 from contextlib import closing
 
 from pinpress.files import StrPath
 from pinpress.model.accounts import Account
-from pinpress.model.problems import Problem, UsageError
+from pinpress.model.problems import Problem, SiteError, UsageError
 from pinpress.model.results import Result
 from pinpress.model.runs import Ran
 from pinpress.run.runner import Runner
 from pinpress.site.building import run_site
+from pinpress.targets import Targets
 
 __all__ = ["Account", "Problem", "Ran", "Result", "UsageError", "build", "check"]
 
@@ -21,15 +23,16 @@ def build(
     jobs: int | None = None,
     scheduler: str | None = None,
     url: str | None = None,
+    strict: bool = False,
 ) -> Result:
     """Run, check and render the site in this folder, and publish it if it has no problem.
 
     `fresh` ignores the cache, `jobs` limits how many scripts run at once, `scheduler` is the
     address of a Dask cluster to run them on, and `url` stands in for the one in site.toml.
-    Raises UsageError if the folder is no site.
+    `strict` makes warnings problems. Raises UsageError if the folder is no site.
     """
     with closing(Runner(jobs, scheduler, fresh)) as runner:
-        return run_site(site, runner, publishing=True, url=url)
+        return run_site(site, runner, publishing=True, url=url, strict=strict)
 
 
 def check(
@@ -40,12 +43,22 @@ def check(
     downloads: bool = False,
     jobs: int | None = None,
     scheduler: str | None = None,
+    against: Sequence[StrPath] = (),
+    run: bool = False,
+    strict: bool = False,
 ) -> Result:
     """Do all that `build` does but publish, for these posts (names or paths) or for all.
+
+    A path may also be any document, or a folder of them: `against` has the files that give its
+    results, and `run` runs its cells.
 
     `downloads` also unpacks each post's zip and runs it. Raises UsageError for an unknown post.
     """
     with closing(Runner(jobs, scheduler, fresh)) as runner:
-        return run_site(
-            site, runner, names=[posts] if isinstance(posts, str) else posts, downloads=downloads
-        )
+        names, sources = ([x] if isinstance(x, str | os.PathLike) else x for x in (posts, against))
+        try:
+            return Targets(site, names, sources, run).check(
+                runner, strict=strict, downloads=downloads
+            )
+        except SiteError as error:
+            return Result.of(error.problems)

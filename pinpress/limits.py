@@ -20,6 +20,8 @@ VARIABLES_BYTES = 64 * MB
 DOWNLOAD_BYTES = 100 * MB  # for each file in a zip
 TABLE_CELLS = 10_000
 TRACED_VALUES = 20
+KEYED_VALUES = 200  # in a dict or record, where a number has to be named to be traced
+HIDDEN_CELLS = 2_000  # the same, in a table that is not shown
 
 CLAIM_CHARS = 1_000
 SUM_TOKENS = 2_000

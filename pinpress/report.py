@@ -4,13 +4,16 @@ import json
 import os
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from unicodedata import combining, east_asian_width
 
 from pinpress import limits
-from pinpress.files import real_path
-from pinpress.model.problems import COMMAND, Problem
+from pinpress.documents.reading import document_bytes, parse_file
+from pinpress.files import real_path, relative_path
+from pinpress.model.documents import Source
+from pinpress.model.problems import COMMAND, Problem, SiteError
 from pinpress.model.results import Result
 
 _WINDOW = 160
@@ -28,34 +31,39 @@ def plain(text: str) -> str:
 
 def format_problems(root: Path, problems: Iterable[Problem], *, colour: bool = False) -> str:
     @cache
-    def lines(file: str) -> list[str]:
-        try:
-            if real_path(root, file) is None or (root / file).stat().st_size > limits.POST_BYTES:
-                return []
-            text = (root / file).read_text("utf-8-sig", "replace")
-        except (OSError, ValueError):
-            return []
-        return [] if "\0" in text else text.split("\n")
+    def source_of(file: str, in_cells: bool) -> Source:
+        with suppress(OSError, ValueError, SiteError):
+            if in_cells:
+                return parse_file(file, document_bytes(root, file)).source
+            # A link that leaves the site is refused, and what it leads to is not shown either.
+            escapes = real_path(root, file) is None and not (
+                file.startswith("../") or os.path.isabs(file)
+            )
+            if not escapes and (root / file).stat().st_size <= limits.POST_BYTES:
+                text = (root / file).read_text("utf-8-sig", "replace")
+                return Source(file, "" if "\0" in text else text)
+        return Source(file, "")
 
     def paint(text: str, style: str) -> str:
         return f"\x1b[{style}m{plain(text)}\x1b[0m" if colour else plain(text)
 
     blocks = []
     for problem in problems:
-        place = f"{problem.file}:{problem.line}:{problem.column}:"
+        place = f"{problem.where}:"
+        level, tone = ("warning", "33") if problem.warning else ("error", "31")
         rows = [
-            f"{paint(place, '1')} {paint(f'error[{problem.code}]:', '1;31')}"
+            f"{paint(place, '1')} {paint(f'{level}[{problem.code}]:', f'1;{tone}')}"
             f" {plain(' '.join(problem.message.split()))}"
         ]
         gutter = " " * max(5, len(str(problem.line)))
-        source = "".join(lines(problem.file)[problem.line - 1 : problem.line])
+        source = source_of(problem.file, bool(problem.cell)).line(problem.line, problem.cell or 0)
         if source.strip() and (
             problem.width or problem.line > 1 or problem.code == "script-failed"
         ):
             shown, lead, width = _excerpt(source, problem.column - 1, problem.width)
             rows.append(f"{problem.line:>{len(gutter)}} | {plain(shown)}")
             if problem.width:
-                underline = paint(f"{'^' * width} {problem.label}".rstrip(), "31")
+                underline = paint(f"{'^' * width} {problem.label}".rstrip(), tone)
                 rows.append(f"{gutter} | {' ' * lead}{underline}")
         rows += [
             f"{gutter} = {plain(line)}".rstrip()
@@ -92,21 +100,30 @@ def annotation(root: Path, problem: Problem) -> str:
     def escaped(text: str, more: str = "") -> str:
         return re.sub(f"[%\r\n{more}]", lambda found: f"%{ord(found[0]):02X}", text)
 
-    file = Path(
-        os.path.relpath(root / problem.file, os.environ.get("GITHUB_WORKSPACE", root))
-    ).as_posix()
+    file = relative_path(root / problem.file, os.environ.get("GITHUB_WORKSPACE", root))
     message = f"{problem.message}\nhelp: {problem.help.replace(COMMAND, command(root))}"
     place = f"file={escaped(file, ':,')},line={problem.line},col={problem.column}"
-    return f"::error {place},title={problem.code}::{plain(escaped(message))}"
+    if problem.cell:  # GitHub counts the lines of the JSON
+        place, message = (
+            f"file={escaped(file, ':,')}",
+            f"cell {problem.cell}:{problem.line}: {message}",
+        )
+    level = "warning" if problem.warning else "error"
+    return f"::{level} {place},title={problem.code}::{plain(escaped(message))}"
 
 
 def as_json(result: Result) -> str:
-    problems = [
-        {key: getattr(p, key) for key in ("code", "file", "line", "column", "message")}
-        for p in result.problems
-    ]
-    numbers = [
-        {key: getattr(n, key) for key in ("file", "line", "column", "text", "account", "source")}
-        for n in result.numbers
-    ]
-    return json.dumps({"problems": problems, "numbers": numbers}, indent=1)
+    def rows(items: Iterable[object], keys: str) -> list[dict[str, object]]:
+        return [{key: getattr(item, key) for key in keys.split()} for item in items]
+
+    of_a_problem = "code file cell line column message"
+    return json.dumps(
+        {
+            "problems": rows(result.problems, of_a_problem),
+            "warnings": rows(result.warnings, of_a_problem),
+            "numbers": rows(
+                result.numbers, "file cell line column text account source source_cell"
+            ),
+        },
+        indent=1,
+    )

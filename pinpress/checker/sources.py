@@ -25,10 +25,11 @@ def run_scripts(
     project: Project,
     named: Mapping[str, Named],
     meanwhile: Callable[[], None] | None = None,
+    store: str = "runs",
 ) -> Runs:
     scripts = {s.id: s for found, _ in named.values() for s in found.values()}
-    store = open_store(Path(project.root), "runs")
-    results, ran = runner.results(project, store, scripts.values(), meanwhile)
+    cache = open_store(Path(project.root), store)
+    results, ran = runner.results(project, cache, scripts.values(), meanwhile)
     failed = faults([Run(script, results[id]) for id, script in scripts.items()])
     sources = {
         path: Sources(

@@ -1,36 +1,99 @@
-"""Tests the checks: changes each number by one in its last digit, and sees if anything notices."""
+"""Tests the checks: changes each number by one in its last digit, swaps neighbours, and sees if
+anything notices."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
+from typing import NamedTuple
 
-from pinpress.model.accounts import Trial, Verdict
-from pinpress.model.documents import Document
-from pinpress.numbers.reading import read_numbers
+from pinpress.model.accounts import Account, Swap, Trial, Verdict
+from pinpress.model.documents import Document, Passage
+from pinpress.model.problems import errors
+from pinpress.numbers.prose import numbers_of
+from pinpress.numbers.reading import Number
+
+Check = Callable[[Document], Verdict]
+_SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 
 
-def audit_document(document: Document, check: Callable[[Document], Verdict]) -> Iterator[Trial]:
-    before = check(document)
-    accounts = {account.start: account for account in before.accounts}
-    for position, passage in enumerate(document.passages):
-        for number in read_numbers(passage.text):
-            account = accounts.get(passage.offsets[number.start])
-            if account is None:
-                continue
-            start, end = (
-                number.digits if number.digits[0] < number.digits[1] else (number.start, number.end)
-            )
-            last = max(at for at in range(start, end) if passage.text[at].isdigit())
-            digit = passage.text[last]
-            alphabet = "0123456789" if digit.isdecimal() else "⁰¹²³⁴⁵⁶⁷⁸⁹"
-            value = int(digit) if digit.isdecimal() else alphabet.find(digit)
-            missed = []
-            for other in (n for n in (value + 1, value - 1) if 0 <= n <= 9):
-                text = passage.text[:last] + alphabet[other] + passage.text[last + 1 :]
-                passages = (
-                    *document.passages[:position],
-                    passage._replace(text=text),
-                    *document.passages[position + 1 :],
-                )
-                if not check(replace(document, passages=passages)).problems:
-                    missed.append(text[number.start : number.end])
-            yield Trial(account, tuple(missed))
+class _Spot(NamedTuple):
+    passage: int
+    number: Number
+    account: Account
+
+
+def audit_document(document: Document, check: Check) -> tuple[tuple[Trial, ...], tuple[Swap, ...]]:
+    accounts = {account.start: account for account in check(document).accounts}
+    spots = [
+        _Spot(position, number, accounts[passage.offsets[number.start]])
+        for position, passage in enumerate(document.passages)
+        for number in numbers_of(passage)
+        if passage.offsets[number.start] in accounts
+    ]
+
+    def passes(*changes: tuple[_Spot, str]) -> bool:
+        return not errors(check(_changed(document, changes)).problems)
+
+    trials = tuple(
+        Trial(spot.account, tuple(text for text in _nudged(spot.number) if passes((spot, text))))
+        for spot in spots
+    )
+    swaps = tuple(
+        Swap(a.account, b.account, not passes((a, b.number.text), (b, a.number.text)))
+        for a, b in _neighbours(document, spots)
+    )
+    return trials, swaps
+
+
+def _nudged(number: Number) -> Iterator[str]:
+    start, end = (
+        number.digits if number.digits[0] < number.digits[1] else (number.start, number.end)
+    )
+    text = number.text
+    last = max(at for at in range(start - number.start, end - number.start) if text[at].isdigit())
+    alphabet = "0123456789" if text[last].isdecimal() else _SUPERSCRIPTS
+    value = int(text[last]) if text[last].isdecimal() else alphabet.find(text[last])
+    return (
+        text[:last] + alphabet[n] + text[last + 1 :] for n in (value + 1, value - 1) if 0 <= n <= 9
+    )
+
+
+def _neighbours(document: Document, spots: Sequence[_Spot]) -> Iterator[tuple[_Spot, _Spot]]:
+    """Each bound or traced number, and the next different one of its paragraph or table."""
+
+    def block(spot: _Spot) -> tuple[int, int]:
+        table = document.passages[spot.passage].table
+        return table, spot.passage if table < 0 else 0
+
+    quoted = [spot for spot in spots if spot.account.account in ("bound", "traced")]
+    return (
+        (a, b)
+        for a, b in pairwise(quoted)
+        if block(a) == block(b) and a.number.value != b.number.value
+    )
+
+
+def _changed(document: Document, changes: Sequence[tuple[_Spot, str]]) -> Document:
+    passages = list(document.passages)
+    for spot, text in sorted(changes, key=lambda change: -change[0].number.start):
+        passages[spot.passage] = _replaced(passages[spot.passage], spot.number, text)
+    return replace(document, passages=tuple(passages))
+
+
+def _replaced(passage: Passage, number: Number, text: str) -> Passage:
+    start, end = number.start, number.end
+
+    def moved(at: int) -> int:
+        return at + len(text) - (end - start) if at >= end else at
+
+    offsets = passage.offsets
+    return passage._replace(
+        text=passage.text[:start] + text + passage.text[end:],
+        offsets=[
+            *offsets[:start],
+            *(offsets[min(start + n, end - 1)] for n in range(len(text))),
+            *offsets[end:],
+        ],
+        claims=tuple(c._replace(start=moved(c.start), end=moved(c.end)) for c in passage.claims),
+        math=tuple(range(moved(span.start), moved(span.stop)) for span in passage.math),
+    )

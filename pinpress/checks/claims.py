@@ -1,13 +1,15 @@
 """Checks `[text](=expression)`."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Sequence
 from decimal import Decimal
 
-from pinpress.checks.mentions import Findings, Mention
+from pinpress.checks.findings import Findings
+from pinpress.checks.mentions import Mention, Offer
+from pinpress.facts.index import Facts
+from pinpress.model.accounts import Statement
 from pinpress.model.documents import OPAQUE, Claim, Passage
 from pinpress.model.problems import count
-from pinpress.model.runs import Run
 from pinpress.numbers.agreement import agrees, brief
 from pinpress.numbers.reading import read_numbers
 from pinpress.store import Memo
@@ -17,21 +19,42 @@ Value = Decimal | bool | str
 
 class Claims:
     def __init__(
-        self, runs: Mapping[str, Run], memo: Memo, findings: Findings, failed: bool
+        self,
+        facts: Facts,
+        memo: Memo,
+        findings: Findings,
+        in_sums: Collection[Mention],
+        *,
+        failed: bool,
     ) -> None:
-        self._runs = runs
+        self._facts = facts
+        self._runs = facts.runs
+        self._in_sums = in_sums
         self._memo = memo
         self._findings = findings
         self._failed = failed
-        self.statements: dict[int, str] = {}
+        self.offers: dict[Mention, Offer] = {}
+        self.statements: dict[int, Statement] = {}
 
     def check(self, claim: Claim, passage: Passage, inside: Sequence[Mention]) -> None:
-        """Settles the account of each number that the claim binds."""
+        """Offers an account for each number that the claim binds."""
         if claim.expression == "given":
             for mention in inside:
-                mention.settle("given", "marked as given")
+                self.offers[mention] = Offer("given", "marked as given")
             return
         where = self._findings.source.at(claim.at, claim.until)
+        if (
+            re.search(r"\bpost\.", claim.expression)
+            and "post" in self._runs
+            and self._runs["post"].result.saved
+        ):
+            message = (
+                "this claim reads a variable, and saved outputs hold none, so it is not checked"
+            )
+            self._findings.problems.append(
+                where.warning("unsupported", message, "run the cells, or write the number plainly")
+            )
+            return
         values, error = self._evaluate(claim.expression)
         text = " ".join(passage.text[claim.start : claim.end].split())
         quantities = [mention for mention in inside if not mention.number.notation]
@@ -77,11 +100,11 @@ class Claims:
         if error and not self._failed:  # where a script failed, that is the problem
             self._findings.problems.append(where.problem("bad-claim", *error))
         for mention in inside:
-            mention.settle("bound", claim.expression)
+            self.offers[mention] = Offer("bound", claim.expression)
 
     def _statement(self, claim: Claim, text: str, holds: bool, inside: Sequence[Mention]) -> None:
         if holds:
-            self.statements[claim.at] = claim.expression
+            self.statements[claim.at] = Statement(claim.expression, self._origin(claim.expression))
         else:
             where = self._findings.source.at(claim.at, claim.until)
             self._findings.problems.append(
@@ -99,7 +122,9 @@ class Claims:
         }
         for mention in inside:
             if not mention.number.notation and abs(mention.number.value) in literals:
-                mention.settle("bound", claim.expression)
+                self.offers[mention] = Offer(
+                    "bound", claim.expression, None, self._origin(claim.expression)
+                )
 
     def _bind(self, claim: Claim, mentions: Sequence[Mention], values: Sequence[Decimal]) -> None:
         origins = [part.strip() for part in re.split(r",(?![^\[(]*[\])])", claim.expression)]
@@ -109,9 +134,25 @@ class Claims:
                 for n in range(len(values))
             ]
         for mention, value, origin in zip(mentions, values, origins, strict=True):
-            mention.settle("bound", origin, value)
+            self.offers[mention] = Offer("bound", origin, value, self._origin(origin))
             if not agrees(value, mention.number):
-                self._findings.drift(mention, value, origin)
+                self._findings.drift(
+                    mention,
+                    value,
+                    origin,
+                    "it is part of a sum" if mention in self._in_sums else "",
+                )
+
+    def _origin(self, expression: str) -> Origin | None:
+        """Where the first variable that it reads is set."""
+        for script, variable in re.findall(r"\b(\w+)\.(\w+)", expression):
+            if script in self._runs:
+                made = self._facts.code[script].assignments.get(variable)
+                label = self._runs[script].script.label
+                return Origin(
+                    label, "code", made.cell if made else 0, made.line if made else 0, variable
+                )
+        return None
 
     def _evaluate(self, expression: str) -> tuple[tuple[Value, ...], tuple[str, str] | None]:
         def compute() -> tuple[tuple[Value, ...], tuple[str, str] | None]:

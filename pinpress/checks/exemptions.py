@@ -1,8 +1,10 @@
 """Recognises, from the words around them, the numbers that are no results."""
 
 import re
+from collections.abc import Callable
 from typing import NamedTuple
 
+from pinpress.checks.bounds import is_conventional
 from pinpress.model.documents import Passage
 from pinpress.numbers.reading import Number
 
@@ -13,6 +15,7 @@ _MONTH = (
 _YEAR = r"(?:1[5-9]|20)\d\d"
 _ONE_OF = frozenset(
     """page section chapter figure table equation appendix algorithm theorem lemma
+    formula definition corollary proposition
     listing exercise part post lesson volume issue footnote lecture slide rfc pep iso""".split()
 )
 _SOME_OF = frozenset(
@@ -49,51 +52,131 @@ _YEARS_BEFORE = rf"\b{_YEAR}(?:\s?[-–/]\s?|--)\Z"
 _YEARS_AFTER = rf"(?:\s?[-–/]\s?|--)(?:{_YEAR}|\d\d)\b(?!\s[a-z]+s\b)|[’']?s\b"
 
 
+_LICENCE = r"\b(?:CC[ -]?(?:0|BY[A-Z-]*)|[AL]?GPL|MPL|Apache(?: Licen[sc]e)?)[ -]?v?\Z"
+_NAMED = r"\b(?:S&P|FTSE|Nasdaq|NASDAQ|Fortune|Nikkei|DAX|CAC|Russell|Stoxx|STOXX|Boeing|Apollo) \Z"
+
+
 class Exemption(NamedTuple):
-    reason: str
+    rule: str
     sure: bool = True  # a bare 2000 may be a year or a result, and is traced if it can be
+
+
+class _Setting(NamedTuple):
+    number: Number
+    passage: Passage
+    before: str
+    after: str
+    lead: re.Match[str] | None  # the numbers listed before it, and the word before those
+
+    @property
+    def word(self) -> set[str]:
+        word = self.lead["word"][::-1] if self.lead else ""
+        return {word, word.lower()}
+
+    @property
+    def listed(self) -> bool:
+        return self.lead is not None and "," in self.lead["run"]
+
+
+class Rule(NamedTuple):
+    name: str
+    fires: Callable[[_Setting], object]
+    example: str  # in which the last number is exempt by this rule
+
+
+def _version(s: _Setting) -> object:
+    return s.word & _SOFTWARE and len(s.number.text.partition(".")[2]) <= 2 and not s.listed
+
+
+def _reference(s: _Setting) -> object:
+    named = (s.word & _ONE_OF and not s.listed) or s.word & _SOME_OF
+    return (
+        named
+        and s.lead
+        and s.number.value >= 1
+        and not (s.lead["rate"] or {*"<>=≥"} & {*s.lead[0]})
+    )
+
+
+def _section(s: _Setting) -> object:
+    numbered = s.after.startswith(". ") or (
+        re.match(r"\s[A-Z]", s.after) and re.fullmatch(r"\d\d?\.[1-9]\d?", s.number.text)
+    )
+    return s.passage.kind == "heading" and not s.before and s.number.value >= 1 and numbered
+
+
+def _list_marker(s: _Setting) -> object:
+    opens = s.passage.kind == "pre" and re.search(r"(?:\A|\n)[ \t]*\(?\Z", s.before)
+    return (
+        opens and s.number.whole and s.number.value < 1000 and re.match(r"[.)] +[^\s\d]", s.after)
+    )
+
+
+def _day(s: _Setting) -> object:
+    return (
+        s.number.whole
+        and s.number.value <= 31
+        and (re.search(_DAY_BEFORE, s.before[-16:]) or re.match(_DAY_AFTER, s.after))
+    )
+
+
+def _split(s: _Setting) -> object:
+    if "/" not in s.before[-1:] + s.after[:1] or not re.search(r"(?i)\bsplit", s.before + s.after):
+        return False
+    shares = re.findall(
+        r"\d+", "".join(re.findall(r"(?:\d+/)+\Z", s.before) + re.findall(r"\A(?:/\d+)+", s.after))
+    )
+    return s.number.value + sum(map(int, shares)) == 100
+
+
+RULES = (
+    Rule(
+        "licence",
+        lambda s: "." in s.number.text and re.search(_LICENCE, s.before),
+        "CC BY-NC-SA 4.0",
+    ),
+    Rule(
+        "name",
+        lambda s: s.before[-2:-1].isalpha() and re.search(_NAMED, s.before[-10:]),
+        "the S&P 500",
+    ),
+    Rule("version", _version, "Python 3.11"),
+    Rule("reference", _reference, "formula (5.7)"),
+    Rule("section number", _section, "## 3.4 Results"),
+    Rule("list marker", _list_marker, "```\n12. Stir\n```"),
+    Rule("date", _day, "on June 15"),
+    Rule("split", _split, "a split of 75/25"),
+    Rule(
+        "year",
+        lambda s: len(s.number.text) == 2 and re.search(_YEARS_BEFORE, s.before[-8:]),
+        "2019–21",
+    ),
+)
 
 
 def exemption(number: Number, passage: Passage) -> Exemption | None:
     if number.notation:
         return Exemption(number.notation)
-    if number.percent or number.exponent or number.sign:
-        return None
-    decade = number.unit == "s" and re.fullmatch(r"(1[5-9]|20)\d0", number.text)
-    if number.unit and not (decade and passage.text[number.end] == "s"):
+    before = passage.text[max(number.start - 48, 0) : number.start]
+    after = passage.text[number.end : number.end + 32]
+    if is_conventional(number, before, after):
+        return Exemption("conventional level")
+    plain = not (number.percent or number.exponent)
+    if plain and number.whole and passage.math and passage.in_math(number.start):
+        return Exemption("whole number in a formula")
+    decade = (
+        number.unit == "s" and after[:1] == "s" and re.fullmatch(r"(1[5-9]|20)\d0", number.text)
+    )
+    if not plain or number.sign or (number.unit and not decade):
         return None
     if number.whole and number.value <= 10:
         return Exemption("small whole number")
-    before = passage.text[max(number.start - 48, 0) : number.start]
-    after = passage.text[number.end : number.end + 32]
     if "," in number.text or passage.in_math(number.start):
         return None
-    if lead := _LEAD.match(before[::-1]):
-        word = lead["word"][::-1]
-        forms, decimals = {word, word.lower()}, number.text.partition(".")[2]
-        if forms & _SOFTWARE and len(decimals) <= 2 and "," not in lead["run"]:
-            return Exemption("version")
-        single = forms & _ONE_OF and "," not in lead["run"]
-        if (
-            (single or forms & _SOME_OF)
-            and number.value >= 1
-            and not (lead["rate"] or {*"<>=≥"} & {*lead[0]})
-        ):
-            return Exemption("reference")
-    if number.value < 1:
-        return None
-    if passage.kind == "heading" and not before and re.match(r"\.\s|\s[A-Z]", after):
-        if after[0] == "." or re.fullmatch(r"\d\d?\.[1-9]\d?", number.text):
-            return Exemption("section number")
-    if not number.whole:
-        return None
-    if passage.kind == "pre" and number.value < 1000 and re.match(r"[.)] +[^\s\d]", after):
-        if re.search(r"(?:\A|\n)[ \t]*\(?\Z", before):
-            return Exemption("list marker")
-    if number.value <= 31 and (re.search(_DAY_BEFORE, before[-16:]) or re.match(_DAY_AFTER, after)):
-        return Exemption("date")
-    if len(number.text) == 2 and re.search(_YEARS_BEFORE, before[-8:]):
-        return Exemption("year")
+    setting = _Setting(number, passage, before, after, _LEAD.match(before[::-1]))
+    for rule in RULES:
+        if rule.fires(setting):
+            return Exemption(rule.name)
     return _year(number, before, after) if re.fullmatch(_YEAR, number.text) else None
 
 

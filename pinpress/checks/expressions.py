@@ -9,7 +9,16 @@ from typing import Any
 
 from simpleeval import SimpleEval
 
-from pinpress.checks.operations import FUNCTIONS, OPERATORS, ClaimError, is_array, items, usable
+from pinpress.checks.operations import (
+    FUNCTIONS,
+    METHODS,
+    OPERATORS,
+    ClaimError,
+    call_method,
+    is_array,
+    items,
+    usable,
+)
 from pinpress.model.problems import did_you_mean
 from pinpress.model.runs import Record, RunResult
 from pinpress.numbers.agreement import as_decimal
@@ -63,16 +72,15 @@ def evaluate(expression: str, results: Mapping[str, RunResult]) -> tuple[Value, 
 def _vet(tree: ast.expr) -> None:
     for node in ast.walk(tree):
         match node:
-            case ast.Call(func=ast.Attribute(value=owner, attr=name)) if name in FUNCTIONS:
-                raise ClaimError(
-                    "a claim can't call a method", f"write {name}({ast.unparse(owner)})"
-                )
+            case ast.Call(func=ast.Attribute(attr=name), args=[], keywords=[]) if name in METHODS:
+                continue
         if isinstance(node, ast.Call) and (
             node.keywords or getattr(node.func, "id", "") not in FUNCTIONS
         ):
             raise ClaimError(
                 f"a claim can't call `{ast.unparse(node.func)}` like this",
-                f"it may call {', '.join(FUNCTIONS)}, with no keywords",
+                f"it may call {', '.join(FUNCTIONS)}, with no keywords,"
+                f" and the methods {', '.join(METHODS)}, with no arguments",
             )
         if not isinstance(node, _SYNTAX) and type(node) not in OPERATORS:
             raise ClaimError(
@@ -90,6 +98,7 @@ class _Evaluator(SimpleEval):  # type: ignore[misc]
                 ast.Name: self._name,
                 ast.Attribute: self._attribute,
                 ast.Subscript: self._subscript,
+                ast.Call: self._call,
                 ast.Tuple: lambda node: tuple(map(self._eval, node.elts)),
                 ast.List: lambda node: list(map(self._eval, node.elts)),
             }
@@ -106,6 +115,11 @@ class _Evaluator(SimpleEval):  # type: ignore[misc]
             f"`{node.id}` by itself is no variable",
             f"did you mean `{owners[0]}`?" if owners else help,
         )
+
+    def _call(self, node: ast.Call) -> Any:
+        if isinstance(node.func, ast.Attribute):
+            return call_method(self._eval(node.func.value), node.func.attr)
+        return FUNCTIONS[getattr(node.func, "id", "")](*map(self._eval, node.args))
 
     def _attribute(self, node: ast.Attribute) -> Any:
         if isinstance(node.value, ast.Name):
@@ -135,6 +149,8 @@ class _Evaluator(SimpleEval):  # type: ignore[misc]
             known = list(fields)
         elif is_array(owner):
             known = [name for name in _ARRAY_ATTRIBUTES if hasattr(owner, name)]
+            if node.attr in ("height", "width") and node.attr not in getattr(owner, "columns", ()):
+                return owner.shape[node.attr == "width"]  # polars' words
             if node.attr in known:
                 return getattr(owner, node.attr)
             labels = list(owner.keys()) if hasattr(owner, "loc") else []
@@ -151,6 +167,11 @@ class _Evaluator(SimpleEval):  # type: ignore[misc]
     def _subscript(self, node: ast.Subscript) -> Any:
         owner, key = items(self._eval(node.value)), self._eval(node.slice)
         try:
+            if hasattr(owner, "columns") and isinstance(key, tuple) and key not in owner.columns:
+                row, column = key  # as polars reads it
+                return (owner[column] if isinstance(column, str) else owner.iloc[:, column]).iloc[
+                    row
+                ]
             return usable(owner[key], node)
         except LookupError:
             keys = [repr(known) for known in list(owner)[:8]] if isinstance(owner, dict) else []

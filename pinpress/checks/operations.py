@@ -10,7 +10,7 @@ from fractions import Fraction
 from typing import Any
 
 from pinpress import limits
-from pinpress.model.runs import Record, Unusable
+from pinpress.model.runs import Columns, Record, Unusable
 
 _MOST_BITS = limits.EXPONENT * math.log2(10)
 
@@ -25,6 +25,11 @@ def usable(value: Any, node: ast.expr | None) -> Any:
         raise ClaimError(
             f"{name} {value.reason}", "keep what the prose needs in a plain variable of its own"
         )
+    if isinstance(value, Columns):
+        import pandas
+
+        frame = pandas.DataFrame(value.values)
+        return frame.iloc[:, 0] if value.series else frame
     return value
 
 
@@ -113,6 +118,18 @@ def _round(value: Any, digits: int | None = None) -> Any:
     return value.round(digits or 0) if is_array(value) else round(value, digits)
 
 
+def call_method(owner: Any, name: str) -> Any:
+    """With its own library's meaning: pandas passes over a NaN here, as it would in the script."""
+    if not hasattr(owner, "dtype") and not is_array(owner):
+        if name == "item" and isinstance(owner, int | float):
+            return owner  # a numpy scalar arrives as a plain number
+        raise ClaimError(
+            f"only an array or a table has .{name}()", f"call {', '.join(FUNCTIONS)} on it"
+        )
+    return getattr(owner.to_numpy() if name == "item" and hasattr(owner, "loc") else owner, name)()
+
+
+METHODS = ("mean", "median", "sum", "min", "max", "std", "var", "count", "nunique", "item")
 FUNCTIONS: dict[str, Callable[..., Any]] = {
     "abs": abs,
     "min": _reduce("min", min),

@@ -1,164 +1,79 @@
 """Finds which number in the prose each of the snapshot's ties belongs to.
 
-A tie follows its text. That alone fails when `fix` turns 0.416 into 0.421 while another 0.421
-becomes 0.430, so a number may also be the correction of a tie that has drifted, and the words
-around the numbers decide between the two readings.
+A tie is known first by the words around its number, so it is clear when that number was edited.
+Only where the words have changed does a tie follow its number's text.
 """
 
-from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from pinpress.checks.mentions import Mention
-from pinpress.model.accounts import Tie
+from pinpress.checks.sentences import without_numbers
+from pinpress.facts.words import names
+
+_MOST = 200  # numbers, and ties, of one text that are compared word by word
 
 
 class Pair(NamedTuple):
-    tie: Tie
-    corrected: bool = False  # the number was edited to what the tie's places now give
-    doubtful: bool = False  # it may be another number with the same text, so `fix` keeps off
+    tie: int  # its position in the snapshot
+    edited: bool = False  # the words are the same, and the number is not
+    likeness: float = 1.0  # of the words, from 0 to 1
 
 
 def pair_up(
-    mentions: Sequence[Mention],
-    ties: Sequence[Tie],
-    drifted: Callable[[Tie], bool],
-    fits: Callable[[Mention, Tie], bool],
-) -> tuple[dict[Mention, Pair], dict[Mention, Tie]]:
-    """Each number's tie, and the ties that ended because their number was edited."""
-    pairing = _Pairing(mentions, ties, [n for n, tie in enumerate(ties) if drifted(tie)], fits)
-    pairing.by_context()
-    pairing.by_correction()
-    pairing.by_text()
-    pairing.doubts()
-    pairing.repeats()
-    return pairing.pairs, pairing.edited
+    mentions: Sequence[Mention], ties: Sequence[tuple[str, str]], context: Callable[[Mention], str]
+) -> dict[Mention, Pair]:
+    """Each tie is given as its text and its context."""
+    pairs: dict[Mention, Pair] = {}
+    free = dict(enumerate(ties))
+    contexts = {mention: context(mention) for mention in mentions} if ties else {}
 
+    def groups(
+        of_mention: Callable[[Mention], object], of_tie: Callable[[tuple[str, str]], object]
+    ) -> Iterator[tuple[list[Mention], list[int]]]:
+        found: dict[object, tuple[list[Mention], list[int]]] = {}
+        for n, tie in free.items():
+            found.setdefault(of_tie(tie), ([], []))[1].append(n)
+        for mention in contexts if found else ():
+            if mention not in pairs and (group := found.get(of_mention(mention))):
+                group[0].append(mention)
+        return iter(found.values())
 
-class _Pairing:
-    def __init__(
-        self,
-        mentions: Sequence[Mention],
-        ties: Sequence[Tie],
-        drifted: list[int],
-        fits: Callable[[Mention, Tie], bool],
-    ) -> None:
-        self.ties = ties
-        self.drifted = drifted
-        self.fits = fits
-        self.pairs: dict[Mention, Pair] = {}
-        self.edited: dict[Mention, Tie] = {}
-        self.contexts = {mention: mention.context() for mention in mentions} if ties else {}
-        self.free: dict[str, list[int]] = defaultdict(list)
-        for n, tie in enumerate(ties):
-            self.free[tie.text].append(n)
-        self.all = {text: list(found) for text, found in self.free.items()}
+    def take(mention: Mention, n: int, likeness: float = 1.0) -> None:
+        pairs[mention] = Pair(n, mention.key != free.pop(n)[0], likeness)
 
-    def by_context(self) -> None:
-        """Where the words are untouched, each number stands where its tie was made."""
-        ties: dict[str, list[int]] = defaultdict(list)
-        mentions: dict[str, list[Mention]] = defaultdict(list)
-        for n, tie in enumerate(self.ties):
-            ties[tie.context].append(n)
-        for mention, context in self.contexts.items():
-            mentions[context].append(mention)
-        drifted = set(self.drifted)
-        for context, here in ties.items():
-            found = mentions[context]
-            if len(found) != len(here):
-                found = [m for m in found if m.key in self.all or not m.surely_no_result]
-            for mention, n in zip(found, here, strict=True) if len(found) == len(here) else ():
-                if mention.key == self.ties[n].text:
-                    self._take(mention, n)
-                elif n in drifted and self.fits(mention, self.ties[n]):
-                    self._take(mention, n, corrected=True)
-                else:
-                    self.edited[mention] = self.ties[n]
-
-    def by_correction(self) -> None:
-        """A number that no tie is left for may be a correction, which can free another in turn."""
-        progress = bool(self.drifted)
-        while progress:
-            progress = False
-            for mention in self._open():
-                if not (self.free.get(mention.key) or mention.surely_no_result):
-                    found = [
-                        n
-                        for n in self.drifted
-                        if n in self.free[self.ties[n].text] and self.fits(mention, self.ties[n])
-                    ]
-                    if found:
-                        self._take(
-                            mention,
-                            self._likest(mention, found),
-                            corrected=True,
-                        )
-                        progress = True
-
-    def by_text(self) -> None:
-        waiting: dict[str, list[Mention]] = defaultdict(list)
-        for mention in self._open():
-            waiting[mention.key].append(mention)
-        for text, mentions in waiting.items():
-            free = self.free.get(text, [])
-            options = [
-                (m.exempt is None, self._likeness(m, self.ties[n]), -at, -n)
-                for at, m in enumerate(mentions[:200])
-                for n in free[:200]
-            ]
-            for _, likeness, at, n in sorted(options, reverse=True):
-                mention = mentions[-at]
-                if mention not in self.pairs and -n in free:
-                    self._take(
-                        mention,
-                        -n,
-                        doubtful=mention.exempt is not None
-                        and mention.exempt.sure
-                        and likeness < 0.3,
-                    )
-
-    def doubts(self) -> None:
-        """A reworded number may instead be the correction of a tie that it fits, and resembles."""
-        holders = {id(pair.tie): mention for mention, pair in self.pairs.items()}
-        rivals = {}
-        for mention, pair in self.pairs.items():
-            if not pair.corrected and self.contexts[mention] != pair.tie.context:
-                own = self._likeness(mention, pair.tie)
-                for tie in (self.ties[n] for n in self.drifted):
-                    if tie is not pair.tie and self.fits(mention, tie):
-                        if id(tie) not in holders or self._likeness(mention, tie) > own:
-                            rivals[mention] = tie
-        before = dict(self.pairs)
-        for mention, tie in rivals.items():
-            other = holders.get(id(tie))
-            if other is not None and rivals.get(other) is before[mention].tie:  # two values swapped
-                self.pairs[mention] = Pair(tie, corrected=True)
+    for blank in (str, without_numbers):
+        for here, tied in groups(lambda m: blank(contexts[m]), lambda tie: blank(tie[1])):  # noqa: B023
+            if len(here) == len(tied) and (len(here) == 1 or blank is str):
+                for mention, n in zip(here, tied, strict=True):
+                    take(mention, n)
+                continue
+            by_text = defaultdict(list)
+            for n in tied[::-1]:
+                by_text[free[n][0]].append(n)
+            if len(here) != len(tied) or Counter(m.key for m in here) == Counter(
+                free[n][0] for n in tied
+            ):
+                for mention in here:
+                    if by_text[mention.key]:
+                        take(mention, by_text[mention.key].pop())
             else:
-                self.pairs[mention] = before[mention]._replace(doubtful=True)
+                for mention, n in zip(here, tied, strict=True):
+                    take(mention, n)
+    for here, tied in groups(lambda mention: mention.key, lambda tie: tie[0]):
+        options = sorted(
+            (-_likeness(contexts[m], free[n][1]), m.exempt is not None, at, n)
+            for at, m in enumerate(here[:_MOST])
+            for n in tied[:_MOST]
+        )
+        for unlike, exempt, at, n in options:
+            # A year or a small count that happens to have the same digits is another number.
+            if here[at] not in pairs and n in free and not (exempt and -unlike < 0.3):
+                take(here[at], n, min(-unlike, 0.99))
+    return pairs
 
-    def repeats(self) -> None:
-        """A new mention of a tied number shares its tie: a copy of a stale number is stale."""
-        corrections = {mention.key for mention, pair in self.pairs.items() if pair.corrected}
-        for mention in self._open():
-            found = self.all.get(mention.key, [])
-            if mention in self.edited:
-                found = [n for n in found if n in self.drifted]
-            if found and not mention.surely_no_result:
-                best = self._likest(mention, found)
-                self.pairs[mention] = Pair(self.ties[best], doubtful=mention.key in corrections)
 
-    def _open(self) -> list[Mention]:
-        return [mention for mention in self.contexts if mention not in self.pairs]
-
-    def _take(
-        self, mention: Mention, n: int, *, corrected: bool = False, doubtful: bool = False
-    ) -> None:
-        self.free[self.ties[n].text].remove(n)
-        self.pairs[mention] = Pair(self.ties[n], corrected, doubtful)
-
-    def _likest(self, mention: Mention, ties: list[int]) -> int:
-        return max(ties[:200], key=lambda n: self._likeness(mention, self.ties[n]))
-
-    def _likeness(self, mention: Mention, tie: Tie) -> float:
-        a, b = (set(text.lower().split()) - {"@"} for text in (self.contexts[mention], tie.context))
-        return len(a & b) / (len(a | b) or 1)
+def _likeness(one: str, other: str) -> float:
+    a, b = names(one), names(other)
+    return len(a & b) / (min(len(a), len(b)) or 1) if a or b else 1.0

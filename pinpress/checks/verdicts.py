@@ -1,193 +1,178 @@
-"""Gives every number in a post its account, and the post its verdict."""
+"""Gives every number in a document its account, and the document its verdict."""
 
-from collections.abc import Collection
-from decimal import Decimal
+import re
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
 
 from pinpress.checks.claims import Claims
-from pinpress.checks.evidence import Evidence
-from pinpress.checks.mentions import Findings, Mention
-from pinpress.checks.sums.checker import Sums
-from pinpress.checks.sums.sides import TooLarge
-from pinpress.checks.tracing import Tracer
-from pinpress.model.accounts import Snapshot, Tie, Verdict, snapshot_path
-from pinpress.model.documents import Document, Passage
-from pinpress.model.problems import COMMAND, Location, each_once
+from pinpress.checks.findings import Findings
+from pinpress.checks.mentions import Mention, Offer, in_full
+from pinpress.checks.outputs import outputs_to_pin, suspects
+from pinpress.checks.reporting import Tracing
+from pinpress.checks.steps_away import step_away
+from pinpress.checks.sums.accounts import SumAccounts
+from pinpress.checks.tracing import Traced
+from pinpress.facts.index import Facts
+from pinpress.model.accounts import Account, Snapshot, Verdict
+from pinpress.model.documents import Claim, Document, Source
+from pinpress.model.problems import each_once
+from pinpress.numbers.agreement import agrees
+from pinpress.numbers.prose import numbers_of, read_prose
 from pinpress.numbers.reading import read_numbers
-from pinpress.snapshots.comparing import diff, same_output, vanished_values
 from pinpress.store import Memo
+
+_STANDS_ALONE = re.compile(r"(?:\A|[=≈<>≤≥])\s*\Z")
+_ENDS_THERE = re.compile(r"\s*(?:\Z|[,;.])")
 
 
 def check_document(
     document: Document,
-    evidence: Evidence,
+    facts: Facts,
     snapshot: Snapshot | None,
     memo: Memo,
     *,
     complete: bool = True,
-    retie: Collection[int] = (),
+    pinning: bool = False,
+    retie: Collection[str] = (),
 ) -> Verdict:
-    """Unless the evidence is `complete`, what would only echo a failed script is not reported."""
-    findings = Findings(document.source)
-    claims = Claims(evidence.runs, memo, findings, failed=not complete)
-    sums = Sums()
-    given = _given(document, findings)
+    """Unless the facts are `complete`, what would only echo a failed script is not reported.
+    `pinning` gives a format 1 snapshot no allowance. `retie` has rows, as `Location.row` names them.
+    """
+    findings, loose = Findings(document.source), document.rules.mode == "loose"
+    sums = SumAccounts(findings, strict_limits=not loose)
+    claims = Claims(facts, memo, findings, sums.offers, failed=not complete)
     mentions: list[Mention] = []
-    traceable: list[Mention] = []
     for passage in document.passages:
-        found = {
-            number.digits[0]: Mention(number, passage) for number in read_numbers(passage.text)
-        }
-        _check_sums(passage, found, sums, findings)
-        inside: dict[int, list[Mention]] = {claim.at: [] for claim in passage.claims}
-        for start, mention in found.items() if inside else ():
-            if claim := passage.claim_at(start):
-                inside[claim.at].append(mention)
+        found = [Mention(number, passage) for number in numbers_of(passage)]
+        sums.check(passage, found)
+        inside: dict[Claim | None, list[Mention]] = defaultdict(list)
+        for mention in found if passage.claims else ():
+            inside[passage.claim_at(mention.number.digits[0])].append(mention)
         for claim in passage.claims:
-            claims.check(claim, passage, inside[claim.at])
-        for mention in found.values():
-            number = mention.number
-            if mention.account not in ("bound", "given"):
-                if (
-                    passage.math
-                    and number.whole
-                    and not mention.in_sum
-                    and passage.in_math(number.start)
-                ):
-                    continue
-                _settle_plainly(mention, given, sums)
-                traceable.append(mention)
-            mentions.append(mention)
-
-    pinned, suspects = None, []
-    if complete and (evidence.runs or snapshot):
-        tracer = Tracer(evidence, snapshot, findings)
-        ties = tracer.trace(traceable, retie)
-        if evidence.runs:
-            pinned = _compare(document, evidence, snapshot, ties, findings)
-            for mention in traceable if document.rules.mode != "lenient" else ():
-                if mention.account is None:
-                    tracer.unaccounted(mention)
+            claims.check(claim, passage, inside[claim])
+        mentions += (
+            m for m in found if _is_a_quantity(m) or m in sums.offers or m in claims.offers
+        )
+    listed = _listed(document, mentions, findings)
+    tracing = None
+    if complete and (facts.runs or snapshot):
+        free = [m for m in mentions if m not in claims.offers and not m.number.notation]
+        tracing = Tracing(document, facts, snapshot, findings, sums, listed, free, retie, pinning)
+    traced = tracing.found if tracing else {}
+    offers = {m: _first_offer(m, claims, sums, listed, traced.get(m)) for m in mentions}
+    pinned, doubted = None, []
+    if tracing:
+        offers |= _steps_away(offers)
+        tracing.report(offers)
+        if facts.runs:
+            outputs = {} if loose else outputs_to_pin(document, facts, snapshot, findings)
+            pinned = Snapshot(outputs, tuple(tracing.ties.values()))
         if snapshot and pinned and pinned.outputs != snapshot.outputs:
-            vanished = vanished_values(snapshot.outputs, pinned.outputs)
-            for mention in mentions:
-                if mention.account in ("exempt", "given") and not mention.number.notation:
-                    equal = (
-                        not mention.number.whole or abs(v) == abs(mention.number.value)
-                        for v, _ in vanished.matching(mention.number)
-                    )
-                    suspects += [mention] * any(equal)
+            unchecked = (m for m, offer in offers.items() if offer.account in ("exempt", "given"))
+            doubted = suspects(snapshot.outputs, pinned.outputs, unchecked)
+    accounts = {m: _account(m, offer, document.source, facts) for m, offer in offers.items()}
     return Verdict(
         each_once(findings.problems),
-        tuple(mention.as_account(document.source) for mention in mentions),
+        tuple(accounts.values()),
         claims.statements,
         pinned,
         tuple(findings.edits),
         frozenset(findings.fixable),
-        tuple(mention.as_account(document.source) for mention in suspects),
-        snapshot,
+        tuple(accounts[mention] for mention in doubted),
+        tuple(sorted(findings.questions, key=lambda q: (q.where.cell, q.where))),
+        {m.where(document.source): tie for m, tie in tracing.ties.items()} if tracing else {},
     )
 
 
-def _given(document: Document, findings: Findings) -> set[tuple[Decimal, bool]]:
+def _first_offer(
+    mention: Mention,
+    claims: Claims,
+    sums: SumAccounts,
+    listed: Collection[Mention],
+    traced: Traced | None,
+) -> Offer:
+    """The one list of precedence."""
+    tied = traced.offer if traced else None
+    sure = tied if tied and tied.account != "unsure" else None
+    worked, exempt = sums.offers.get(mention), mention.exempt
+    if worked and sure and sure.account != "given":
+        worked = sure._replace(account="worked", source=f"{worked.source}; tied to {sure.source}")
+    passed_over = sums.passed_over.get(mention)
+    reasons = f"in a sum that was passed over: {passed_over}" if passed_over else ""
+    return (
+        claims.offers.get(mention)
+        or (Offer("given", "listed under given") if mention in listed and not sure else None)
+        or worked
+        or sure
+        or (
+            Offer("exempt", exempt.rule, reasons=reasons)
+            if exempt and (exempt.sure or not tied)
+            else None
+        )
+        or sums.repeated(mention)
+        or tied
+        or Offer("unaccounted", "", reasons=reasons)
+    )
+
+
+def _steps_away(offers: Mapping[Mention, Offer]) -> dict[Mention, Offer]:
+    checked = defaultdict(list)
+    for mention, offer in offers.items():
+        if offer.account in ("bound", "traced"):
+            exact = offer.value is not None and agrees(offer.value, mention.number)
+            checked[id(mention.passage)].append(
+                (mention, offer.value if exact and offer.value else mention.number.value)
+            )
+    open_ones = (m for m, offer in offers.items() if offer.account in ("unsure", "unaccounted"))
+    return {
+        m: step
+        for m in open_ones
+        if (near := checked.get(id(m.passage))) and (step := step_away(m, near))
+    }
+
+
+def _is_a_quantity(mention: Mention) -> bool:
+    """In a formula, a whole number is mostly an index or a power. `n = 300` is a quantity."""
+    number, passage = mention.number, mention.passage
+    if not (passage.math and number.whole and not number.percent and passage.in_math(number.start)):
+        return True
+    span = next(span for span in passage.math if number.start in span)
+    before = passage.text[max(span.start, number.start - 4) : number.start]
+    alone = _STANDS_ALONE.search(before) and (before.strip() or number.start - span.start < 4)
+    return bool(
+        alone and _ENDS_THERE.match(passage.text[number.end : min(span.stop, number.end + 4)])
+    )
+
+
+def _listed(document: Document, mentions: Sequence[Mention], findings: Findings) -> set[Mention]:
+    """The numbers that the front matter has under `given`."""
     given = set()
     for entry in document.rules.given:
-        numbers = read_numbers(entry)
+        numbers = {*read_numbers(entry), *read_prose(entry)}
         given |= {(number.value, number.percent) for number in numbers if not number.notation}
         if not numbers:
-            message = f"`{entry}` under `given` is no number"
             findings.problems.append(
                 document.rules.given_at.problem(
-                    "bad-input", message, "list numbers as the prose writes them, like [0.5, 75%]"
+                    "bad-input",
+                    f"`{entry}` under `given` is no number",
+                    "list numbers as the prose writes them, like [0.5, 75%]",
                 )
             )
-    return given
-
-
-def _check_sums(
-    passage: Passage, found: dict[int, Mention], sums: Sums, findings: Findings
-) -> None:
-    def where(start: int, end: int) -> Location:
-        return findings.source.at(passage.offsets[start], passage.offsets[end - 1] + 1)
-
-    allow = "or, if it is meant so, write [the whole sum](=given)"
-    try:
-        for step, text, fault, value in sums.check(passage):
-            for token in (*step.left.leaves(), *step.right.leaves()):
-                assert token.number
-                mention = found[token.number.digits[0]]
-                if not mention.in_sum:
-                    mention.in_sum = True
-                    mention.settle(
-                        "worked", text if len(text) < 120 else f"{text[:60]} … {text[-50:]}"
-                    )
-            if fault:
-                problem = where(*step.right_span).problem(
-                    "arithmetic",
-                    fault,
-                    f"correct this step and those after it; {allow}",
-                    label=value,
-                )
-                findings.problems.append(problem)
-    except TooLarge as error:
-        reason, start = error.args
-        claim = passage.claim_at(start)
-        if not (claim and claim.expression == "given"):
-            findings.problems.append(
-                where(start, start + 1).problem(
-                    "bad-input", f"this arithmetic {reason}", f"put it in `inline code`; {allow}"
-                )
-            )
-
-
-def _settle_plainly(mention: Mention, given: set[tuple[Decimal, bool]], sums: Sums) -> None:
-    """The accounts that need no script. A tie may yet outrank them."""
-    number = mention.number
-    if not number.notation and (number.value, number.percent) in given:
-        mention.settle("given", "listed under given")
-    elif mention.in_sum:
-        return
-    elif mention.exempt:
-        mention.settle("exempt", mention.exempt.reason)
-    elif result := sums.mentioned(number, mention.start):
-        mention.settle("worked", result[1], result[0])
-
-
-def _compare(
-    document: Document,
-    evidence: Evidence,
-    snapshot: Snapshot | None,
-    ties: tuple[Tie, ...],
-    findings: Findings,
-) -> Snapshot:
-    """Reports how the output differs from the snapshot, and returns the snapshot to pin."""
-    path = document.source.path
-    where = next(iter(document.needs.files), ("", Location(path)))[1]
-    if document.needs.own:
-        where = document.needs.own.locate(document.needs.own.path, 1)
-    pin = f"run `{COMMAND} pin`"
-    if snapshot is None:
-        message = f"the post has scripts but no snapshot, {snapshot_path(path)}"
-        findings.problems.append(
-            where.problem("unpinned", message, f"{pin}, and commit the snapshot")
-        )
-        return Snapshot(evidence.outputs, ties)
-    old = {name: evidence.steady(lines) for name, lines in snapshot.outputs.items()}
-    # Where only noise differs the old text stays, so pinning elsewhere changes nothing.
-    new = {
-        name: old[name] if name in old and same_output(old[name], lines) else lines
-        for name, lines in evidence.outputs.items()
+    return {
+        m
+        for m in mentions
+        if given and not m.number.notation and (m.number.value, m.number.percent) in given
     }
-    if changed := [name for name in {**old, **new} if old.get(name) != new.get(name)]:
-        for call in document.calls[::-1]:
-            if changed[0].startswith(f"{call.name} {call.script}"):
-                where = call.where
-        findings.problems.append(
-            where.problem(
-                "output-changed",
-                f"the output differs from the snapshot, {snapshot_path(path)}",
-                f"if the change is meant, reread the post and {pin};"
-                " list lines that always vary under `volatile:`",
-                detail=diff(old, new),
-            )
-        )
-    return Snapshot(new, ties)
+
+
+def _account(mention: Mention, offer: Offer, source: Source, facts: Facts) -> Account:
+    start, end = mention.start, mention.end
+    file, line, column, _, cell = source.at(start)
+    value = "" if offer.value is None else in_full(offer.value)
+    account = Account(
+        file, line, column, mention.number.text, offer.account, offer.source, value, start, end
+    )
+    if cell or offer.origin or offer.reasons:
+        account.cell, account.origin, account.reasons = cell or None, offer.origin, offer.reasons
+        account.source_cell = facts.source_cell(offer.origin) if offer.origin else None
+    return account

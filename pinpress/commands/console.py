@@ -7,19 +7,19 @@ import threading
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
-from pinpress.model.accounts import CHECKED, KINDS, Account, Kind, Review
-from pinpress.model.problems import Problem, count, each_once
+from pinpress.model.accounts import CHECKED, KINDS, Account, Choice, Kind, Question, Report
+from pinpress.model.problems import Problem, count, each_once, errors
 from pinpress.model.results import Result
 from pinpress.model.runs import Progress, Ran
 from pinpress.report import annotation, as_json, command, format_problems, plain
 
 
 def totals_line(totals: Mapping[Kind, int]) -> str:
-    return f"{count(sum(totals.values()), 'number')}: " + ", ".join(
-        f"{totals.get(kind, 0):,} {kind}" for kind in KINDS
-    )
+    kinds = (kind for kind in KINDS if kind != "unsure" or totals.get(kind))
+    parts = ", ".join(f"{totals.get(kind, 0):,} {kind}" for kind in kinds)
+    return f"{count(sum(totals.values()), 'number')}: {parts}"
 
 
 class Console(Progress):
@@ -97,83 +97,108 @@ class Console(Progress):
         if self._json:
             print(as_json(result))
         else:
-            self.problems(result.problems)
+            self.problems(each_once([*result.problems, *result.warnings]))
         for note in result.notes:
             self.say(note)
-        pages = sum(path.startswith("pages/") for path in result.posts)
-        posts = count(len(result.posts) - pages, "post") + f" and {count(pages, 'page')}" * bool(
-            pages
-        )
-        work = [f"{count(len(result.ran), 'script')} ran", f"{len(result.cached)} cached"] * bool(
-            result.ran or result.cached
-        )
+        warned = f", {count(len(result.warnings), 'warning')}" if result.warnings else ""
         if not result.ok:
+            found = len(errors(result.problems))
+            outcome = "; nothing was published" if verb == "built" else ""
             self.say(
-                count(len(result.problems), "problem")
-                + "; nothing was published" * (verb == "built")
+                f"{count(found, 'problem')}{warned}{'' if found else ' under --strict'}{outcome}"
             )
         else:
-            work += [f"{count(len(result.written), 'file')} written"] * (verb == "built")
-            self.say(f"{verb} {posts} in {seconds:.1f} s" + f": {', '.join(work)}" * bool(work))
+            work = [f"{count(len(result.ran), 'script')} ran", f"{len(result.cached)} cached"]
+            work = work if result.ran or result.cached else []
+            work += [f"{count(len(result.written), 'file')} written"] if verb == "built" else []
+            details = f": {', '.join(work)}" if work else ""
+            self.say(f"{verb} {_what(result)} in {seconds:.1f} s{details}{warned}")
         if result.posts:
             self.say(totals_line(result.totals))
 
     def explanation(self, result: Result) -> None:
-        self.problems(result.problems)
+        self.problems(each_once([*result.problems, *result.warnings]))
         self._accounts(
-            (number, f"{number.source}{f' = {number.value}' * bool(number.value)}")
-            for number in result.numbers
+            (
+                n,
+                n.source
+                + (f" = {n.value}" if n.value else "")
+                + (f"  [{n.reasons}]" if n.reasons else ""),
+            )
+            for n in result.numbers
         )
         self.say(totals_line(result.totals))
 
-    def pinned(self, reviews: Sequence[Review]) -> None:
-        self._left(reviews)
-        for review in reviews:
-            if review.problems:
-                self.say(f"refused {review.path}: {count(len(review.problems), 'problem')}")
+    def pinned(self, reports: Sequence[Report]) -> None:
+        self._left(reports)
+        for report in reports:
+            if report.problems:
+                self.say(f"refused {report.path}: {count(len(report.problems), 'problem')}")
             else:
+                lines = (f"  | {line}" for line in report.changes.split("\n"))
+                self.say("\n".join([f"pinned {report.path}", *lines]))
+            for number in report.suspects:
                 self.say(
-                    f"pinned {review.path}\n"
-                    + "\n".join(f"  | {line}" for line in review.changes.split("\n"))
-                )
-            for number in review.suspects:
-                self.say(
-                    f"{number.file}:{number.line}:{number.column}: note:"
-                    f" {number.text} is {number.account},"
+                    f"{number.where}: note: {number.text} is {number.account},"
                     " so not checked, and equals a value that changed"
                 )
-        if not reviews:
+        if not reports:
             self.say("nothing to pin (a draft is pinned only by its name)")
 
-    def fixed(self, reviews: Sequence[Review], *, dry_run: bool) -> None:
-        changed = [review for review in reviews if review.changes]
-        for review in changed:
-            self.say(review.changes + "\n")
-        left = self._left(reviews)
-        done = (
-            f"{'would fix' if dry_run else 'fixed'} {count(len(changed), 'post')}"
-            if changed
-            else "nothing was rewritten"
-        )
-        self.say(done + f"; {count(left, 'problem')} left for you" * bool(left))
-        if not dry_run and any(review.needs_pin for review in reviews):
-            self.say(
-                f"reread the sentences around the numbers, then run `{command(self._root)} pin`"
-            )
+    def changed(self, reports: Sequence[Report], verb: str, pin: str) -> None:
+        """After `fix` or `review`. `pin` has the arguments that the next step needs."""
+        changed = [report for report in reports if report.changes]
+        for report in changed:
+            self.say(report.changes + "\n")
+        left = self._left(reports)
+        done = f"{verb} {count(len(changed), 'file')}" if changed else "nothing was rewritten"
+        self.say(done + (f"; {count(left, 'problem')} left for you" if left else ""))
+        if verb != "would fix" and any(report.needs_pin for report in reports):
+            next_step = f"{command(self._root)} pin {pin}".rstrip()
+            self.say(f"reread the sentences around the numbers, then run `{next_step}`")
 
-    def audited(self, reviews: Sequence[Review]) -> None:
-        if self._left(reviews):
+    def ask(self, question: Question, progress: str) -> Choice | Literal["skip", "quit"]:
+        self.say(f"\n[{progress}] {question.where}: {question.message}\n  {question.sentence}")
+        answers: dict[str, Choice | Literal["skip", "quit"]] = {
+            "s": "skip",
+            "": "skip",
+            "q": "quit",
+        }
+        for number, choice in enumerate(question.choices, 1):
+            self.say(f"  {number}  {choice.label}")
+            answers[str(number)] = choice
+        answers["g"] = Choice("given", question.given)
+        take = {0: "", 1: "1 take it, "}.get(
+            len(question.choices), f"1-{len(question.choices)} take one, "
+        )
+        while True:
+            try:
+                typed = input(f"{take}g given, s skip, q quit: ").strip().lower()
+            except EOFError:
+                return "quit"
+            if typed[:1] in answers and (typed.isalpha() or len(typed) < 2):
+                return answers[typed[:1]]
+
+    def audited(self, reports: Sequence[Report]) -> None:
+        if self._left(reports):
             self.say("posts with problems were not audited")
-        trials = [trial for review in reviews for trial in review.trials]
+        trials = [trial for report in reports for trial in report.trials]
+        swaps = [swap for report in reports for swap in report.swaps]
         self._accounts(
-            (number, f"would publish as {' or '.join(missed)}")
-            for number, missed in trials
-            if missed
+            [
+                *(
+                    (number, f"would publish as {' or '.join(missed)}")
+                    for number, missed in trials
+                    if missed
+                ),
+                *((a, f"could be swapped with {b.text}") for a, b, caught in swaps if not caught),
+            ]
         )
         tried = Counter(trial.number.account for trial in trials)
         caught = Counter(trial.number.account for trial in trials if not trial.missed)
         for kind in KINDS:
             self.say(f"{kind:>11}: {caught[kind]} of {tried[kind]} caught")
+        self.say(f"{'swaps':>11}: {sum(swap.caught for swap in swaps)} of {len(swaps)} caught")
         checked = sum(tried[kind] for kind in CHECKED)
         share = f" ({checked / len(trials):.0%})" if trials else ""
         self.say(
@@ -181,17 +206,25 @@ class Console(Progress):
             f" a change is caught in {sum(caught[k] for k in CHECKED)} of those"
         )
 
-    def _left(self, reviews: Sequence[Review]) -> int:
-        problems = each_once(problem for review in reviews for problem in review.problems)
+    def _left(self, reports: Sequence[Report]) -> int:
+        problems = each_once(problem for report in reports for problem in report.problems)
         self.problems(problems)
-        return len(problems)
+        return len(errors(problems))
 
     def _accounts(self, remarks: Iterable[tuple[Account, str]]) -> None:
-        rows = [
-            (f"{n.file}:{n.line}:{n.column}", n.text, n.account, remark) for n, remark in remarks
-        ]
+        rows = [(str(n.where), n.text, n.account, remark) for n, remark in remarks]
         place, text = (max((len(row[column]) for row in rows), default=0) for column in (0, 1))
         for row in rows:
             self.say(
                 f"{row[0]:<{place}}  {row[1]:>{min(text, 14)}}  {row[2]:<11}  {row[3]}".rstrip()
             )
+
+
+def _what(result: Result) -> str:
+    posts = len(result.posts) - result.pages - result.documents
+    counts = {"post": posts, "page": result.pages, "document": result.documents}
+    return " and ".join(
+        count(n, noun)
+        for noun, n in counts.items()
+        if n or (noun == "post" and not result.documents)
+    )

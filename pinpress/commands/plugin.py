@@ -1,6 +1,7 @@
-"""The pytest plugin: in a pinpress site, each post is a test. Elsewhere it does nothing."""
+"""The pytest plugin: each post of a site is a test, and so is each document that pyproject.toml
+lists. Elsewhere it does nothing."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -8,11 +9,12 @@ from typing import TYPE_CHECKING, Any
 
 import pytest
 
+from pinpress.site import folders
+
 if TYPE_CHECKING:
     from pinpress.model.results import Result
 
-_FOLDERS = ("posts", "pages")
-_OF_A_SITE = {*_FOLDERS, "code", "data", "templates", "static", "public"}
+_OF_A_SITE = {*folders.SOURCES, "public"}
 _SITES = pytest.StashKey[set[Path]]()
 _RESULTS = pytest.StashKey[dict[Path, "Result"]]()
 
@@ -20,16 +22,45 @@ _RESULTS = pytest.StashKey[dict[Path, "Result"]]()
 @cache
 def _is_site(folder: Path) -> bool:
     """Many projects have a posts/ folder, so that is enough only where there is little else."""
-    if not any((folder / name).is_dir() for name in _FOLDERS):
+    if not any((folder / name).is_dir() for name in folders.PROSE):
         return False
     build = folder / "build.py"
     return (
-        (folder / "site.toml").is_file()
+        (folder / folders.SETTINGS).is_file()
         or (folder / ".pinpress").is_dir()
         or (build.is_file() and b"pinpress" in build.read_bytes())
-        or any(folder.glob("posts/*.pins"))
+        or any(folder.glob(f"{folders.POSTS}/*.pins"))
         or all(path.name in _OF_A_SITE or path.name[0] in "._" for path in folder.iterdir())
     )
+
+
+@cache
+def _documents(folder: Path) -> Collection[str]:
+    """With pyproject.toml itself in their place if the list has a fault."""
+    listing = folder / "pyproject.toml"
+    if not (listing.is_file() and b"tool.pinpress" in listing.read_bytes()):
+        return ()
+    from pinpress.checker.finding import configured
+    from pinpress.model.problems import SiteError
+
+    try:
+        return configured(folder)
+    except SiteError:
+        return (listing.name,)
+
+
+def _is_post(site: Path, path: str) -> bool:
+    if not (folders.within(path, *folders.PROSE) and _is_site(site)) or "/." in path:
+        return False
+    from pinpress.model.problems import SiteError
+    from pinpress.site.settings import Settings
+    from pinpress.site.settings_file import read_settings
+    from pinpress.site.workspace import is_built
+
+    try:
+        return is_built(site, path, read_settings(site))
+    except SiteError:
+        return is_built(site, path, Settings())
 
 
 def _sites(config: pytest.Config) -> set[Path]:
@@ -45,7 +76,9 @@ def _sites(config: pytest.Config) -> set[Path]:
         for start in map(Path.resolve, starts):
             with suppress(OSError):
                 config.stash[_SITES].update(
-                    folder for folder in (start, *start.parents) if _is_site(folder)
+                    folder
+                    for folder in (start, *start.parents)
+                    if _is_site(folder) or _documents(folder)
                 )
     return config.stash[_SITES]
 
@@ -55,16 +88,25 @@ def pytest_ignore_collect(collection_path: Path, config: pytest.Config) -> bool 
     return True if _sites(config) and (collection_path / ".pinpress-files").exists() else None
 
 
+def pytest_configure(config: pytest.Config) -> None:
+    """A bare `pytest` covers the listed documents, even where `testpaths` would miss them."""
+    if config.args_source is pytest.Config.ArgsSource.TESTPATHS:
+        root = config.rootpath.resolve()
+        covered = [root / path for path in config.args]
+        config.args += [
+            path
+            for path in _documents(root)
+            if not any((root / path).is_relative_to(c) for c in covered)
+        ]
+
+
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> "PostFile | None":
-    if file_path.suffix.lower() in (".md", ".markdown") and not file_path.name.startswith(
-        (".", "_index.")
-    ):
-        path = file_path.parent.resolve() / file_path.name
-        for site in _sites(parent.config):
-            if any(path.is_relative_to(site / folder) for folder in _FOLDERS):
-                return PostFile.from_parent(
-                    parent, path=file_path, site=site, post=path.relative_to(site).as_posix()
-                )
+    for site in _sites(parent.config):
+        file = file_path.parent.resolve() / file_path.name
+        if file.is_relative_to(site):
+            path = file.relative_to(site).as_posix()
+            if path in _documents(site) or _is_post(site, path):
+                return PostFile.from_parent(parent, path=file_path, site=site, post=path)
     return None
 
 

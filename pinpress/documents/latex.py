@@ -7,7 +7,7 @@ from pinpress.model.documents import OPAQUE
 
 _TOKEN = re.compile(
     r"\\(?:begin|end|label|tag|color|textcolor|[hv]space|phantom)\*?\{[^{}]*\}(?:\{[lcr| ]+\})?"
-    r"|\\log_(?:2|\{2\}|\{10\})"
+    r"|\\log_(?:2|\{2\}|\{10\})|(?<=\d)\\,(?=\d{3}(?!\d))|\\sqrt\[\d\]"
     r"|\\\\(?:\[[^\]]{0,20}\])?|\\[A-Za-z]+|\\.|\{,\}|\s+|.",
     re.S,
 )
@@ -86,6 +86,10 @@ def as_plain(latex: str, offsets: Sequence[int]) -> tuple[str, list[int]]:
             emit(closer, at)
         elif token in _FRACTIONS:
             waiting = [("((", ")/"), ("(", "))")]
+        elif token == r"\," and re.fullmatch(r"\d\\,\d{3}\D?", latex[max(at - 1, 0) : at + 6]):
+            emit("\u2009", at)
+        elif token.startswith(r"\sqrt["):
+            waiting = [({"2": " sqrt(", "3": " cbrt("}.get(token[-2], f"{OPAQUE}("), ")")]
         elif token == r"\sqrt" and not latex.startswith("[", match.end()):
             waiting = [(" sqrt(", ")")]
         elif token == "^":

@@ -40,9 +40,13 @@ class _Collector:
         self.found = found
         self.kind = kind
         self.in_code = False
+        self.headers: tuple[str, ...] = ()
+        self.table = -1
+        self._block: Node | None = None
         self._clear()
 
     def block(self, node: Node) -> None:
+        self._block = node
         for child in node.children:
             self._add(child)
         self._flush()
@@ -80,11 +84,29 @@ class _Collector:
             self._put(OPAQUE, (node.start,))
         elif kind == "tag":
             self._tag(node)
+        elif kind == "table":
+            self._flush()
+            self._table(node)
         else:
             self._flush()
             if kind != "fence" or node.attrs["prose"]:
                 inner = {"fence": "pre", "heading": "heading"}.get(kind, "paragraph")
                 _Collector(self.found, inner).block(node)
+
+    def _table(self, table: Node) -> None:
+        """Each cell is a passage, which knows its column's header and its row's label."""
+        head = [cell.plain() for cell in table.children[0].children]
+        for row in table.children:
+            texts = [cell.plain() for cell in row.children]
+            names = [text for text in texts[1:] if not _DIGIT.search(text)]
+            for column, cell in enumerate(row.children):
+                collector = _Collector(self.found)
+                if row.kind != "head":
+                    first = f"{head[0]} {texts[0]}" if _DIGIT.match(texts[0]) else texts[0]
+                    label = " ".join([first, *names] if column else names)
+                    collector.headers = (head[column], label)
+                collector.table = table.start
+                collector.block(cell)
 
     def _tag(self, tag: Node) -> None:
         name, closes = tag.attrs["name"], tag.attrs["close"]
@@ -92,7 +114,8 @@ class _Collector:
             _Collector(self.found).block(attribute)
         if name in _CODE_TAGS:
             # Like a fence, <pre><code> is a listing only if it names a language.
-            self.in_code = not closes and (self.kind != "pre" or "language-" in tag.text)
+            listing = self.kind != "pre" or "language-" in tag.text
+            self.in_code = not closes and listing and (self.kind == "pre" or self._is_closed(tag))
         elif name in ("sup", "sub", "br"):
             mark = "" if closes else {"sup": "^", "sub": "_", "br": "\n"}[name]
             self._put(mark, [tag.start] * len(mark))
@@ -100,6 +123,12 @@ class _Collector:
             self._flush()
             if name == "pre":
                 self.kind = "paragraph" if closes else "pre"
+
+    def _is_closed(self, tag: Node) -> bool:
+        """A tag that is never closed must not hide the rest of its paragraph from the checks."""
+        closer = f"</{tag.attrs['name']}"
+        later = (n for n in (self._block or tag).walk() if n.start > tag.start)
+        return any(node.text.lower().startswith(closer) for node in later)
 
     def _put(self, text: str, offsets: Sequence[int]) -> None:
         self.texts.append(text)
@@ -113,7 +142,15 @@ class _Collector:
         if self.claims or _DIGIT.search(text):
             offsets = self.offsets[0] if len(self.offsets) == 1 else list(chain(*self.offsets))
             self.found.append(
-                Passage(text, offsets, self.kind, tuple(self.claims), tuple(self.math))
+                Passage(
+                    text,
+                    offsets,
+                    self.kind,
+                    tuple(self.claims),
+                    tuple(self.math),
+                    self.headers,
+                    self.table,
+                )
             )
         self._clear()
 

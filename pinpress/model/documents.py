@@ -98,6 +98,7 @@ class Passage(NamedTuple):
     claims: tuple[Claim, ...] = ()
     math: tuple[range, ...] = ()
     headers: tuple[str, ...] = ()  # in a table: its column's header, and its row's words
+    table: int = -1  # the offset of that table
 
     def in_math(self, index: int) -> bool:
         after = bisect_right(self.math, index, key=lambda span: span.start)

@@ -77,6 +77,7 @@ class Table(NamedTuple):
     rows: tuple[tuple[Any, ...], ...]
     index_columns: int
     labels: tuple[Any, ...]  # what `.loc` takes for each row
+    series: bool = False
 
     def headings(self) -> list[str]:
         return [_plain(column) for column in self.columns]
@@ -119,6 +120,13 @@ class Record(NamedTuple):
     fields: dict[str, Any]
 
 
+class Columns(NamedTuple):
+    """A polars frame or series, as plain lists."""
+
+    values: dict[str, list[Any]]
+    series: bool
+
+
 class Unusable(NamedTuple):
     """Stands for a value that claims can't read."""
 
@@ -139,6 +147,7 @@ class RunResult:
     variables: Mapping[str, bytes] = field(default_factory=dict)  # pickled one by one
     small: Mapping[str, tuple[tuple[str, Any], ...]] = field(default_factory=dict)
     tables: Mapping[str, Table] = field(default_factory=dict)
+    shapes: Mapping[str, tuple[int, ...]] = field(default_factory=dict)
     inputs: tuple[Input, ...] = ()
     writes: tuple[str, ...] = ()
     packages: tuple[tuple[str, str], ...] = ()

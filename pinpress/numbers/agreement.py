@@ -68,6 +68,8 @@ def rewrite(number: Number, passage: str, value: Decimal) -> Rewrite:
         value and abs(value.adjusted() - number.quantum.adjusted()) > 100 and not number.exponent
     ):
         return Rewrite(brief(value), (), "the value can't be written in this form")
+    if number.form in ("duration", "comma"):
+        return Rewrite(brief(value), (), "the value can't be written in this form")
     old = passage[slice(*number.digits)]
     decimals = len(old.partition(".")[2])
     with localcontext(EXACT, rounding=ROUND_HALF_UP):
@@ -87,7 +89,7 @@ def rewrite(number: Number, passage: str, value: Decimal) -> Rewrite:
             if abs(rough - size) <= rough / 10:
                 rounded = rough
                 break
-    separator = next((c for c in old if c in ",\u202f\u2009"), "")
+    separator = next((c for c in old if c in ",_ \xa0\u202f\u2009"), "")
     new = format(rounded, ",f").replace(",", separator)
     if old:
         changes.insert(0, (*number.digits, new.removeprefix("0") if old[0] == "." else new))
@@ -131,6 +133,14 @@ class Values(Generic[T]):
         start = bisect_left(self._items, EXACT.subtract(size, slack), key=_size)
         found = self._items[start : bisect_right(self._items, EXACT.add(size, slack), key=_size)]
         return [item for item in found if agrees(item[0], number)] if number.sign else found
+
+    def between(self, low: Decimal, high: Decimal) -> Sequence[tuple[Decimal, T]]:
+        """Those whose size lies in this range."""
+        start = bisect_left(self._items, low, key=_size)
+        return self._items[start : bisect_right(self._items, high, key=_size)]
+
+    def count_between(self, low: Decimal, high: Decimal) -> int:
+        return bisect_right(self._items, high, key=_size) - bisect_left(self._items, low, key=_size)
 
     def nearest(self, number: Number, count: int) -> list[tuple[Decimal, T]]:
         size = number.value.copy_abs()

@@ -68,14 +68,16 @@ class Number(NamedTuple):
     unit: str = ""
     hedged: bool = False
     notation: str = ""  # "date", "version" and the like, which are no quantities
+    form: str = ""  # the name of the form, if it is one that only prose has
 
     @property
     def whole(self) -> bool:
-        return not (self.notation or self.exponent or "." in self.text)
+        return not (self.notation or self.exponent or "." in self.text or self.form == "comma")
 
 
 @lru_cache(maxsize=512)
 def read_numbers(text: str) -> tuple[Number, ...]:
+    """As programs print them. `read_prose` knows the further forms that people write."""
     if _HINTS_ADDRESS.search(text):
         text = _ADDRESS.sub(lambda address: "_" * len(address[0]), text)
     found: list[Number] = []

@@ -2,20 +2,22 @@
 
 import posixpath
 import re
+from collections.abc import Collection
 from unicodedata import normalize
 from urllib.parse import unquote
 
+from pinpress.documents.reading import format_of
 from pinpress.model.problems import Location
 from pinpress.site import folders
 from pinpress.site.post_types import Link
 
-MARKDOWN = (".md", ".markdown")
 _EXTERNAL = re.compile(r"[A-Za-z][A-Za-z0-9+.-]+:|//")
 _PELICAN = re.compile(r"^[{|](?:filename|static|attach)[}|]")
 
 
-def is_post(path: str) -> bool:
-    return folders.within(path, *folders.PROSE) and path.lower().endswith(MARKDOWN)
+def is_post(path: str, formats: Collection[str] = ("md",)) -> bool:
+    """By its name alone: a Python file also has to have cells."""
+    return folders.within(path, *folders.PROSE) and format_of(path) in formats
 
 
 def post_name(path: str) -> str:

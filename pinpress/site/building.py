@@ -1,17 +1,20 @@
 """Runs a site through the stages, as far as the caller wants."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from pinpress.checker.caching import open_store
 from pinpress.files import StrPath
 from pinpress.model.accounts import KINDS
-from pinpress.model.problems import SiteError, each_once
+from pinpress.model.problems import SiteError, each_once, errors, unless_ignored
 from pinpress.model.results import Result
 from pinpress.run.runner import Runner
+from pinpress.site import folders
 from pinpress.site.artifacts import Artifact
 from pinpress.site.assembly import Assembly, load_templates
 from pinpress.site.incremental import Posts
+from pinpress.site.leftovers import leftovers
 from pinpress.site.publishing import publish
 from pinpress.site.workspace import Workspace, open_site
 
@@ -25,6 +28,7 @@ def run_site(
     downloads: bool = False,
     numbers: bool = True,
     url: str | None = None,
+    strict: bool = False,
 ) -> Result:
     """Listing `numbers` loads every post's rendered, which a quick rebuild has no other need of."""
     try:
@@ -35,10 +39,11 @@ def run_site(
                 from pinpress.site.proving import prove_downloads
 
                 notes = prove_downloads(workspace, posts)
-            written: tuple[str, ...] = ()
-            if publishing and not workspace.problems and not any(posts.problems.values()):
+            result = replace(_result(workspace, posts, numbers, strict), notes=tuple(notes))
+            if publishing and result.ok:
                 written = publish(workspace.root, workspace.settings, assembly.artifacts.values())
-            return _result(workspace, posts, numbers, written, notes)
+                result = replace(result, written=written)
+            return result
     except SiteError as error:
         return Result(each_once(error.problems))
 
@@ -61,7 +66,7 @@ def preview(site: StrPath, runner: Runner, before: Mapping[str, Artifact]) -> Pr
                 else Artifact.of(path, artifact.load())
                 for path, artifact in assembly.artifacts.items()
             }
-            result = _result(workspace, posts, False, (), [])
+            result = _result(workspace, posts, numbers=False, strict=False)
             unwatched = (
                 workspace.settings.output,
                 *(path for run in posts.runs.results for path in run.writes),
@@ -82,6 +87,11 @@ def _prepare(workspace: Workspace, chosen: list[str], *, drafts: bool) -> tuple[
     posts.process(set(chosen), drafts=drafts)
     assembly = Assembly(workspace, posts, templates)
     assembly.assemble(whole=not chosen)
+    if not chosen:
+        entries = (posts.entries | posts.drafts).values()
+        used = {link.asset for entry in entries for link in entry.links}
+        used.update(found.name for run in posts.runs.results for found in run.inputs)
+        workspace.problems += leftovers(workspace, used)
     if not chosen and not posts.unreadable:
         wanted = (
             (path, entry.needs)
@@ -98,28 +108,26 @@ def _prepare(workspace: Workspace, chosen: list[str], *, drafts: bool) -> tuple[
     return posts, assembly
 
 
-def _result(
-    workspace: Workspace, posts: Posts, numbers: bool, written: tuple[str, ...], notes: list[str]
-) -> Result:
-    checked = [path for path in posts.problems if path in posts.entries]
+def _result(workspace: Workspace, posts: Posts, numbers: bool, strict: bool) -> Result:
+    checked = sorted(path for path in posts.problems if path in posts.entries)
     counts = [posts.entries[path].totals for path in checked]
-    shared = each_once(workspace.problems)
-    return Result(
-        problems=each_once(
-            [*shared, *(problem for found in posts.problems.values() for problem in found)]
-        ),
-        numbers=tuple(
-            account for path in sorted(checked) for account in posts.rendered(path).accounts
-        )
+    shared = errors(each_once(workspace.problems))
+    found = [
+        *workspace.problems,
+        *(problem for found in posts.problems.values() for problem in found),
+    ]
+    return Result.of(
+        unless_ignored(found, workspace.settings.ignore),
+        strict=strict,
+        numbers=tuple(n for path in checked for n in posts.rendered(path).accounts)
         if numbers
         else (),
         totals={kind: sum(count[n] for count in counts) for n, kind in enumerate(KINDS)},
         posts={
-            path: each_once([*shared, *found]) if found else shared
+            path: each_once([*shared, *errors(found)]) if found else shared
             for path, found in sorted(posts.problems.items())
         },
+        pages=sum(map(folders.is_page, posts.problems)),
         ran=posts.runs.ran,
         cached=posts.runs.cached,
-        written=written,
-        notes=tuple(notes),
     )

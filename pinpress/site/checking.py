@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING
 from pinpress.checker.sources import Runs, run_scripts
 from pinpress.documents.reading import document_bytes
 from pinpress.model.documents import Needs
-from pinpress.model.problems import Problem, SiteError
+from pinpress.model.problems import Problem, SiteError, shell_word
+from pinpress.site.post_types import Post
 from pinpress.site.workspace import Workspace
 from pinpress.store import Memo
 
@@ -20,6 +21,11 @@ if TYPE_CHECKING:
 def run_posts(workspace: Workspace, needs: Mapping[str, Needs]) -> Runs:
     named = {path: workspace.scripts.of(path, wanted) for path, wanted in needs.items()}
     return run_scripts(workspace.runner, workspace.project, named, _load_later_stages)
+
+
+def arguments_for(post: Post) -> str:
+    """Commands reach a draft only by its name."""
+    return shell_word(post.info.source) if post.info.draft else ""
 
 
 def _load_later_stages() -> None:
@@ -42,12 +48,15 @@ def post_subjects(
             post = workspace.read(path, data)
             if path in named or not post.info.draft:
                 problems = (*post.document.problems, *post.problems)
-                posts[path] = data, replace(post.document, problems=problems)
+                posts[path] = data, replace(post.document, problems=problems), arguments_for(post)
         except SiteError as error:
             if path in named or not looks_like_draft(path, data):
                 unreadable[path] = error.problems
-    runs = run_posts(workspace, {path: document.needs for path, (_, document) in posts.items()})
-    subjects = [Subject(workspace.root, *read, runs.sources[path]) for path, read in posts.items()]
+    runs = run_posts(workspace, {path: document.needs for path, (_, document, _) in posts.items()})
+    subjects = [
+        Subject(workspace.root, data, document, runs.sources[path], None, arguments)
+        for path, (data, document, arguments) in posts.items()
+    ]
     return subjects, unreadable
 
 

@@ -13,7 +13,7 @@ from pinpress.model.accounts import KINDS, Verdict, snapshot_path
 from pinpress.model.documents import Needs
 from pinpress.model.problems import Problem, SiteError, errors, unless_ignored
 from pinpress.model.runs import Sources
-from pinpress.site.checking import looks_like_draft, run_posts
+from pinpress.site.checking import arguments_for, looks_like_draft, run_posts
 from pinpress.site.download_files import shareable
 from pinpress.site.parallel import in_parallel
 from pinpress.site.post_types import Post
@@ -153,7 +153,9 @@ class Posts:
         if kept and kept.verdict_key == verdict_key:
             verdict = kept.verdict
         else:
-            verdict = Subject(workspace.root, b"", post.document, sources, memo).verdict()
+            verdict = Subject(
+                workspace.root, b"", post.document, sources, memo, arguments_for(post)
+            ).verdict()
         rendered, more = render_post(post, sources.runs, workspace, verdict, self._templates, memo)
         found = unless_ignored(
             [*post.problems, *verdict.problems, *more], post.document.rules.ignore

@@ -1,6 +1,8 @@
 """Proves each post's zip, by running it and comparing what it prints with what the post shows."""
 
-from pinpress.checks.evidence import Evidence
+import re
+
+from pinpress.facts.noise import steady
 from pinpress.run.replay import replay
 from pinpress.site.html.blocks import script_address
 from pinpress.site.incremental import Posts
@@ -22,7 +24,7 @@ def prove_downloads(workspace: Workspace, posts: Posts) -> list[str]:
                             rendered.download,
                             rendered.files[rendered.download.address],
                             run,
-                            Evidence(post.document, {}).steady,
+                            [re.compile(pattern) for pattern in post.document.rules.volatile],
                         )
                     )
     results = replay(
@@ -31,10 +33,12 @@ def prove_downloads(workspace: Workspace, posts: Posts) -> list[str]:
         workspace.settings.timeout,
     )
     notes, proved = [], 0
-    for (path, download, _, (script, expected), steady), result in zip(
+    for (path, download, _, (script, expected), volatile), result in zip(
         trials, results, strict=True
     ):
-        shown, printed = ({script.label: steady(r.stdout.split("\n"))} for r in (expected, result))
+        shown, printed = (
+            {script.label: steady(r.stdout.split("\n"), volatile)} for r in (expected, result)
+        )
         difference = diff(shown, printed)
         if not (result.failure or difference):
             proved += 1

@@ -6,6 +6,8 @@ from fnmatch import fnmatchcase
 from pathlib import PurePosixPath
 from typing import Any
 
+from pinpress.model.problems import Problem
+
 
 @dataclass(frozen=True)
 class Settings:
@@ -19,6 +21,13 @@ class Settings:
     output: str = "public"
     private: tuple[str, ...] = ()
     extra: Mapping[str, Any] = field(default_factory=dict)
+    # These are in `extra` too, since a site may have used their names for something else.
+    formats: tuple[str, ...] = ("md",)
+    ignore: tuple[str, ...] = ()
+    run: bool = True
+    permalink: str = ""
+    words: Mapping[str, str] = field(default_factory=dict)
+    warnings: tuple[Problem, ...] = ()
 
     def is_private(self, path: str) -> bool:
         """Whether a pattern names this file or a folder above it, by path or by name alone."""

@@ -1,18 +1,44 @@
 """Reads `site.toml`."""
 
+import json
 import posixpath
 import re
+from collections.abc import Callable, Collection
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 from pinpress.documents.keys import find_key, near_miss, parse_toml
+from pinpress.documents.reading import FORMATS
 from pinpress.documents.text import read_source
-from pinpress.model.problems import Problem, SiteError
+from pinpress.model.problems import Problem, SiteError, WarningCode
 from pinpress.site import folders
 from pinpress.site.settings import Settings
 
 _TEXT = ("title", "author", "description", "output")
 _KEYS = (*_TEXT, "url", "language", "numbers", "timeout", "private")
+
+
+def _names(value: object, known: Collection[str]) -> tuple[str, ...]:
+    listed = [value] if isinstance(value, str) else value
+    if isinstance(listed, list) and all(isinstance(name, str) for name in listed):
+        names = tuple(name.lower().removeprefix(".") for name in listed)
+        if set(names) <= set(known):
+            return names
+    raise ValueError(f"give a list of any of {', '.join(map(json.dumps, known))}")
+
+
+def _switch(value: object) -> bool:
+    if isinstance(value, bool):
+        return value
+    raise ValueError("write true or false, with no quotes")
+
+
+# No value of these is an error: a site may have had its own use for the name first.
+_LATER: dict[str, Callable[[object], object]] = {
+    "formats": lambda value: _names(value, FORMATS),
+    "ignore": lambda value: _names(value, get_args(WarningCode)),
+    "run": _switch,
+}
 
 
 def read_settings(root: Path) -> Settings:
@@ -22,6 +48,7 @@ def read_settings(root: Path) -> Settings:
     values: dict[str, Any] = {}
     extra: dict[str, Any] = {}
     problems: list[Problem] = []
+    warnings: list[Problem] = []
     for written, value in parse_toml(source, 0, len(source.text)).items():
         key = written.lower()
         start, _ = find_key(source, written, 0, len(source.text))
@@ -42,9 +69,14 @@ def read_settings(root: Path) -> Settings:
             )
         else:
             extra[written] = value
+            try:
+                values |= {key: _LATER[key](value)} if key in _LATER else {}
+            except ValueError as error:
+                message = f"`{key}` is not understood as a setting, and only reaches templates"
+                warnings.append(where.warning("unsupported", message, str(error)))
     if problems:
         raise SiteError(*problems)
-    return Settings(**values, extra=extra)
+    return Settings(**values, extra=extra, warnings=tuple(warnings))
 
 
 def site_url(value: object) -> str:

@@ -8,10 +8,10 @@ from functools import cached_property
 from pathlib import Path
 
 from pinpress.checker.caching import locked, refusals_as_problems
-from pinpress.documents.reading import document_bytes
+from pinpress.documents.reading import document_bytes, format_of, has_cells
 from pinpress.documents.text import walk
 from pinpress.files import StrPath, relative_path
-from pinpress.model.problems import Problem, UsageError, did_you_mean
+from pinpress.model.problems import UsageError, did_you_mean
 from pinpress.model.runs import Project
 from pinpress.run.runner import Runner
 from pinpress.site import folders
@@ -19,6 +19,7 @@ from pinpress.site.addresses import is_post, post_name
 from pinpress.site.post_types import Post
 from pinpress.site.publishing import output_folder, recover
 from pinpress.site.scripts import Scripts
+from pinpress.site.settings import Settings
 from pinpress.site.settings_file import read_settings, site_url
 
 
@@ -29,10 +30,10 @@ class Workspace:
         settings = read_settings(root)
         self.settings = settings if url is None else replace(settings, url=url)
         recover(output_folder(root, self.settings))
-        self.problems: list[Problem] = []  # those of the site, and of no one post
+        self.problems = list(settings.warnings)  # those of the site, and of no one post
         found = [path for folder in folders.PROSE for path in walk(root, folder, self.problems)]
-        self.posts = [path for path in found if is_post(path) and not path.endswith("/_index.md")]
-        self.other_files = {path for path in found if not is_post(path)}
+        self.posts = [path for path in found if is_built(root, path, settings)]
+        self.other_files = set(found).difference(self.posts)
         self.scripts = Scripts(root)
         self.project = Project(
             str(root), settings.timeout, settings.output, folders.CODE, folders.PROSE
@@ -63,6 +64,12 @@ class Workspace:
 
         data = document_bytes(self.root, path) if data is None else data
         return posts.read_post(path, data, self.settings)
+
+
+def is_built(root: Path, path: str, settings: Settings) -> bool:
+    if not is_post(path, settings.formats) or path.endswith("/_index.md"):
+        return False
+    return format_of(path) != "py" or has_cells(root / path)
 
 
 def is_site(root: Path) -> bool:

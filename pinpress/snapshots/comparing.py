@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from pinpress.numbers.agreement import Values
 from pinpress.numbers.reading import EXACT
-from pinpress.snapshots.format1_lines import read_line
+from pinpress.snapshots.lines import read_line
 
 _RELATIVE, _TINY = Decimal("1e-9"), Decimal("1e-12")
 _DIFF_LINES = 40
@@ -13,26 +13,38 @@ _DIFF_LINES = 40
 Outputs = Mapping[str, Sequence[str]]
 
 
-def same_output(old: Sequence[str], new: Sequence[str]) -> bool:
-    return len(old) == len(new) and all(map(_same_line, old, new))
+def same_output(old: Sequence[str], new: Sequence[str], tolerance: float = 0) -> bool:
+    return len(old) == len(new) and all(
+        _same_line(a, b, tolerance) for a, b in zip(old, new, strict=True)
+    )
 
 
-def _same_line(old: str, new: str) -> bool:
+def _same_line(old: str, new: str, tolerance: float = 0) -> bool:
     if old == new:
         return True
     a, b = read_line(old), read_line(new)
     if a.words != b.words or [n.text for n in a.numbers] == [n.text for n in b.numbers]:
         return False
     return len(a.numbers) == len(b.numbers) and all(
-        x.text == y.text
-        or (not (x.whole and y.whole) and x.percent == y.percent and _noise(x.value, y.value))
+        x.value == y.value == 0  # the sign of a zero is noise too
+        or x.text == y.text
+        or (
+            not (x.whole and y.whole)
+            and x.percent == y.percent
+            and _noise(x.value, y.value, tolerance)
+        )
         for x, y in zip(a.numbers, b.numbers, strict=True)
     )
 
 
-def _noise(a: Decimal, b: Decimal) -> bool:
-    size = max(a.copy_abs(), b.copy_abs())
-    return size < _TINY or EXACT.subtract(a, b).copy_abs() < EXACT.multiply(size, _RELATIVE)
+def _noise(a: Decimal, b: Decimal, tolerance: float) -> bool:
+    size, gap = max(a.copy_abs(), b.copy_abs()), EXACT.subtract(a, b).copy_abs()
+    wider = Decimal(repr(tolerance))
+    return (
+        size < _TINY
+        or gap < EXACT.multiply(size, _RELATIVE)
+        or gap <= EXACT.multiply(max(size, Decimal(1)), wider)
+    )
 
 
 def diff(old: Outputs, new: Outputs) -> str:

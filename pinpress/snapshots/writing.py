@@ -4,7 +4,11 @@ import json
 from pathlib import Path
 
 from pinpress.files import replace_file
-from pinpress.model.accounts import SNAPSHOT_FORMAT, SNAPSHOT_HEADER, Place, Snapshot
+from pinpress.model.accounts import Snapshot
+from pinpress.model.facts import Place
+
+HEADER = "pinpress snapshot, format"
+FORMAT = 2
 
 
 def write_snapshot(path: Path, snapshot: Snapshot | None) -> None:
@@ -15,12 +19,16 @@ def write_snapshot(path: Path, snapshot: Snapshot | None) -> None:
 
 
 def format_snapshot(snapshot: Snapshot) -> str:
-    lines = [f"{SNAPSHOT_HEADER} {SNAPSHOT_FORMAT}"]
+    lines = [f"{HEADER} {FORMAT}"]
     for name, output in snapshot.outputs.items():
         lines += ["", f"[{name}]", *(f"| {line}".rstrip() for line in output)]
     lines += ["", "[ties]"]
     for tie in snapshot.ties:
-        lines += [f"{_quoted(tie.text)} in {_quoted(tie.context)}", *map(_place, tie.places)]
+        named = f" naming {_quoted(' '.join(tie.named))}" if tie.named else ""
+        lines += [
+            f"{tie.kind} {_quoted(tie.text)} in {_quoted(tie.context)}{named}",
+            *map(_place, tie.places),
+        ]
     return "\n".join([*lines, "", "end", ""])
 
 
@@ -29,10 +37,14 @@ def _quoted(text: str) -> str:
 
 
 def _place(place: Place) -> str:
-    return (
-        f"    {'minus ' * place.negated}{_quoted(place.script)} {_quoted(place.key)}"
-        + f" column {place.column}" * bool(place.column)
-        + f" under {_quoted(place.under)}" * bool(place.under)
-        + f" row {place.row}" * bool(place.row)
-        + f" of {place.of}" * (place.of != 1)
-    )
+    negated, complement, shift = place.reading
+    parts = [
+        "minus" if negated else "",
+        "one minus" if complement else "",
+        _quoted(place.script),
+        _quoted(place.key),
+        f"under {_quoted(place.under)}" if place.under else "",
+        f"number {place.nth} of {place.of}" if (place.nth, place.of) != (1, 1) else "",
+        f"times 1e{shift}" if shift else "",
+    ]
+    return "    " + " ".join(filter(None, parts))

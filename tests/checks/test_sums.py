@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pinpress.checks.evidence import Evidence
 from pinpress.checks.verdicts import check_document
 from pinpress.documents.reading import read_document
+from pinpress.facts.index import Facts
 from pinpress.model.problems import SiteError
 from pinpress.store import Memo
 
@@ -22,7 +22,7 @@ WRONG = [
 
 def verdict(text):
     post = read_document("a.md", text.encode(errors="replace"), "strict", "code")
-    return check_document(post, Evidence(post, {}), None, Memo())
+    return check_document(post, Facts(post, {}), None, Memo())
 
 
 @pytest.mark.parametrize("case", CASES)

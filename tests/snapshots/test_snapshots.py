@@ -2,8 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pinpress.model.accounts import Place, Snapshot, Tie
+from pinpress.model.accounts import Snapshot, Tie
 from pinpress.model.documents import Source
+from pinpress.model.facts import Place
 from pinpress.model.problems import SiteError
 from pinpress.snapshots.reading import parse_snapshot
 from pinpress.snapshots.writing import format_snapshot

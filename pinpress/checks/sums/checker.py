@@ -20,7 +20,8 @@ from pinpress.checks.sums.steps import Step, read_steps
 from pinpress.checks.sums.working import Readings, Value, scalars, work
 from pinpress.model.documents import Passage
 from pinpress.numbers.agreement import Values, agrees, brief, rewrite
-from pinpress.numbers.reading import EXACT, Number, read_numbers
+from pinpress.numbers.prose import numbers_of
+from pinpress.numbers.reading import EXACT, Number
 
 
 class Worked(NamedTuple):
@@ -30,6 +31,8 @@ class Worked(NamedTuple):
     text: str
     fault: str = ""
     right_value: str = ""
+    result: Decimal | None = None
+    guard: str = ""  # if it is passed over, the rule that found its reading uncertain
 
 
 class Sums:
@@ -41,8 +44,8 @@ class Sums:
         """Raises TooLarge for arithmetic past a limit."""
         carried: list[Value] = []
         computed = False
-        steps = read_steps(passage.text, passage.kind == "pre", passage.math)
-        self._note_unworked(passage.text, steps)
+        steps = read_steps(passage.text, numbers_of(passage), passage.kind == "pre", passage.math)
+        self._note_unworked(passage, steps)
         for step in steps:
             if not step.continues:
                 carried, computed = [], False
@@ -69,12 +72,13 @@ class Sums:
                 return value, text
         return None
 
-    def _note_unworked(self, text: str, steps: tuple[Step, ...]) -> None:
+    def _note_unworked(self, passage: Passage, steps: tuple[Step, ...]) -> None:
         """`sigmoid(2) = 0.881` can't be worked again, but is a rounded result all the same."""
+        text = passage.text
         if "=" not in text and "≈" not in text:
             return
         worked = {step.right_span[1] for step in steps}
-        for number in read_numbers(text):
+        for number in numbers_of(passage):
             digits = () if number.whole else number.value.as_tuple().digits
             if len(digits) > 2 and digits[-1] % 5 and number.end not in worked:
                 result = text[max(number.start - 3, 0) : number.start].rstrip().endswith(("=", "≈"))
@@ -105,7 +109,7 @@ class Sums:
             )
             return (
                 Worked(step, text, fault)
-                if step.sure() and isinstance(values[0], Decimal)
+                if not step.doubt() and isinstance(values[0], Decimal)
                 else None
             ), []
 
@@ -121,11 +125,12 @@ class Sums:
             )
         if held is not None:
             self._remember(step, held, seen, passage, text)
-            return Worked(step, text), [held, *carried][:8]
+            result = held if isinstance(held, Decimal) else None
+            return Worked(step, text, result=result), [held, *carried][:8]
         if holds_loosely(step, values):
             return Worked(step, text), []
-        if not step.sure():
-            return None, []
+        if guard := step.doubt():
+            return Worked(step, text, guard=guard), []
         self._remember(step, literal[0], [], passage, text)  # so that one slip is one problem
         wanted, wrong = (left, right), step.right
         if step.left.bare and not step.right.bare and not step.continues:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from functools import lru_cache, partial
+from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ from pinpress import limits
 from pinpress.checks.sums.sides import Term, TooLarge, sides
 from pinpress.checks.sums.surroundings import Surroundings
 from pinpress.checks.sums.tokens import Token, tokenize
-from pinpress.numbers.reading import read_numbers
+from pinpress.numbers.reading import Number
 
 _RELATION = re.compile(r"[=≈≃≅<>≤≥]| ~ ")
 
@@ -21,15 +21,16 @@ class Step(NamedTuple):
     right: Term
     left_span: tuple[int, int]
     right_span: tuple[int, int]
-    sure: Callable[[], bool]  # whether it reads one way only, which matters only if it fails
+    doubt: Callable[[], str]  # why it may be read another way, which matters only if it fails
     continues: bool  # its left side is the right side of the step before
     goes_on: bool  # and its right side is the left of the next
     after: str  # the word or mark that follows, such as a unit
 
 
-@lru_cache(maxsize=256)
-def read_steps(text: str, preformatted: bool, math: tuple[range, ...]) -> tuple[Step, ...]:
-    if not _RELATION.search(text) or len(numbers := read_numbers(text)) < 2:
+def read_steps(
+    text: str, numbers: tuple[Number, ...], preformatted: bool, math: tuple[range, ...]
+) -> tuple[Step, ...]:
+    if not _RELATION.search(text) or len(numbers) < 2:
         return ()
     tokens = tokenize(text, numbers, preformatted)
     reader = Surroundings(text, tokens, {index for span in math for index in span})
@@ -53,7 +54,7 @@ def read_steps(text: str, preformatted: bool, math: tuple[range, ...]) -> tuple[
             right.term,
             reader.span(left),
             reader.span(right),
-            partial(reader.sure, left, right, left.first in rights, right.first in lefts),
+            partial(reader.doubt, left, right, left.first in rights, right.first in lefts),
             left.first in rights,
             right.first in lefts,
             tokens[right.stop - 1].unit

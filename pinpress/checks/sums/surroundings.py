@@ -1,6 +1,7 @@
 """Judges from the text around a step whether it can be read in only one way."""
 
 import re
+from collections.abc import Callable
 
 from pinpress.checks.sums.sides import Side
 from pinpress.checks.sums.tokens import LINKING_WORDS, Token
@@ -79,29 +80,49 @@ class Surroundings:
             and all(token.kind not in ("relation", "break") for token in between)
         )
 
-    def sure(self, left: Side, right: Side, continues: bool, goes_on: bool) -> bool:
+    def doubt(self, left: Side, right: Side, continues: bool, goes_on: bool) -> str:
+        """The name of the first guard that finds another reading, if any does."""
         start, end = self.span(left)[0], self.span(right)[1]
-        relation = self.tokens[right.first - 1]
+        relation, second = self.tokens[right.first - 1], self.tokens[left.first + 1]
         before, after = self.text[max(start - 60, 0) : start], self.text[end : end + 60]
         compares = relation.text not in "=≈"
-        if _OTHER_ARITHMETIC.search(before + " " + after):
-            return False
-        if _DENIED.match(after) and (compares or not _COUNTED.match(after)):
-            return False
-        if compares and (_SUPPOSED.search(before) or _ANSWERED.match(after) or relation.space == 3):
-            return False
-        if set(left.term.operators) == {"+"} and _MEAN_OF.search(before):
-            return False
-        second = self.tokens[left.first + 1]
-        if continues and second.kind == "operator" and second.space == 3:
-            return False  # under a result, a "+" may carry it on, or add up the whole column
-        if self._in_columns(left, relation):
-            return False
-        return (
-            (continues or self._starts_cleanly(left, compares))
-            and (goes_on or self._ends_cleanly(right, "/" in left.term.operators))
-            and self._reads_one_way(left, right)
-            and not any(map(self._may_open_with_a_label, (left, right)))
+        guards: dict[str, Callable[[], object]] = {
+            "other arithmetic": lambda: _OTHER_ARITHMETIC.search(before + " " + after),
+            "said to be false": lambda: (
+                _DENIED.match(after) and (compares or not _COUNTED.match(after))
+            ),
+            "only supposed": lambda: (
+                compares
+                and (_SUPPOSED.search(before) or _ANSWERED.match(after) or relation.space == 3)
+            ),
+            "a mean": lambda: set(left.term.operators) == {"+"} and _MEAN_OF.search(before),
+            "a running column": lambda: (
+                continues and second.kind == "operator" and second.space == 3
+            ),
+            "sums side by side": lambda: self._in_columns(left, relation),
+            "unclear start": lambda: not (continues or self._starts_cleanly(left, compares)),
+            "unclear end": lambda: (
+                not (goes_on or self._ends_cleanly(right, "/" in left.term.operators))
+            ),
+            "unclear sign": lambda: self._has_an_unclear_sign(left, right),
+            "a shape or a range": lambda: self._is_a_shape_or_range(left, right),
+            "mixed units": lambda: not self._units_agree(left, right),
+            "a label first": lambda: any(map(self._may_open_with_a_label, (left, right))),
+            "one of a list": lambda: self._is_one_of_a_list(left, right),
+        }
+        return next((name for name, fires in guards.items() if fires()), "")
+
+    def _is_one_of_a_list(self, left: Side, right: Side) -> bool:
+        """In `4-7, 7-7, 10-7 = -3, 0, 3` the sides are lists."""
+        return all(
+            self.tokens[comma].kind == "comma"
+            and self.tokens[beyond].kind in ("number", "operator", "break")
+            for comma, beyond in (
+                (left.first - 1 - (self.tokens[left.first - 1].kind == "break"), left.first - 3),
+                (right.stop, right.stop + 1),
+            )
+        ) and not any(
+            t.kind == "relation" for t in self.tokens[max(left.first - 6, 0) : left.first]
         )
 
     def _may_open_with_a_label(self, side: Side) -> bool:
@@ -215,7 +236,7 @@ class Surroundings:
             return not glued and bool(spread or after.text not in _JOINS_ON)
         return False
 
-    def _reads_one_way(self, left: Side, right: Side) -> bool:
+    def _has_an_unclear_sign(self, left: Side, right: Side) -> bool:
         inside = self.tokens[left.first : left.stop], self.tokens[right.first : right.stop]
         for tokens in inside:
             for one, two, three in zip(tokens, tokens[1:], tokens[2:], strict=False):
@@ -228,32 +249,39 @@ class Surroundings:
                     (two.space and not three.space and two.start not in self.math)
                     or (two.space == 3 and two.text == "-")
                 ):
-                    return False  # "5 -3", or a dash that may be a bullet
+                    return True  # "5 -3", or a dash that may be a bullet
                 if (
                     one.text == "/"
                     and two.kind == "number"
                     and three.text == "("
                     and not three.space
                 ):
-                    return False  # 6/2(1+2)
+                    return True  # 6/2(1+2)
                 if (
                     two.text in ("/", "^")
                     and three.number
                     and three.number.exponent
                     and " " in three.text.replace("×", " ").replace("*", " ")
                 ):
-                    return False
+                    return True
+        return False
+
+    def _is_a_shape_or_range(self, left: Side, right: Side) -> bool:
         left_text, right_text = (self.text[slice(*self.span(side))] for side in (left, right))
         if (
             re.fullmatch(r"\(?\d+ ?[x×] ?\d+\)?", right_text)
             and len(re.findall("[x×]", left_text)) > 1
         ):
-            return False  # the shapes of matrices
+            return True  # the shapes of matrices
         if (ends := re.fullmatch(r"([\d.]+)[-–]([\d.]+)", left_text)) and right_text[
             0
         ] not in "-−–":
             if float(ends[1]) < float(ends[2]):
-                return False  # "pages 12–15 = 4"
+                return True  # "pages 12–15 = 4"
+        return False
+
+    def _units_agree(self, left: Side, right: Side) -> bool:
+        inside = self.tokens[left.first : left.stop], self.tokens[right.first : right.stop]
         operands = [token for token in inside[0] if token.kind == "number"]
         units = {token.unit for tokens in inside for token in tokens if token.unit}
         if not any(token.unit for token in operands) and (right.term.bare or not units):

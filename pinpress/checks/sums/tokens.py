@@ -72,7 +72,7 @@ def tokenize(text: str, numbers: Sequence[Number], preformatted: bool) -> list[T
             if words == 2 and (filler := _FILLER.match(text, position, stop)):
                 position = filler.end()
         if number:
-            kind = "word" if number.notation else "number"
+            kind = "word" if number.notation or number.form in ("comma", "duration") else "number"
             currency = number.unit if number.unit in number.text else ""
             tokens.append(Token(kind, number.text, stop, number.end, space, number, currency))
             position, space, words = number.end, 0, 0

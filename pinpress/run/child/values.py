@@ -2,9 +2,10 @@
 
 import dataclasses
 import pickle
-import sys
+import warnings
 from collections import deque
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from datetime import date, time, timedelta
 from decimal import Decimal
 from enum import Enum
@@ -13,7 +14,8 @@ from types import ModuleType
 from typing import Any
 
 from pinpress import limits
-from pinpress.model.runs import Record, Table, Unusable
+from pinpress.model.runs import Columns, Record, Table, Unusable
+from pinpress.run.child.frames import as_table, is_a, pandas_table, plain_cell, scalar
 
 _PLAIN = (type(None), bool, int, float, str, Decimal, Fraction, date, time, timedelta)
 _TOO_LARGE = (
@@ -22,22 +24,26 @@ _TOO_LARGE = (
 )
 
 
+_OF_A_FIT = """params bse tvalues pvalues rsquared rsquared_adj prsquared fvalue f_pvalue llf aic
+    bic nobs df_model df_resid""".split()
+
+
 class _Refused(Exception):
     pass
 
 
 def export(namespace: Mapping[str, Any]) -> dict[str, Any]:
-    """The `variables`, `small` and `tables` of a result."""
-    variables, small, tables = {}, {}, {}
+    """The `variables`, `small`, `tables` and `shapes` of a result."""
+    variables, small, tables, shapes = {}, {}, {}, {}
     sizes = {}
     for name, value in list(namespace.items()):
         if name.startswith("_") or isinstance(value, ModuleType):
             continue
         try:
-            if _is(value, "pandas", "DataFrame", "Series") and value.size <= limits.TABLE_CELLS:
-                tables[name] = _table(
-                    value.to_frame(value.name or name) if value.ndim == 1 else value
-                )
+            if shape := _shape(value):
+                shapes[name] = shape
+            if table := as_table(value, name):
+                tables[name] = table
             copy = _Copier().copy(value, 0)
             variables[name] = pickle.dumps(copy, protocol=5)
             if len(variables[name]) > limits.VARIABLE_BYTES:
@@ -56,18 +62,26 @@ def export(namespace: Mapping[str, Any]) -> dict[str, Any]:
             variables[name] = pickle.dumps(
                 Unusable(f"is past the limit of {limit} MB for one script's variables")
             )
-    return {"variables": variables, "small": small, "tables": tables}
+    return {"variables": variables, "small": small, "tables": tables, "shapes": shapes}
 
 
-def _is(value: object, module: str, *classes: str) -> bool:
-    """`isinstance`, without importing a package that the script didn't."""
-    return isinstance(value, tuple(getattr(sys.modules.get(module), name, ()) for name in classes))
+def _shape(value: Any) -> tuple[int, ...]:
+    if is_a(value, "numpy", "ndarray") or _is_frame(value):
+        return tuple(value.shape)
+    return (len(value),) if isinstance(value, list | dict | set) else ()
 
 
-def _scalar(value: Any) -> Any:
-    if _is(value, "numpy", "floating"):
-        return float(str(value))  # float32's own shortest digits, not those of its widening
-    return value.item() if _is(value, "numpy", "generic") else value
+def _is_frame(value: object) -> bool:
+    return any(is_a(value, package, "DataFrame", "Series") for package in ("pandas", "polars"))
+
+
+def _fit_results(fit: Any) -> Iterator[tuple[str, Any]]:
+    for name in _OF_A_FIT:
+        with (
+            suppress(Exception),
+            warnings.catch_warnings(action="ignore"),
+        ):  # not every model has all
+            yield name, getattr(fit, name)
 
 
 class _Copier:
@@ -76,13 +90,13 @@ class _Copier:
         self.size = 0
 
     def copy(self, value: Any, depth: int) -> Any:
-        value = _scalar(value)
+        value = scalar(value)
         self.items += 1
         if depth > limits.NESTING:
             raise _Refused(f"is nested deeper than the limit of {limits.NESTING}")
-        if _is(value, "numpy", "ndarray") and value.ndim == 0:
+        if is_a(value, "numpy", "ndarray") and value.ndim == 0:
             return self.copy(value[()], depth + 1)
-        packed = _is(value, "numpy", "ndarray") or _is(
+        packed = is_a(value, "numpy", "ndarray") or is_a(
             value, "pandas", "DataFrame", "Series", "Index"
         )
         if packed or isinstance(value, str):
@@ -93,13 +107,20 @@ class _Copier:
             raise _Refused(_TOO_LARGE)
         if packed or type(value) in _PLAIN:
             return value
+        if is_a(value, "polars", "DataFrame", "Series"):
+            if value.estimated_size() > limits.VARIABLE_BYTES:
+                raise _Refused(_TOO_LARGE)
+            frame = value.to_frame() if (series := len(value.shape) == 1) else value
+            return Columns(frame.to_dict(as_series=False), series)
+        if type(value).__module__.startswith("statsmodels") and hasattr(value, "params"):
+            return Record({name: self.copy(part, depth + 1) for name, part in _fit_results(value)})
         if isinstance(value, Enum):
             return self.copy(value.value, depth + 1)
         if dataclasses.is_dataclass(value) and not isinstance(value, type):
             return self._record(value, [field.name for field in dataclasses.fields(value)], depth)
         if isinstance(value, tuple) and hasattr(value, "_fields"):
             return self._record(value, value._fields, depth)
-        if _is(value, "types", "SimpleNamespace") or _is(value, "argparse", "Namespace"):
+        if is_a(value, "types", "SimpleNamespace") or is_a(value, "argparse", "Namespace"):
             return self._record(value, list(vars(value)), depth)
         if isinstance(value, dict):
             return {self._key(k, depth): self.copy(v, depth + 1) for k, v in value.items()}
@@ -130,37 +151,14 @@ class _Copier:
         return Record({n: self.copy(getattr(value, n), depth + 1) for n in names})
 
 
-def _cell(value: Any) -> Any:
-    value = _scalar(value)
-    if isinstance(value, tuple):
-        return tuple(map(_cell, value))
-    if type(value) in (type(None), bool, int, float, str, Decimal, Fraction):
-        return value
-    return None if str(value) in ("<NA>", "NaT") else str(value).removesuffix(" 00:00:00")
-
-
-def _table(frame: Any) -> Table:
-    index = frame.index
-    labels = tuple(map(_cell, index))
-    counted = index.dtype.kind == "i" and (
-        type(index).__name__ == "RangeIndex" or set(labels) == set(range(len(index)))
-    )
-    names = [] if counted and index.name is None else [name or "" for name in index.names]
-    columns = [
-        *(index.get_level_values(level) for level in range(len(names))),
-        *(frame.iloc[:, position] for position in range(frame.shape[1])),
-    ]
-    rows = tuple(zip(*(map(_cell, column.array) for column in columns), strict=True))
-    return Table(tuple(map(_cell, (*names, *frame.columns))), rows, len(names), labels)
-
-
 def _few_numbers(value: Any) -> tuple[tuple[str, Any], ...]:
     """Each number with the subscripts that reach it, or nothing if the values are too many."""
     try:
         leaves = []
+        most = limits.KEYED_VALUES if isinstance(value, dict | Record) else limits.TRACED_VALUES
         for leaf in _leaves(value, ""):
             leaves.append(leaf)
-            if len(leaves) > limits.TRACED_VALUES:
+            if len(leaves) > most:
                 return ()
     except _Refused:
         return ()
@@ -170,27 +168,31 @@ def _few_numbers(value: Any) -> tuple[tuple[str, Any], ...]:
 
 
 def _leaves(value: Any, key: str) -> Iterator[tuple[str, Any]]:
-    if getattr(value, "size", 0) > limits.TRACED_VALUES:
+    if isinstance(value, Columns):
+        return
+    if getattr(value, "size", len(value) if type(value) is list else 0) > limits.TRACED_VALUES:
+        if key:
+            return  # the rest of its dict or record still counts
         raise _Refused
     if isinstance(value, Record):
         children = [(f".{name}", item) for name, item in value.fields.items()]
     elif isinstance(value, dict):
-        children = [(f"[{_cell(name)!r}]", item) for name, item in value.items()]
-    elif _is(value, "pandas", "DataFrame"):
-        yield key, _table(value)
+        children = [(f"[{plain_cell(name)!r}]", item) for name, item in value.items()]
+    elif is_a(value, "pandas", "DataFrame"):
+        yield key, pandas_table(value)
         yield from [(key, None)] * (value.size - 1)
         return
-    elif _is(value, "pandas", "Series"):
+    elif is_a(value, "pandas", "Series"):
         children = [
-            (f".loc[{_cell(name)!r}]", item)
+            (f".loc[{plain_cell(name)!r}]", item)
             for name, item in zip(value.index, value.array, strict=True)
         ]
     elif type(value) in (list, tuple) or (
-        _is(value, "numpy", "ndarray") and not _is(value, "numpy", "matrix")
+        is_a(value, "numpy", "ndarray") and not is_a(value, "numpy", "matrix")
     ):
         children = [(f"[{position}]", item) for position, item in enumerate(value)]
     else:
-        yield key, _scalar(value)
+        yield key, scalar(value)
         return
     for step, child in children:
         yield from _leaves(child, key + step)

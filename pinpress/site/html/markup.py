@@ -9,7 +9,7 @@ from urllib.parse import quote
 
 from pinpress.model.accounts import CHECKED, Account, Verdict
 from pinpress.model.documents import Node
-from pinpress.model.problems import Problem, SiteError
+from pinpress.model.problems import Problem, SiteError, errors
 from pinpress.site.html.blocks import Blocks, Html
 from pinpress.site.html.formulas import Formulas
 from pinpress.site.html.tables import grid
@@ -34,12 +34,14 @@ class Markup:
         self._post = post
         self._blocks = blocks
         self._statements = verdict.statements
-        wrong = {(problem.line, problem.column) for problem in verdict.problems}
+        wrong = {
+            (problem.cell, problem.line, problem.column) for problem in errors(verdict.problems)
+        }
         self._receipts = sorted(
             (
                 a
                 for a in verdict.accounts
-                if a.account in CHECKED and (a.line, a.column) not in wrong
+                if a.account in CHECKED and (a.cell, a.line, a.column) not in wrong
             ),
             key=lambda a: a.start,
         )
@@ -102,7 +104,7 @@ class Markup:
             case "math":
                 return self._formulas.html(node)
             case "claim" if node.start in self._statements and not self._plain:
-                receipt = f"Checked: {self._statements[node.start]} holds"
+                receipt = f"Checked: {self._statements[node.start].expression} holds"
                 return _marked(self._without_receipts(node.children), receipt)
             case "link":
                 link = attrs.get("link")

@@ -1,0 +1,85 @@
+"""Finds the documents that belong to no site: those that a path names, and those in pyproject.toml."""
+
+import glob
+import os
+import re
+from contextlib import suppress
+from pathlib import Path
+
+from pinpress.documents.keys import parse_toml
+from pinpress.documents.reading import FORMATS, format_of, has_cells
+from pinpress.documents.text import decode, read_bytes
+from pinpress.files import relative_path
+
+PYPROJECT = "pyproject.toml"
+_TABLE = "tool.pinpress.documents"
+_NOT_WRITTEN = ("node_modules", "__pycache__", "site-packages", "_site", "_build", "_freeze")
+
+
+def configured(root: Path) -> dict[str, tuple[str, ...]]:
+    """Each document of `[tool.pinpress.documents]`, with what it is checked against."""
+    if not mentions_documents(root):
+        return {}
+    source = decode(PYPROJECT, read_bytes(root, PYPROJECT))
+    table = (
+        parse_toml(source, 0, len(source.text))
+        .get("tool", {})
+        .get("pinpress", {})
+        .get("documents", {})
+    )
+    found: dict[str, tuple[str, ...]] = {}
+    for pattern, against in table.items() if isinstance(table, dict) else [("documents", None)]:
+        at = max(source.text.find(pattern, source.text.index("tool.pinpress")), 0)
+        where = source.at(at, at + len(pattern))
+        against = [against] if isinstance(against, str) else against
+        if not (isinstance(against, list) and all(isinstance(item, str) for item in against)):
+            raise where.refuse(
+                f"`{pattern}` under [{_TABLE}] must be a list of files",
+                'write "README.md" = ["results.json"], with the name in quotes',
+            )
+        paths = [path for match in _matches(root, pattern) for path in documents_in(root, match)]
+        if not paths:
+            raise where.refuse(f"no document matches `{pattern}`", "correct it, or take it out")
+        sources = [
+            relative_path(m, root)
+            for item in against
+            for m in _matches(root, item) or [root / item]
+        ]
+        for path in paths:
+            found[path] = tuple(dict.fromkeys([*found.get(path, ()), *sources]))
+    return found
+
+
+def mentions_documents(root: Path) -> bool:
+    with suppress(OSError):
+        return bool(re.search(rb"(?m)^\s*\[tool\.pinpress", (root / PYPROJECT).read_bytes()))
+    return False
+
+
+def _matches(root: Path, pattern: str) -> list[Path]:
+    pattern = pattern.replace("\\", "/")
+    if (root / pattern).exists():
+        return [root / pattern]
+    return [root / match for match in sorted(glob.glob(pattern, root_dir=root, recursive=True))]
+
+
+def is_document(file: Path) -> bool:
+    kind = format_of(file.name)
+    return kind in FORMATS and (kind != "py" or has_cells(file))
+
+
+def documents_in(root: Path, target: Path) -> list[str]:
+    """The file itself, or those under a folder, each relative to `root`."""
+    if not target.is_dir():
+        return [relative_path(target, root)] if is_document(target) else []
+    found = []
+    for folder, folders, files in os.walk(target):
+        if {"pyvenv.cfg", ".pinpress-files"} & set(files) and folder != str(target):
+            folders.clear()
+            continue
+        folders[:] = sorted(n for n in folders if n[0] != "." and n not in _NOT_WRITTEN)
+        paths = (Path(folder, name) for name in sorted(files) if name[0] != ".")
+        found += [
+            relative_path(path, root) for path in paths if path.is_file() and is_document(path)
+        ]
+    return found

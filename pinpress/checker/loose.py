@@ -1,0 +1,141 @@
+"""Opens documents that belong to no site. Nothing is written unless a script has to run."""
+
+import posixpath
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from pinpress.checker.caching import refusals_as_problems
+from pinpress.checker.result_files import result_file, saved_run
+from pinpress.checker.sources import Runs, run_scripts
+from pinpress.checker.subjects import Subject
+from pinpress.documents.reading import document_bytes, format_of, is_notebook_file, read_document
+from pinpress.documents.text import decode, read_bytes
+from pinpress.files import relative_path
+from pinpress.model.accounts import snapshot_path
+from pinpress.model.documents import Document
+from pinpress.model.problems import COMMAND, Location, Problem, SiteError, shell_word
+from pinpress.model.runs import Project, Run, Script, Sources, claim_name
+from pinpress.run.runner import Runner
+
+
+class Loose:
+    """`wanted` has each document's path, and those of what it is checked against."""
+
+    def __init__(
+        self,
+        root: Path,
+        runner: Runner,
+        wanted: Mapping[str, Sequence[str]],
+        *,
+        run: bool,
+        arguments: Callable[[str], str],
+    ) -> None:
+        self._root = root
+        self._runner = runner
+        self._wanted = wanted
+        self._run = run
+        self._arguments = arguments
+        self._files: dict[tuple[str, str], Run] = {}
+        self.unreadable: dict[str, tuple[Problem, ...]] = {}
+        self.runs = Runs()
+
+    def subjects(self) -> Iterator[Subject]:
+        """One at a time where nothing runs, since a folder of notebooks may not fit in memory."""
+        waiting, named = {}, {}
+        for path, against in self._wanted.items():
+            try:
+                data = document_bytes(self._root, path)
+                document = read_document(path, data)
+                scripts, saved = self._sources(document, against)
+            except SiteError as error:
+                self.unreadable[path] = error.problems
+                continue
+            if scripts:
+                waiting[path], named[path] = (data, document, saved), (scripts, ())
+            else:
+                yield from self._subject(data, document, Sources(saved))
+        if named:
+            with refusals_as_problems(self._root):
+                self.runs = run_scripts(
+                    self._runner, Project(str(self._root)), named, store="loose-runs"
+                )
+        for path, (data, document, saved) in waiting.items():
+            runs, problems = self.runs.sources[path]
+            yield from self._subject(data, document, Sources({**runs, **saved}, problems))
+
+    def _sources(
+        self, document: Document, against: Sequence[str]
+    ) -> tuple[dict[str, Script], dict[str, Run]]:
+        scripts: dict[str, Script] = {}
+        saved: dict[str, Run] = {}
+        if (
+            (own := document.needs.own)
+            and document.language == "python"
+            and self._runs_cells(document)
+        ):
+            scripts["post"] = own
+        elif is_notebook_file(document.path) and (run := saved_run(document)):
+            saved["post"] = run
+        for path in against:
+            # From the document, so that its snapshot reads the same from any folder.
+            label = relative_path(self._root / path, (self._root / document.path).parent)
+            name = claim_name(path)
+            while name in scripts or name in saved:
+                name += f"_{format_of(path)}"
+            if format_of(path) == "py":
+                scripts[name] = Script(path, decode(path, read_bytes(self._root, path)).text, label)
+            else:
+                if (path, label) not in self._files:
+                    self._files[path, label] = result_file(self._root, path, label)
+                saved[name] = self._files[path, label]
+        return scripts, saved
+
+    def _runs_cells(self, document: Document) -> bool:
+        """A format that saves no outputs has nothing else to hold its snapshot's ties to."""
+        pinned = (self._root / snapshot_path(document.path)).is_file()
+        return self._run or (pinned and not is_notebook_file(document.path))
+
+    def _subject(self, data: bytes, document: Document, sources: Sources) -> Iterator[Subject]:
+        path = document.path
+        # What only a page would show wrongly is no concern of a lint.
+        problems = [p for p in document.problems if not p.warning]
+        if document.needs.own and "post" not in sources.runs and not sources.problems:
+            problems.append(
+                document.needs.own.locate(path, 1).warning(
+                    "skipped-file",
+                    "it holds no saved outputs, so its numbers were not checked against its cells",
+                    f"run `{COMMAND} check {shell_word(path)} --run`",
+                )
+            )
+        document = replace(document, problems=tuple(problems))
+        subject = Subject(self._root, data, document, sources, arguments=self._arguments(path))
+        if refusal := None if sources.problems else _out_of_reach(subject, sources):
+            self.unreadable[path] = (refusal,)
+        else:
+            yield subject
+
+
+def _out_of_reach(subject: Subject, sources: Sources) -> Problem | None:
+    """A snapshot that this command has too little to check, and must not overwrite."""
+    snapshot, where = subject.snapshot, Location(snapshot_path(subject.path))
+    if snapshot and snapshot.outputs:
+        return where.warning(
+            "skipped-file",
+            f"{subject.path} is a post of another site, so it was not checked",
+            "run the command in that site's folder, or name the folder with --site",
+        )
+    labels = {run.script.label for run in sources.runs.values()}
+    tied = {place.script for tie in (snapshot.ties if snapshot else ()) for place in tie.places}
+    if lacking := sorted(tied - labels - {"post"}) if labels <= {"post"} else []:
+        folder = posixpath.dirname(subject.path)
+        flags = " ".join(
+            f"--against {shell_word(posixpath.normpath(posixpath.join(folder, n)))}"
+            for n in lacking
+        )
+        return where.problem(
+            "bad-input",
+            f"the snapshot ties numbers to {', '.join(lacking)}, which this command was not given",
+            f"add {flags}, or list it under [tool.pinpress.documents] in pyproject.toml",
+        )
+    return None

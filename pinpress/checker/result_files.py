@@ -1,0 +1,127 @@
+"""Reads results that were computed elsewhere: JSON, CSV, a notebook's saved outputs, or any text."""
+
+import csv
+import json
+import pickle
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from pinpress import limits
+from pinpress.documents.reading import document_bytes, format_of, read_document
+from pinpress.documents.text import decode, read_bytes
+from pinpress.files import digest
+from pinpress.model.documents import Document, Source
+from pinpress.model.outputs import Output
+from pinpress.model.problems import Location
+from pinpress.model.runs import Run, RunResult, Script, Table
+from pinpress.numbers.reading import read_numbers
+from pinpress.terminal import as_shown
+
+
+def saved_run(document: Document, label: str = "post") -> Run | None:
+    """The outputs that a notebook holds, as if its cells had just given them."""
+    if (script := document.needs.own) is None:
+        return None
+    cells = tuple(cell.saved for cell in document.cells)
+    result = RunResult(cells=cells, digest=digest(script.source, repr(cells)), saved=True)
+    return Run(script._replace(label=label), result)
+
+
+def result_file(root: Path, path: str, label: str) -> Run:
+    kind = format_of(path)
+    if kind == "ipynb":
+        run = saved_run(read_document(path, document_bytes(root, path)), label)
+        return run or Run(Script(path, "", label), RunResult(saved=True))
+    data = read_bytes(
+        root, path, limits.RESULT_FILE_BYTES, "write a summary of it, and check against that"
+    )
+    source = decode(path, data)
+    if kind == "json":
+        result = _of_json(source)
+    elif kind in ("csv", "tsv"):
+        result = _of_csv(source)
+    else:
+        result = RunResult(cells=((Output.printed(as_shown(source.text.encode())),),))
+    return Run(Script(path, "", label), replace(result, digest=digest(data), saved=True))
+
+
+def _of_json(source: Source) -> RunResult:
+    try:
+        found = json.loads(source.text)
+        named = found if isinstance(found, dict) else {"rows": found}
+        small = {name: tuple(_leaves(value, "")) for name, value in named.items()}
+        return RunResult(variables={k: pickle.dumps(v) for k, v in named.items()}, small=small)
+    except (ValueError, RecursionError) as error:
+        raise source.at(getattr(error, "pos", 0)).refuse(
+            f"this is not valid JSON: {getattr(error, 'msg', 'it is too deep or too large')}",
+            "write it again; for a JSON value on each line, name the file .jsonl",
+        ) from None
+
+
+def _leaves(value: Any, path: str) -> Iterator[tuple[str, Any]]:
+    if isinstance(value, dict):
+        for key, item in value.items():
+            yield from _leaves(item, f"{path}[{key!r}]")
+    elif isinstance(value, list) and (table := _records(value)):
+        yield path, table
+    elif isinstance(value, list):
+        for position, item in enumerate(value):
+            yield from _leaves(item, f"{path}[{position}]")
+    elif isinstance(value, str) and len(numbers := read_numbers(value[:100])) == 1:
+        yield from [] if numbers[0].notation else [(path, numbers[0].value)]  # like "91.2%"
+    else:
+        yield path, value
+
+
+def _records(items: list[Any]) -> Table | None:
+    """A list of flat objects is a table, whose rows are known by name and not by position."""
+    if not items or not all(isinstance(item, dict) for item in items):
+        return None
+    if any(isinstance(value, dict | list) for item in items for value in item.values()):
+        return None
+    columns = tuple(dict.fromkeys(key for item in items for key in item))
+    rows = tuple(tuple(item.get(key) for key in columns) for item in items)
+    return Table(columns, rows, 0, tuple(range(len(rows))))
+
+
+def _of_csv(source: Source) -> RunResult:
+    lines = [line for line in source.text.split("\n") if line.strip(" ,;\t")]
+    stated = re.fullmatch(r"sep=(.)", lines[0]) if lines else None  # Excel's own first line
+    lines = lines[bool(stated) :]
+    delimiter = (
+        stated[1]
+        if stated
+        else max(
+            ",;\t|",
+            key=lambda d: (
+                sum(d in line for line in lines[:50]) + lines[0].count(d) / 100 if lines else 0
+            ),
+        )
+    )
+    try:
+        rows = [
+            [" ".join(c.split()) for c in row]
+            for row in csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+        ]
+    except csv.Error as error:
+        raise Location(source.path).refuse(
+            f"this is not valid CSV: {error}", "write it again"
+        ) from None
+    width = max(map(len, rows), default=0)
+    while len(rows) > 2 and width > 1 and not any(rows[0][1:]):
+        del rows[0]  # a title above the headers
+    for cell in (cell for row in rows for cell in row):
+        if re.fullmatch(r"-?(?:0,\d+|[\d.]+,(?:\d\d?|\d{4,}))%?", cell):
+            at = source.text.index(cell)
+            raise source.at(at, at + len(cell)).refuse(
+                f"{cell} has a decimal comma", "save the file with decimal points"
+            )
+    if not rows:
+        return RunResult()
+    head, *body = (tuple(row + [""] * (width - len(row))) for row in rows)
+    if any(re.fullmatch(r"-?\d*\.\d+(?:e-?\d+)?", cell) for cell in head):
+        head, body = ("",) * width, [head, *body]  # it has no headers
+    return RunResult(small={"rows": (("", Table(head, tuple(body), 0, tuple(range(len(body))))),)})

@@ -1,0 +1,319 @@
+"""Judges one number against the facts, with no snapshot: which one, if any, does it quote?"""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from decimal import Decimal
+from itertools import chain, islice, product
+from typing import Literal, NamedTuple
+
+from pinpress.checks.bounds import Bound, bound_of
+from pinpress.checks.exemptions import Exemption
+from pinpress.checks.mentions import Mention
+from pinpress.checks.scoring import Match, Scorer, label_fit, significant_digits
+from pinpress.facts.index import Facts
+from pinpress.model.documents import Document
+from pinpress.model.facts import Reading
+from pinpress.numbers.agreement import agrees
+from pinpress.numbers.reading import Number
+
+TRACED = 1.0  # the score of a source that is clearly meant
+AHEAD = 1.0  # of the best different quantity
+MISMATCH = 1.0
+_POSSIBLE = -2.0  # below this a literal or an unseen value is not even a candidate
+_MOST = 200  # facts of one value that are weighed
+_SCALES = {
+    "k": 3, "K": 3, "thousand": 3, "M": 6, "million": 6, "bn": 9, "B": 9, "billion": 9, "trillion": 12,
+}  # fmt: skip
+_POINTS = re.compile(r"\s?(?:(?:percentage )?points?|pp|pts)\b")
+OPPOSITE = re.compile(
+    r"(?i)\b(?:error|wrong|miss|mis\w+|remain\w*|rest|other|not|fail\w*|unexplained|incorrect\w*|left)\b"
+)
+_OF_P = re.compile(r"(?i)\bp(?:-?value)?\W*(?:is\W*)?\Z")
+
+
+class Judgement(NamedTuple):
+    kind: Literal["traced", "unsure", "none", "mismatch", "truncated", "holds", "false"]
+    matches: tuple[Match, ...] = ()  # the best first
+
+
+def readings(mention: Mention) -> list[Reading]:
+    """The ways in which the number may restate a value."""
+    number, after = mention.number, mention.sentence.after
+    found = [Reading()]
+    scale = re.match(r"\s?([A-Za-z]+)\b", after)
+    if number.percent or _POINTS.match(after):
+        found.append(Reading(shift=-2 if number.percent else 2))
+    elif scale and scale[1] in _SCALES:
+        found.append(Reading(shift=-_SCALES[scale[1]]))
+    elif re.match(r"/\d", after) or re.search(r"\d/\Z", mention.sentence.before):
+        found += [Reading(shift=2)] if mention.exempt == Exemption("split") else []
+    return found
+
+
+def is_a_step(match: Match, mention: Mention) -> bool:
+    """84.5% for a printed 84.5 is the value itself, and 1.2 million for 1,200,000 is worked out."""
+    return match.reading.complement or (bool(match.reading.shift) and not mention.number.percent)
+
+
+def same_quantity(a: Match, b: Match, mention: Mention) -> bool:
+    """Equal beyond what chance explains: in further digits, or under the same name."""
+    slack = max(
+        (m.fact.quantum or Decimal(0)).scaleb(m.reading.shift) / 2 + abs(m.value) / 10**9
+        for m in (a, b)
+    )
+    if not (a.value.is_finite() and b.value.is_finite()) or abs(a.value - b.value) > slack:
+        return False
+    same_source = a.fact.origin[:3] == b.fact.origin[:3] and a.fact.kind == b.fact.kind != "literal"
+    if same_source and a.fact.words != b.fact.words and a.fact.words and b.fact.words:
+        return False  # two cells of one table, or two lines of one printout
+    further = a.value != mention.number.value and b.value != mention.number.value
+    named = (
+        a.fact.words & b.fact.words
+        or a.fact.words & b.fact.context
+        or b.fact.words & a.fact.context
+    )
+    bare = not (a.fact.words and b.fact.words)
+    return bool(further or named or bare or significant_digits(mention.number) >= 3)
+
+
+class Judge:
+    def __init__(self, document: Document, facts: Facts) -> None:
+        self.facts = facts
+        self.scorer = Scorer(document, facts)
+
+    def judge(self, mention: Mention, *, reluctant: bool = False, quiet: bool = False) -> Judgement:
+        """A `reluctant` number has an account already, which only a fact that it names outranks.
+        A `quiet` one is never called a mismatch."""
+        if mention.number.form == "comma" or not self.facts.all:
+            return Judgement("none")
+        matches = self.sources(mention)
+        if bound := bound_of(mention.sentence):
+            return self._judge_bound(mention, bound, matches, reluctant)
+        found = self.choose(mention, matches, reluctant=reluctant)
+        if quiet or (found.kind == "traced" and found.matches[0].labelled == 1):
+            return found
+        if found.kind != "traced" and not reluctant and (cut := self._cut(mention)):
+            return Judgement("truncated", (cut,))
+        meant = self._meant(mention)
+        if (
+            meant
+            and not agrees(meant.value, mention.number)
+            and _outweighs(meant, matches, found, reluctant)
+        ):
+            turned = None if matches else self._complement(mention)
+            return Judgement("traced", (turned,)) if turned else Judgement("mismatch", (meant,))
+        if found.kind == "none" and not reluctant and (turned := self._complement(mention)):
+            return Judgement("traced", (turned,))
+        return found
+
+    def sources(self, mention: Mention, ways: Sequence[Reading] = ()) -> list[Match]:
+        """Every fact that agrees with the number, the best supported first."""
+        number, found = mention.number, []
+        for reading in ways or readings(mention):
+            for value, fact in self.facts.values.matching(_in_facts_terms(number, reading)):
+                if not (reading.shift < 0 and fact.percent):
+                    found.append(
+                        (fact, reading._replace(negated=not agrees(reading.of(value), number)))
+                    )
+        rivals = len({fact.value for fact, _ in found})
+        if len(found) > _MOST:
+            last, weights = self.scorer.cell_before(mention), mention.sentence.weights
+            found.sort(
+                key=lambda item: (-label_fit(item[0], weights), abs(item[0].origin.cell - last))
+            )
+        matches = (
+            self.scorer.as_source(
+                mention, fact, reading, rivals, reading.of(fact.value) == number.value
+            )
+            for fact, reading in found[:_MOST]
+        )
+        # A literal is not rounded in the telling, unless the sentence says so or has the digits.
+        exact = not number.hedged and significant_digits(number) < 3
+        kept = (
+            m
+            for m in matches
+            if not (exact and m.fact.kind == "literal" and not m.signals["exact"])
+        )
+        return sorted(kept, key=lambda match: -match.score)
+
+    def choose(
+        self, mention: Mention, matches: Sequence[Match], *, reluctant: bool = False
+    ) -> Judgement:
+        if (
+            matches
+            and matches[0].score >= TRACED
+            and not (reluctant and not _names_it(matches[0], mention))
+        ):
+            best = matches[0]
+            close = [m for m in matches if m.score > best.score - AHEAD]
+            if all(m is best or same_quantity(m, best, mention) for m in close):
+                return Judgement("traced", self._with_twins(mention, close, matches))
+        possible = (
+            m
+            for m in matches
+            if m.score >= _POSSIBLE
+            or (m.fact.shown and m.fact.kind != "literal" and not m.reading.shift)
+        )
+        candidates = () if reluctant else tuple(possible)[:50]
+        return Judgement("unsure" if candidates else "none", candidates)
+
+    def _with_twins(
+        self, mention: Mention, close: list[Match], matches: Sequence[Match]
+    ) -> tuple[Match, ...]:
+        """The variable behind a printed number has more digits, and a firm name outlasts a position."""
+        best = close[0]
+        behind = [
+            m
+            for m in matches
+            if m.fact.kind == "variable"
+            and m.fact.firm
+            and best.fact.kind == "printed"
+            and m.fact.origin.script == best.fact.origin.script
+            and same_quantity(m, best, mention)
+            and (
+                m.fact.words & (best.fact.words | best.fact.context)
+                or m.value != mention.number.value
+            )
+        ]
+        twins = close + [m for m in behind[:1] if not any(m is other for other in close)]
+        return tuple([m for m in twins if m.fact.firm] or [best])[:6]
+
+    def _cut(self, mention: Mention) -> Match | None:
+        number = mention.number
+        if number.whole or significant_digits(number) < 2:
+            return None
+        half = (number.quantum * Decimal("0.75")).copy_sign(number.value)
+        moved = replace(
+            mention, number=number._replace(value=number.value + half, quantum=number.quantum / 2)
+        )
+        found = (
+            self.scorer.as_source(mention, m.fact, m.reading, 1, False)
+            for m in self.sources(moved)[:3]
+            if m.fact.kind != "literal" and abs(m.value - number.value) < number.quantum
+        )
+        return next((match for match in found if match.score >= TRACED + 0.5), None)
+
+    def _complement(self, mention: Mention) -> Match | None:
+        """The error rate, for an accuracy. With no label to go by, it needs digits and nearness."""
+        number = mention.number
+        if (
+            not 0 < number.value < 1
+            or significant_digits(number) < 2
+            or not OPPOSITE.search(mention.context)
+        ):
+            return None
+        found = self.choose(mention, self.sources(mention, [Reading(complement=True)]))
+        return (
+            found.matches[0]
+            if found.kind == "traced" and found.matches[0].score >= TRACED + 1
+            else None
+        )
+
+    def subjects(self, mention: Mention) -> list[Match]:
+        """The facts that the sentence may be about, whatever their value, the likeliest first."""
+        weights = mention.sentence.weights
+        named = sorted((self.facts.by_word.get(word, []) for word in weights), key=len)
+        pool = dict.fromkeys(islice(chain.from_iterable(named), 3 * _MOST))
+        size, last = abs(mention.number.value), self.scorer.cell_before(mention)
+        ways = readings(mention)
+        for cell, part, reading in product(range(last - 2, last + 3), ("output", "code"), ways):
+            if among := self.facts.by_cell.get(("post", part, cell)):
+                centre = size.scaleb(-reading.shift)
+                pool |= dict.fromkeys(
+                    f for _, f in among.between(centre * 2 / 3, centre * 3 / 2)[:40]
+                )
+        if len(self.facts.all) <= 40:
+            pool |= dict.fromkeys(self.facts.all)
+        found = []
+        for fact in pool:
+            if fact.value.is_finite():
+                fitting = (way for way in ways if not (way.shift < 0 and fact.percent))
+                reading = min(fitting, key=lambda way: _distance(way.of(fact.value), size))
+                negated = fact.value < 0 and not mention.number.sign
+                found.append(self.scorer.as_meant(mention, fact, reading._replace(negated=negated)))
+        return sorted(found, key=lambda match: -match.score)
+
+    def _meant(self, mention: Mention) -> Match | None:
+        subjects = self.subjects(mention)
+        if not subjects or subjects[0].score < MISMATCH:
+            return None
+        best = subjects[0]
+        close = [m for m in subjects if m.score > best.score - AHEAD]
+        if any(agrees(m.value, mention.number) for m in close):
+            return None
+        # Between two values that the sentence names equally, it is unknown which one it misquotes.
+        differ = (
+            m for m in close if m.labelled and not same_quantity(m, best, mention) and m is not best
+        )
+        return None if any(differ) else best
+
+    def _judge_bound(
+        self, mention: Mention, bound: Bound, matches: list[Match], reluctant: bool
+    ) -> Judgement:
+        number, weights = mention.number, mention.sentence.weights
+        equal = self.choose(mention, matches, reluctant=reluctant)
+        if (
+            equal.kind == "traced"
+            and equal.matches[0].signals["exact"]
+            and not _OF_P.search(mention.sentence.before)
+        ):
+            return equal  # a threshold that the code has too
+        named = [
+            m
+            for m in self.subjects(mention)
+            if m.fact.kind != "literal"
+            and m.signals["beside"]
+            and m.labelled >= 0.75
+            and all(word in weights for word in m.fact.labels[0])
+            and not (number.percent and not 0 <= abs(m.value) <= 1)
+        ]
+        if not named:  # "over 90%" beside the only value that is about that
+            named = list(equal.matches[:1] if equal.kind == "traced" else ())
+        fit = max((m.signals["words"] + m.labelled for m in named), default=0)
+        named = [m for m in named if m.signals["words"] + m.labelled == fit]
+        if (
+            bound.asserted
+            and named
+            and all(m is named[0] or same_quantity(m, named[0], mention) for m in named)
+        ):
+            best = min(named, key=lambda m: m.fact.quantum or 0)
+            if bound.holds(best.value, number.value):
+                return Judgement("holds", (best,))
+            # Printed as 0.050, it may yet be under 0.05.
+            if best.value != number.value or best.fact.quantum is None:
+                return Judgement("false", (best,))
+        return (
+            Judgement("unsure", equal.matches)
+            if equal.matches and not reluctant
+            else Judgement("none")
+        )
+
+
+def _names_it(match: Match, mention: Mention) -> bool:
+    exact = match.signals["exact"] or not mention.number.whole or mention.number.percent
+    split = mention.exempt == Exemption("split") and match.signals["code"] and match.reading.shift
+    return bool(exact and (split or (match.signals["beside"] and match.labelled >= 0.7)))
+
+
+def _outweighs(meant: Match, matches: Sequence[Match], found: Judgement, reluctant: bool) -> bool:
+    """Whether a fact that disagrees is more surely meant than any that agrees."""
+    agreeing = max((match.labelled for match in matches), default=0)
+    if reluctant or (matches and agreeing >= meant.labelled > 0):
+        return False
+    if found.kind == "traced":
+        return (
+            meant.labelled >= 0.75
+            and meant.labelled >= agreeing + 0.2
+            and bool(meant.signals["beside"])
+        )
+    return not matches or meant.labelled > 0 or matches[0].score < meant.score - 2
+
+
+def _in_facts_terms(number: Number, reading: Reading) -> Number:
+    value, quantum = (n.scaleb(-reading.shift) for n in (number.value, number.quantum))
+    return number._replace(value=1 - value if reading.complement else value, quantum=quantum)
+
+
+def _distance(a: Decimal, b: Decimal) -> Decimal:
+    return abs(abs(a) - b) / (abs(a) + b or 1)

@@ -1,0 +1,225 @@
+"""The one model of how well a fact supports a number. docs/tracing.md says how it was fitted.
+
+A score is a weighted sum of signals, on the scale of log-odds. One set of weights asks whether an
+agreeing fact is the number's source; another, whether a disagreeing one is what the sentence means.
+"""
+
+import math
+import re
+from bisect import bisect_right
+from collections.abc import Mapping
+from decimal import Decimal
+from typing import NamedTuple
+
+from pinpress.checks.mentions import Mention
+from pinpress.facts.index import Facts
+from pinpress.facts.words import stem
+from pinpress.model.documents import Document
+from pinpress.model.facts import Fact, Reading
+from pinpress.model.problems import count
+from pinpress.numbers.reading import Number
+
+SOURCE = {
+    "always": -3.0,
+    "digits": 1.0,
+    "rarity": 0.5,
+    "labels": 3.0,
+    "words": 0.5,
+    "beside": 1.0,
+    "code": 1.0,
+    "other labels": -1.0,
+    "near": 2.5,
+    "rivals": -0.5,
+    "exact": 0.5,
+    "literal": -0.5,
+    "small": -1.0,
+    "formula": -0.5,
+    "name": -1.0,
+    "supposed": -0.5,
+    "position": -0.3,
+    "unseen": -1.0,
+    "rescaled": -0.5,
+    "few facts": 1.0,
+    "row": -0.5,
+}
+MEANT = {
+    "always": -7.0,
+    "digits": 1.0,
+    "labels": 3.0,
+    "words": 1.0,
+    "beside": 1.0,
+    "code": 1.0,
+    "other labels": -1.0,
+    "near": 2.5,
+    "crowd": -1.0,
+    "gap": -2.0,
+    "literal": -0.5,
+    "small": -1.0,
+    "formula": -1.5,
+    "name": -1.0,
+    "supposed": -1.5,
+    "position": -0.3,
+    "unseen": -1.0,
+    "rescaled": -1.0,
+    "few facts": 1.0,
+    "unlike": -2.0,
+    "hedged": -0.5,
+    "row": -0.5,
+    "round": -1,
+}
+_BY_DISTANCE = (1.0, 0.65, 0.5, 0.4, 0.3, 0.25, 0.2, 0.15, 0.1)
+_SUPPOSED = re.compile(
+    r"(?i)\b(?:if|suppose|imagine|assume|assuming|say|example|e\.g|instance|typically|usually|often|would"
+    r"|could|might|should|whether|unless|previous(?:ly)?|earlier|originally|published|paper|instead of)\b"
+)
+_NAME = re.compile(r"\b[A-Z][A-Za-z]+ \Z")
+
+Signals = dict[str, float]
+
+
+class Match(NamedTuple):
+    fact: Fact
+    reading: Reading
+    score: float
+    signals: Signals
+
+    @property
+    def value(self) -> Decimal:
+        """As the prose would write it."""
+        return self.reading.of(self.fact.value)
+
+    @property
+    def labelled(self) -> float:
+        return self.signals["labels"]
+
+
+def significant_digits(number: Number) -> int:
+    """A whole number's last zeros don't count, since round numbers meet by chance."""
+    digits = "".join(map(str, number.value.as_tuple().digits)).lstrip("0")
+    return max(len(digits.rstrip("0") if number.whole or number.exponent else digits), 1)
+
+
+def label_fit(fact: Fact, weights: Mapping[str, float]) -> float:
+    """From 0 to 1: how fully the sentence names the fact, by its column and by its row."""
+    fit = 0.0
+    for label in fact.labels:
+        if shared := [weights[word] for word in label if word in weights]:
+            fit += (max(shared) + sum(shared) / len(label)) / 2
+    return fit / len(fact.labels) if fit else 0.0
+
+
+def shared_words(fact: Fact, mention: Mention) -> list[str]:
+    return sorted(fact.words.intersection(mention.sentence.weights))
+
+
+class Scorer:
+    def __init__(self, document: Document, facts: Facts) -> None:
+        self._facts = facts
+        self._cells = [cell.lines[0] for cell in document.cells]
+        self._ends = [cell.lines[-1] for cell in document.cells]
+        self._calls = [(call.where.cell, call.where.line, call.script) for call in document.calls]
+        self._source = document.source
+
+    def cell_before(self, mention: Mention) -> int:
+        return bisect_right(self._cells, mention.start) - 1
+
+    def as_source(
+        self, mention: Mention, fact: Fact, reading: Reading, rivals: int, exact: bool
+    ) -> Match:
+        signals, number = self._signals(mention, fact, reading), mention.number
+        # How many of the values around the fact would have matched a number of this precision.
+        chance = self._crowd(fact, 2) * 10.0 ** -min(significant_digits(number), 9) * 3
+        signals |= {
+            "rarity": min(-math.log10(chance), 3),
+            "rivals": math.log(rivals),
+            "exact": exact,
+        }
+        return Match(fact, reading, _sum(SOURCE, signals), signals)
+
+    def as_meant(self, mention: Mention, fact: Fact, reading: Reading) -> Match:
+        signals, number = self._signals(mention, fact, reading), mention.number
+        value, size = abs(reading.of(fact.value)), abs(number.value)
+        whole = value == value.to_integral_value()
+        # A count is not misquoted with decimals, nor a printed value with more than it has.
+        coarse = fact.quantum is not None and fact.quantum.scaleb(reading.shift) > number.quantum
+        signals |= {
+            "gap": min(abs(float(value.ln() - size.ln())), 1) if value and size else 1,
+            "crowd": math.log(self._crowd(fact, 1.5)) * (1 - signals["labels"]),
+            "unlike": (whole and not number.whole)
+            or coarse
+            or (fact.percent and not number.percent),
+            "hedged": number.hedged,
+            "round": number.whole
+            and number.value % (Decimal("0.05") if number.percent else 10) == 0,
+        }
+        return Match(fact, reading, _sum(MEANT, signals), signals)
+
+    def _signals(self, mention: Mention, fact: Fact, reading: Reading) -> Signals:
+        number, (before, _, weights, beside) = mention.number, mention.sentence
+        own = fact.words
+        shared = [word for word in own if word in weights]
+        in_code = sum(
+            weights[word] for word in fact.context - own if word in weights and len(word) > 1
+        )
+        telling = any(len(word) > 1 and not word[0].isdigit() for word in own)
+        return {
+            "always": 1,
+            "digits": min(significant_digits(number), 4),
+            "labels": label_fit(fact, weights),
+            "words": min(sum(weights[word] for word in shared), 2),
+            "beside": not beside.isdisjoint(own),
+            "code": min(in_code, 2),
+            "other labels": telling and not shared,
+            "row": len(fact.labels) > 1 and fact.labels[1].isdisjoint(weights),
+            "near": self._nearness(mention, fact),
+            "literal": fact.kind == "literal",
+            "small": number.whole and not number.percent and abs(number.value) <= 10,
+            "formula": mention.passage.in_math(number.start) or mention.passage.kind == "pre",
+            "name": number.whole and not number.percent and bool(_NAME.search(before[-20:])),
+            "supposed": bool(_SUPPOSED.search(before)),
+            "position": not fact.firm,
+            "unseen": not fact.shown,
+            "rescaled": reading != Reading(negated=reading.negated),
+            "few facts": 1 / len(self._facts.all) ** 0.5,
+        }
+
+    def _crowd(self, fact: Fact, factor: float) -> int:
+        """How many values of about its size stand with the fact."""
+        among = self._facts.by_cell.get(fact.origin[:3]) if fact.shown else None
+        size, by = abs(fact.value), Decimal(factor)
+        return max((among or self._facts.values).count_between(size / by, size * by), 1)
+
+    def _nearness(self, mention: Mention, fact: Fact) -> float:
+        if fact.origin.script != "post" or fact.origin.cell >= len(self._cells):
+            where = mention.where(self._source)
+            at = bisect_right(self._calls, (where.cell, where.line, ""))
+            beside = [script for _, _, script in self._calls[max(at - 1, 0) : at + 1]]
+            return 0.8 if fact.origin.script in beside else 0.6
+        last, cell = self.cell_before(mention), fact.origin.cell
+        between = last - cell if cell <= last else cell - last - 1
+        # Prose follows the output that it quotes, and comes before the code that it announces.
+        edge = self._ends[last] if cell <= last else self._cells[last + 1]
+        usual = 1 if (cell <= last) != (fact.kind == "literal") else 0.8
+        near = _BY_DISTANCE[between] if between < len(_BY_DISTANCE) else 0
+        return usual * near / (1 + abs(mention.start - edge) / 2500)
+
+
+def _sum(weights: Mapping[str, float], signals: Signals) -> float:
+    return sum(weight * signals[name] for name, weight in weights.items())
+
+
+def reasons(match: Match, mention: Mention) -> str:
+    """For `explain`."""
+    signals, fact = match.signals, match.fact
+    spelled = {stem(word): word for word in re.findall(r"\w+(?:\.\d+)?", mention.context)}
+    shared = [spelled.get(word, word) for word in shared_words(fact, mention)]
+    parts = [
+        count(significant_digits(mention.number), "digit"),
+        f"shares “{' '.join(shared)}”" if shared else "shares no label",
+        "words in its code" if signals["code"] else "",
+        "stands beside it" if signals["near"] > 0.62 else "",
+        count(others, "other value") + " as close"
+        if (others := round(math.exp(signals.get("rivals", 0))) - 1)
+        else "",
+    ]
+    return f"{', '.join(filter(None, parts))}; score {match.score:.1f}"

@@ -1,0 +1,58 @@
+"""Works a document's sums, and offers an account for each number that is part of one."""
+
+from collections.abc import Sequence
+
+from pinpress.checks.findings import Findings
+from pinpress.checks.mentions import Mention, Offer
+from pinpress.checks.sums.checker import Sums
+from pinpress.checks.sums.sides import TooLarge
+from pinpress.model.documents import Passage
+from pinpress.model.problems import Location
+
+_ALLOW = "or, if it is meant so, write [the whole sum](=given)"
+
+
+class SumAccounts:
+    def __init__(self, findings: Findings, *, strict_limits: bool) -> None:
+        self._findings = findings
+        self._strict_limits = strict_limits
+        self._sums = Sums()
+        self.offers: dict[Mention, Offer] = {}
+        self.passed_over: dict[Mention, str] = {}  # with the name of the guard
+        self.all_hold = True
+
+    def check(self, passage: Passage, mentions: Sequence[Mention]) -> None:
+        def where(start: int, end: int) -> Location:
+            return self._findings.source.at(passage.offsets[start], passage.offsets[end - 1] + 1)
+
+        by_start = {mention.number.digits[0]: mention for mention in mentions}
+        try:
+            for step, text, fault, shown, result, guard in self._sums.check(passage):
+                source = text if len(text) < 120 else f"{text[:60]} … {text[-50:]}"
+                for token in (*step.left.leaves(), *step.right.leaves()):
+                    assert token.number
+                    mention = by_start[token.number.digits[0]]
+                    if guard:
+                        self.passed_over[mention] = guard
+                    elif mention not in self.offers:
+                        gives = step.right.bare and token.start >= step.right_span[0]
+                        self.offers[mention] = Offer("worked", source, result if gives else None)
+                if fault:
+                    self.all_hold = False
+                    help = f"correct this step and those after it; {_ALLOW}"
+                    self._findings.problems.append(
+                        where(*step.right_span).problem("arithmetic", fault, help, label=shown)
+                    )
+        except TooLarge as error:
+            reason, start = error.args
+            claim = passage.claim_at(start)
+            if self._strict_limits and not (claim and claim.expression == "given"):
+                help = f"put it in `inline code`; {_ALLOW}"
+                self._findings.problems.append(
+                    where(start, start + 1).problem("bad-input", f"this arithmetic {reason}", help)
+                )
+
+    def repeated(self, mention: Mention) -> Offer | None:
+        """For a later mention of a sum's result."""
+        found = self._sums.mentioned(mention.number, mention.start)
+        return Offer("worked", found[1], found[0]) if found else None

@@ -1,0 +1,132 @@
+"""The commands and their options."""
+
+import argparse
+import re
+from collections.abc import Sequence
+
+from pinpress import __version__
+from pinpress.files import StrPath
+
+_DEFAULTS = {
+    "jobs": None,
+    "scheduler": None,
+    "fresh": False,
+    "json": False,
+    "url": None,
+    "posts": (),
+    "downloads": False,
+    "strict": False,
+    "retie": (),
+}
+
+
+def parse_arguments(argv: Sequence[str] | None, site: StrPath) -> argparse.Namespace:
+    return argparse.Namespace(**{**_DEFAULTS, "site": site, **vars(_parser().parse_args(argv))})
+
+
+def _positive(text: str) -> int:
+    if not (text.isdecimal() and int(text) > 0):
+        raise argparse.ArgumentTypeError("give a whole number above 0")
+    return int(text)
+
+
+def _file_line(text: str) -> tuple[str, int, int]:
+    if not (found := re.fullmatch(r"(.+?)(?::cell ?(\d{1,9}))?:(\d{1,9})", text)):
+        raise argparse.ArgumentTypeError(
+            'give FILE:LINE, like posts/ridge.md:88 or "a.ipynb:cell 12:3"'
+        )
+    return found[1], int(found[2] or 0), int(found[3])
+
+
+def _parser() -> argparse.ArgumentParser:
+    # With no defaults here, an option may stand before the command or after it.
+    anywhere, running, reporting, building = (
+        argparse.ArgumentParser(add_help=False, argument_default=argparse.SUPPRESS)
+        for _ in range(4)
+    )
+    anywhere.add_argument("--site", metavar="DIR", help="the site's folder")
+    running.add_argument(
+        "--jobs",
+        "-j",
+        type=_positive,
+        metavar="N",
+        help="scripts to run at once (default: one a core)",
+    )
+    running.add_argument(
+        "--scheduler", metavar="ADDRESS", help="run the scripts on this Dask cluster"
+    )
+    running.add_argument(
+        "--fresh", action="store_true", help="ignore the cache, and start each script anew"
+    )
+    reporting.add_argument(
+        "--json", action="store_true", help="print the problems and numbers as JSON"
+    )
+    reporting.add_argument("--strict", action="store_true", help="fail on warnings too")
+    building.add_argument("--url", help="the site's address, in place of the one in site.toml")
+    parser = argparse.ArgumentParser(
+        prog="pinpress",
+        description="Check the numbers in notebooks and Markdown against their code, and publish a blog.",
+        parents=[anywhere, running, reporting, building],
+    )
+    parser.add_argument("--version", action="version", version=f"pinpress {__version__}")
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND")
+
+    def add(
+        name: str, help: str, *parents: argparse.ArgumentParser, posts: int | str | None = None
+    ) -> argparse.ArgumentParser:
+        subparser = commands.add_parser(
+            name, help=help, description=help, parents=[anywhere, *parents]
+        )
+        if posts:
+            subparser.add_argument(
+                "posts",
+                nargs=posts,
+                metavar="PATH",
+                help="a post's name, a document, or a folder of documents",
+            )
+            subparser.add_argument(
+                "--against",
+                action="append",
+                default=[],
+                metavar="FILE",
+                help="a script to run, or a file of results",
+            )
+            subparser.add_argument(
+                "--run",
+                action="store_true",
+                help="run a document's cells, and don't use its saved outputs",
+            )
+        return subparser
+
+    add("build", "run, check, render and publish (the default)", running, reporting, building)
+    check = add("check", "run and check, and publish nothing", running, reporting, posts="*")
+    check.add_argument(
+        "--downloads", action="store_true", help="also unpack each post's zip and run it"
+    )
+    pin = add("pin", "accept today's outputs into the snapshots", running, posts="*")
+    pin.add_argument(
+        "--accept", action="store_true", help="record the unaccounted numbers as given"
+    )
+    pin.add_argument(
+        "--retie",
+        type=_file_line,
+        action="append",
+        default=[],
+        metavar="FILE:LINE",
+        help="trace this line's numbers afresh",
+    )
+    fix = add("fix", "rewrite drifted numbers in their documents", running, posts="*")
+    fix.add_argument("--dry-run", action="store_true", help="show the diff and change nothing")
+    add("review", "decide, one at a time, the numbers that need a person", running, posts="*")
+    add("explain", "list every number of a document with its account", running, posts="+")
+    add(
+        "audit",
+        "change each number in memory, and list the changes that no check catches",
+        running,
+        posts="*",
+    )
+    serve = add("serve", "preview on localhost, rebuilt on save", running)
+    serve.add_argument("--port", type=int, default=8000, help="default: 8000; 0 takes any free one")
+    add("init", "start a site").add_argument("folder", metavar="DIR")
+    add("new", "start a post").add_argument("title", nargs="+", metavar="TITLE")
+    return parser

@@ -1,0 +1,21 @@
+"""`fix`: rewrites the numbers that have drifted, where the new value is certain."""
+
+from pinpress.checker.subjects import Subject
+from pinpress.commands.pin import SETTLED_BY_PIN
+from pinpress.documents.editing import edits_as_diff, write_edits
+from pinpress.model.accounts import Report
+from pinpress.model.problems import SiteError, errors
+
+
+def fix(subject: Subject, *, dry_run: bool) -> Report:
+    verdict = subject.verdict()
+    problems = errors(verdict.problems)
+    left = tuple(p for p in problems if p.code not in SETTLED_BY_PIN and p not in verdict.fixable)
+    changes = edits_as_diff(subject.document.source, verdict.edits) if verdict.edits else ""
+    try:
+        if changes and not dry_run:
+            write_edits(subject.root, subject.path, subject.data, verdict.edits)
+    except SiteError as error:
+        return Report(subject.path, (*error.problems, *left))
+    needs_pin = any(p.code in SETTLED_BY_PIN for p in problems) or bool(changes and verdict.ties)
+    return Report(subject.path, left, changes, needs_pin=needs_pin)

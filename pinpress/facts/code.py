@@ -1,0 +1,231 @@
+"""Reads a script's code: its literals, where its variables are set, and what each print shows."""
+
+import ast
+import re
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from decimal import Decimal
+from functools import cached_property
+from typing import NamedTuple
+
+from pinpress.facts.words import names
+from pinpress.model.facts import Fact, Words
+from pinpress.model.runs import Script
+from pinpress.numbers.agreement import as_decimal
+
+_MAGIC = re.compile(r"^([ \t]*)(?:%time(?:it)? +(?!-)|[%!?].*)", re.M)
+# These say how a result looks, and are hardly ever what a sentence is about.
+_COSMETIC = frozenset(
+    """figsize fontsize labelsize dpi lw linewidth linewidths markersize ms s zorder pad labelpad
+    rotation xytext bbox_to_anchor subplots subplot add_subplot axis xlim ylim set_xlim set_ylim
+    text annotate legend round head tail set_option rc margin""".split()
+)
+
+
+class Assignment(NamedTuple):
+    cell: int
+    line: int
+    context: Words
+    firm: bool  # not a name that is used again for one thing after another
+
+
+class Shower(NamedTuple):
+    """A call of `print` or `display`, or a cell's last expression."""
+
+    code: str
+    text: str  # the words that it prints as they are
+    context: Words
+    once: bool
+
+
+class Code:
+    def __init__(self, script: Script) -> None:
+        self._script = script
+        self._cells = [(first, _parse(code)) for first, code in script.cells]
+
+    @cached_property
+    def assignments(self) -> dict[str, Assignment]:
+        """The last of each top-level name."""
+        found: dict[str, Assignment] = {}
+        for cell, (first, tree) in enumerate(self._cells):
+            for node, looped in _statements(tree.body, False):
+                targets = getattr(node, "targets", [getattr(node, "target", None)])
+                value = getattr(node, "value", None) or getattr(node, "iter", None)
+                if value is None:
+                    continue
+                used = {n.id for n in ast.walk(value) if isinstance(n, ast.Name)}
+                for name in (n for target in targets if target for n in _bound_names(target)):
+                    before = found.get(name)
+                    if before and (name in used or isinstance(node, ast.AugAssign)):
+                        firm = before.firm
+                    else:
+                        firm = not (before or looped or isinstance(node, ast.For))
+                    found[name] = Assignment(
+                        cell, first + node.lineno - 1, _code_words(value), firm
+                    )
+        return found
+
+    def showers(self, cell: int) -> list[Shower]:
+        body = self._cells[cell][1].body if cell < len(self._cells) else []
+        found = []
+        for node, _ in _statements(body, False):
+            if isinstance(node, ast.Expr) and (
+                _called(node.value) in ("print", "display") or node is body[-1]
+            ):
+                texts = (n.value for n in ast.walk(node) if isinstance(n, ast.Constant))
+                text = " ".join(t for t in texts if isinstance(t, str))
+                found.append(Shower(_brief(node), text, self._meaning(node, cell), node in body))
+        return found
+
+    def signature(self, cell: int) -> str:
+        """What tells a cell from others that print the same words."""
+        body = self._cells[cell][1].body if cell < len(self._cells) else []
+        doing = (n for n in body if not isinstance(n, ast.Import | ast.ImportFrom))
+        return next(map(_brief, doing), "") if self._script.cell_ends else ""
+
+    def literals(self) -> Iterator[Fact]:
+        for cell, (first, tree) in enumerate(self._cells):
+            for statement in tree.body:
+                context = None
+                for node, value, name, call, alone in _literals(statement, "", "", True):
+                    context = _code_words(statement) if context is None else context
+                    line = first + node.lineno - 1
+                    what = f"{name} in {call}()" if name and call else name or f"{call}()"
+                    yield Fact(
+                        value,
+                        "literal",
+                        Origin(self._script.label, "code", cell, line, name),
+                        f"literal {what}" if name or call else "literal",
+                        f"{printer(self._script)} has “{self._line(line)}”",
+                        (names(name),) if names(name) else (),
+                        context,
+                        (_heading(statement),),
+                        firm=alone and bool(name),
+                    )
+
+    @cached_property
+    def _lines(self) -> list[str]:
+        return self._script.source.split("\n")
+
+    def _line(self, number: int) -> str:
+        return shortened(self._lines[number - 1].partition("  #")[0])
+
+    def _meaning(self, node: ast.AST, cell: int) -> Words:
+        """Its words, with those that the cell has just computed its variables from."""
+        used = (self.assignments.get(n.id) for n in ast.walk(node) if isinstance(n, ast.Name))
+        return _code_words(node).union(*(a.context for a in used if a and a.cell == cell))
+
+
+def printer(script: Script) -> str:
+    return "the post's code" if script.label == "post" else script.label
+
+
+def shortened(text: str, most: int = 120) -> str:
+    text = " ".join(text[: most * 8].split())
+    return text if len(text) <= most else text[:most] + "…"
+
+
+def _parse(code: str) -> ast.Module:
+    """A cell that is no Python has no literals, and its output is read all the same."""
+    for text in (code, _MAGIC.sub(r"\1pass; ", code)):
+        with (
+            suppress(SyntaxError, ValueError, RecursionError, MemoryError),
+            warnings.catch_warnings(action="ignore"),
+        ):
+            return ast.parse(text)
+    return ast.Module([], [])
+
+
+def _statements(body: Sequence[ast.stmt], looped: bool) -> Iterator[tuple[ast.stmt, bool]]:
+    """Those of the top level, each with whether every turn of a loop runs it."""
+    for node in body:
+        if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
+            continue
+        yield node, looped
+        inner = looped or isinstance(node, ast.For | ast.While)
+        for block in ("body", "orelse", "finalbody"):
+            yield from _statements(getattr(node, block, ()), inner)
+
+
+def _bound_names(target: ast.AST) -> list[str]:
+    nodes = ast.walk(target)
+    return [n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)]
+
+
+def _called(node: ast.AST) -> str:
+    function = node.func if isinstance(node, ast.Call) else None
+    return str(getattr(function, "attr", None) or getattr(function, "id", ""))
+
+
+def _code_words(node: ast.AST) -> Words:
+    texts = []
+    for part in ast.walk(node):
+        for field_name in ("id", "attr", "arg", "name", "value"):
+            if isinstance(text := getattr(part, field_name, None), str):
+                texts.append(text[:80])
+    return frozenset().union(*map(names, texts[:200]))
+
+
+def _brief(node: ast.AST) -> str:
+    with suppress(RecursionError, ValueError):
+        return shortened(ast.unparse(node).partition("\n")[0], 100)
+    return ""
+
+
+def _heading(statement: ast.stmt) -> str:
+    """What a statement sets or defines, which stays when its numbers change."""
+    targets = getattr(statement, "targets", ())
+    return str(getattr(statement, "name", "") or " ".join(map(_brief, targets)))
+
+
+def _literals(
+    node: ast.AST, name: str, call: str, alone: bool
+) -> Iterator[tuple[ast.expr, Decimal, str, str, bool]]:
+    """Each number, the name and the call that it is given to, and whether it is all they get."""
+    pending = [(node, name, call, alone)]
+    while pending:
+        node, name, call, alone = pending.pop()
+        negative = isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.USub)
+        number = node.operand if isinstance(node, ast.UnaryOp) and negative else node
+        if isinstance(number, ast.Constant):
+            value = as_decimal(number.value)
+            if value is not None and not {name, call} & _COSMETIC:
+                yield number, value.copy_negate() if negative else value, name, call, alone
+        elif not isinstance(node, ast.JoinedStr):
+            pending += list(_parts(node, name, call))[::-1]
+
+
+def _parts(node: ast.AST, name: str, call: str) -> Iterator[tuple[ast.AST, str, str, bool]]:
+    match node:
+        case ast.Assign(targets=[ast.Tuple(elts=targets)], value=ast.Tuple(elts=values)):
+            yield from ((v, _name(t), "", True) for t, v in zip(targets, values, strict=False))
+        case ast.Assign(targets=[target, *_]) | ast.AnnAssign(target=target) if node.value:
+            yield node.value, _name(target), "", True
+        case ast.Call():
+            yield node.func, "", call, False
+            yield from ((value, "", _called(node), False) for value in node.args)
+            yield from ((k.value, k.arg or "", _called(node), True) for k in node.keywords)
+        case ast.arguments():
+            last = [*node.posonlyargs, *node.args][::-1]
+            pairs = [*zip(last, node.defaults[::-1], strict=False)][::-1]
+            for argument, default in (*pairs, *zip(node.kwonlyargs, node.kw_defaults, strict=True)):
+                yield from [(default, argument.arg, call, True)] if default else ()
+        case ast.Dict():
+            for key, value in zip(node.keys, node.values, strict=True):
+                text = _name(key) if key else ""
+                yield value, f"{name} {text}".strip(), call, bool(text)
+        case ast.Compare():
+            yield from (
+                (part, _name(node.left), "", False) for part in (node.left, *node.comparators)
+            )
+        case _:
+            kept = name if isinstance(node, ast.List | ast.Tuple | ast.BinOp) else ""
+            yield from ((child, kept, call, False) for child in ast.iter_child_nodes(node))
+
+
+def _name(node: ast.AST) -> str:
+    if isinstance(node, ast.Subscript):
+        return _name(node.slice) or _name(node.value)
+    text = getattr(node, "id", None) or getattr(node, "attr", None) or getattr(node, "value", "")
+    return text[:60] if isinstance(text, str) else ""

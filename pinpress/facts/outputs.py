@@ -1,0 +1,139 @@
+"""Turns what each cell showed into facts, and into the text that a snapshot keeps."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from html import unescape
+from itertools import accumulate
+
+from pinpress.facts.code import Code, Shower, printer, shortened
+from pinpress.facts.html_tables import html_grids
+from pinpress.facts.noise import steady_line, without_noise
+from pinpress.facts.printed import printed_numbers
+from pinpress.facts.tables import Grid, entries
+from pinpress.facts.words import names
+from pinpress.model.facts import Fact
+from pinpress.model.outputs import Output
+from pinpress.model.runs import Run, Script
+
+_NO_TEXT = ("image/", "application/vnd.", "application/javascript")
+
+
+def shown_parts(outputs: Iterable[Output]) -> Iterator[str | Grid]:
+    """What a reader can read, in order. The text that stands in for a picture is not among it."""
+    for output in outputs:
+        forms = output.forms
+        if output.kind == "stdout":
+            yield output.text
+        elif output.kind != "display" or any(kind.startswith(_NO_TEXT) for kind in forms):
+            continue
+        elif html := forms.get("text/html"):
+            html = re.sub(r"(?is)<(style|script|svg)\b.*?</\1>", "", html)
+            yield from html_grids(html) if "<table" in html else ()
+            rest = re.sub(r"(?is)<table.*</table>|</(?:p|div|li|h\d)>|<br/?>", "\n", html)
+            if text := unescape(re.sub(r"<[^<>]*>", "", rest)).strip():
+                yield re.sub(r"\n\s*\n", "\n", text) + "\n"
+        else:
+            yield (forms.get("text/markdown") or output.text) + "\n"
+
+
+def shown_lines(outputs: Iterable[Output]) -> list[str]:
+    return "".join(
+        part
+        if isinstance(part, str)
+        else "".join(" | ".join(row) + "\n" for row in (part.headers, *part.rows))
+        for part in shown_parts(outputs)
+    ).split("\n")
+
+
+def output_facts(run: Run, code: Code, volatile: Sequence[re.Pattern[str]]) -> Iterator[Fact]:
+    done = 0  # the lines of the whole printed output, as format 1 counted them
+    for cell, outputs in enumerate(run.result.cells):
+        showers, line = code.showers(cell), 0
+        parts = list(shown_parts(outputs))
+        for part in parts:
+            last = showers[-1:] if part is parts[-1] and outputs[-1].kind == "display" else []
+            origin = Origin(run.script.label, "output", cell, line)
+            if isinstance(part, Grid):
+                yield from _of_table(part, run.script, origin, last or showers, code, volatile)
+                line += len(part.rows) + 1
+            else:
+                lines = [steady_line(text, volatile) for text in part.split("\n")]
+                yield from _of_text(lines, run.script, origin, done, last or showers, code)
+                line += len(lines) - 1
+                done += sum(text is not None for text in lines[:-1])
+
+
+def _of_table(
+    grid: Grid,
+    script: Script,
+    origin: Origin,
+    showers: list[Shower],
+    code: Code,
+    volatile: Sequence[re.Pattern[str]],
+) -> Iterator[Fact]:
+    context = frozenset[str]().union(*(shower.context for shower in showers))
+    heading = showers[0].code if len(showers) == 1 else code.signature(origin.cell)
+    hidden = {
+        n
+        for n, row in enumerate(grid.rows)
+        if volatile and steady_line(" | ".join(row), volatile) is None
+    }
+    for entry in entries(Grid(grid.headers, [list(map(without_noise, row)) for row in grid.rows])):
+        if entry.row not in hidden:
+            yield Fact(
+                entry.number.value,
+                "table",
+                origin._replace(line=origin.line + entry.row + 2),
+                f"shows {entry.key}",
+                f"{printer(script)} shows “{shortened(entry.key)}” in a table",
+                entry.labels,
+                context,
+                (heading,),
+                entry.firm,
+                quantum=entry.number.quantum,
+                percent=entry.number.percent,
+            )
+
+
+def _of_text(
+    steady: list[str | None],
+    script: Script,
+    origin: Origin,
+    done: int,
+    showers: list[Shower],
+    code: Code,
+) -> Iterator[Fact]:
+    lines = [line or "" for line in steady]
+    counted = list(accumulate(line is not None for line in steady))
+    filled = [at for at, line in enumerate(lines) if line]
+    # Where each print gives one line, or there is only one, it is known which gave which.
+    in_step = len(filled) == len(showers) and all(shower.once for shower in showers)
+    by_line = dict(zip(filled, showers, strict=True)) if in_step else {}
+    signature = code.signature(origin.cell)
+    at, quote, context, shower = -1, "", frozenset[str](), None
+    for found in printed_numbers(lines):
+        if found.line != at:
+            at = found.line
+            shower = by_line.get(at) or (showers[0] if len(showers) == 1 else None)
+            quote = f"{printer(script)} prints “{shortened(lines[at])}”"
+            context = frozenset[str]().union(
+                *map(names, found.headings[:2]), shower.context if shower else ()
+            )
+        # A bare number is known by the code that showed it.
+        by_code = (
+            not found.key and shower is not None and shower.once and (in_step or len(filled) == 1)
+        )
+        yield Fact(
+            found.number.value,
+            "printed",
+            origin._replace(line=origin.line + at + 1),
+            f"prints {shower.code if by_code and shower else found.key or '#'}",
+            quote,
+            found.labels,
+            context,
+            (*found.headings, signature) if signature else found.headings,
+            found.firm and bool(found.key or by_code),
+            quantum=found.number.quantum,
+            percent=found.number.percent,
+            spot=(done + counted[at], found.position + 1),
+        )

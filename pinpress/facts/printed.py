@@ -1,0 +1,138 @@
+"""Names each number in printed text by the words beside it, or by its table's headers."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from pinpress.facts.tables import Entry, entries
+from pinpress.facts.text_tables import TextTable, table_at
+from pinpress.facts.words import words
+from pinpress.model.facts import Words
+from pinpress.numbers.reading import Number, read_numbers
+
+_WORDED = re.compile(r"[^\W\d_]")
+_IN_A_LIST = re.compile(r"[\s,;.()\[\]]*")
+_BREAK = re.compile(r"[,;|()\[\]{}]|\s{2,}| - ")
+_RANK = re.compile(r"(?i)\s*(?:#|rank|no\.)?\s*")
+_LONG_LINE = 2000
+
+
+class Printed(NamedTuple):
+    """A number in printed text."""
+
+    line: int
+    position: int  # among the numbers of its line
+    number: Number
+    key: str
+    labels: tuple[Words, ...]
+    headings: tuple[str, ...]
+    firm: bool
+
+
+def printed_numbers(lines: Sequence[str]) -> Iterator[Printed]:
+    shapes = Counter(map(_shape, lines))
+    titles: list[str] = []
+    at = 0
+    while at < len(lines):
+        line = lines[at]
+        if len(line) < _LONG_LINE and (table := table_at(lines, at)):
+            yield from _in_table(table, lines, tuple(titles))
+            at = table.end
+            continue
+        numbers = [number for number in read_numbers(line) if not number.notation]
+        if numbers:
+            yield from _in_line(at, line, numbers, tuple(titles), shapes[_shape(line)] > 1)
+        counter = len(numbers) in (1, 2) and numbers[0].whole and numbers[-1].whole
+        if _WORDED.search(line) and len(line) < 100 and (counter or not numbers):
+            title = line[: numbers[0].end] if numbers else line
+            if not numbers or shapes[_shape(line)] > 1:  # "epoch 3" heads the lines below it
+                titles = [
+                    " ".join(title.split()),
+                    *(t for t in titles if _shape(t) != _shape(title)),
+                ][:3]
+        at += 1
+
+
+def _shape(line: str) -> str:
+    return " ".join(re.sub(r"-?\d[\d.,]*(?:e[-+]?\d+)?", " # ", line[:300]).split())
+
+
+def _in_table(table: TextTable, lines: Sequence[str], titles: tuple[str, ...]) -> Iterator[Printed]:
+    row, taken = -1, 0
+    numbers: list[Number] = []
+    entry: Entry
+    for entry in entries(table.grid):
+        line = table.lines[entry.row]
+        if entry.row != row:
+            row, taken = entry.row, 0
+            numbers = [number for number in read_numbers(lines[line]) if not number.notation]
+        later = (n for n in range(taken, len(numbers)) if numbers[n].text == entry.number.text)
+        taken = next(later, taken) + 1
+        yield Printed(line, taken - 1, entry.number, entry.key, entry.labels, titles, entry.firm)
+
+
+def _in_line(
+    at: int, line: str, numbers: list[Number], titles: tuple[str, ...], repeated: bool
+) -> Iterator[Printed]:
+    starts = [0, *(number.end for number in numbers)]
+    gaps = [line[start : number.start] for start, number in zip(starts, numbers, strict=False)]
+    gaps.append(line[starts[-1] :])
+    ranked = (
+        len(numbers) > 1
+        and numbers[0].whole
+        and _RANK.fullmatch(gaps[0])
+        and _is_rank(gaps, repeated)
+    )
+    first = int(bool(ranked))
+    row, own = _row_and_label(gaps[first], more=any(map(_WORDED.search, gaps[first + 1 : -1])))
+    setting, firm = "", True
+    for position in range(first, len(numbers)):
+        number, before, after = numbers[position], gaps[position], gaps[position + 1]
+        if position > first:
+            if _WORDED.search(before):
+                own, firm = (
+                    _clean(_BREAK.split(before.rstrip(" :=([{"))[-1]) or _clean(before),
+                    True,
+                )
+            elif before.strip(" '\"") == ":":
+                own, firm = numbers[position - 1].text, True  # a dict's key
+            elif _IN_A_LIST.fullmatch(before):
+                firm = False
+            else:
+                own = f"{own} {before.strip()}"[:100]
+        last = position == len(numbers) - 1
+        unit = _clean(_BREAK.split(after[:40])[0]) if last or not own or "," in after else ""
+        listed = not last and _IN_A_LIST.fullmatch(after) and "%" not in numbers[position + 1].text
+        name = " ".join(filter(None, (row, own))) or (unit and f"# {unit}")
+        of_row = words(f"{row} {setting if repeated else ''}")
+        labels = tuple(filter(None, (words(f"{own} {unit}"), of_row)))
+        headings = (setting, *titles, *(f"{t}, {setting}" for t in titles)) if setting else titles
+        yield Printed(at, position, number, name, labels, headings, firm and not listed)
+        if position == first and not last:
+            setting = f"{own} {number.text}".strip()  # as in "depth 8 loss 0.354"
+
+
+def _is_rank(gaps: list[str], repeated: bool) -> bool:
+    """`1. ridge 0.81` has a rank, and `271 monkeys bought 16` does not."""
+    return bool(
+        gaps[0].strip()
+        or re.match(r"[.):]\s|\s\s", gaps[1])
+        or (repeated and _WORDED.search(gaps[1]))
+    )
+
+
+def _row_and_label(lead: str, *, more: bool) -> tuple[str, str]:
+    """In "ridge precision 0.8 recall 0.7" the first word is about both numbers."""
+    lead = lead.rstrip(" :=([{")
+    if not more:
+        return "", _clean(lead)
+    parts = re.split(r":\s|\s{2,}|\s\|\s|[({]", lead.strip())
+    if len(parts) == 1:
+        parts = parts[0].rsplit(" ", 1)
+    return _clean(" ".join(parts[:-1])), _clean(parts[-1])
+
+
+def _clean(text: str) -> str:
+    text = re.sub(r"\bnp\.\w+|\barray\b", "", text[-120:])
+    return " ".join(text.split()).strip(" :=,;.'\"()[]{}|-…") if _WORDED.search(text) else ""

@@ -1,0 +1,106 @@
+"""Turns the variables that a script left into facts."""
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
+from decimal import Decimal
+
+from pinpress import limits
+from pinpress.facts.code import Assignment, Code
+from pinpress.facts.noise import steady_line
+from pinpress.facts.tables import Grid, entries
+from pinpress.facts.words import words
+from pinpress.model.facts import Fact
+from pinpress.model.runs import Run, Table
+from pinpress.numbers.agreement import as_decimal
+
+_POSITION = re.compile(r"\[\d+\]")
+_AXES = ("rows", "columns")
+
+
+def variable_facts(
+    name: str, run: Run, code: Code, shown: Collection[str], volatile: Sequence[re.Pattern[str]]
+) -> Iterator[Fact]:
+    """`name` is the script's in claims, and `shown` has the tables that the document shows."""
+    result = run.result
+    for variable in dict.fromkeys([*result.small, *result.tables, *result.shapes]):
+        made = code.assignments.get(variable, Assignment(0, 0, frozenset(), True))
+        origin = Origin(run.script.label, "code", made.cell, made.line, variable)
+        base = Fact(
+            Decimal(0),
+            "variable",
+            origin,
+            variable,
+            f"{name}.{variable}",
+            (),
+            made.context,
+            firm=made.firm,
+        )
+        leaves, table = result.small.get(variable, ()), result.tables.get(variable)
+        if table and variable in shown:
+            base = replace(base, origin=origin._replace(part="table"), kind="table")
+            yield from _of_table(base, table, volatile)
+        elif table and len(table.rows) * len(table.columns) <= limits.HIDDEN_CELLS:
+            few = (
+                len(table.rows) * (len(table.columns) - table.index_columns) <= limits.TRACED_VALUES
+            )
+            yield from _of_table(replace(base, shown=few), table, volatile)
+        elif not table:
+            few = result.saved or len(leaves) <= limits.TRACED_VALUES
+            for path, leaf in leaves:
+                part = replace(base, key=variable + path, quote=base.quote + path, shown=few)
+                if isinstance(leaf, Table):
+                    yield from _of_table(part, leaf, volatile, in_a_file=result.saved)
+                elif (value := as_decimal(leaf)) is not None:
+                    keys = words(_POSITION.sub("", path))
+                    part.value, part.labels = value, tuple(filter(None, (words(variable), keys)))
+                    part.firm = made.firm and not _POSITION.search(path)
+                    yield part
+        for axis, size in enumerate(result.shapes.get(variable, ())[:2]):
+            yield replace(
+                base,
+                value=Decimal(size),
+                kind="variable",
+                origin=origin,
+                key=f"{_AXES[axis]} of {variable}",
+                quote=f"{base.quote}.shape[1]" if axis else f"len({base.quote})",
+                labels=(words(f"{variable} {_AXES[1]}" if axis else variable),),
+                context=made.context
+                | words("columns features" if axis else "rows observations samples n"),
+                shown=False,
+            )
+
+
+def _of_table(
+    base: Fact, table: Table, volatile: Sequence[re.Pattern[str]], *, in_a_file: bool = False
+) -> Iterator[Fact]:
+    cells = table.shown(None)
+    hidden = {
+        n
+        for n, row in enumerate(cells)
+        if volatile and steady_line(" | ".join(row), volatile) is None
+    }
+    variable = words(base.origin.name)
+    for entry in entries(Grid(table.headings(), cells)):
+        if entry.row in hidden:
+            continue
+        exact = as_decimal(table.rows[entry.row][entry.column])
+        column, label = table.columns[entry.column], table.labels[entry.row]
+        if entry.column < table.index_columns:
+            path = f".index[{entry.row}]"
+        else:
+            path = f".loc[{label!r}]" if table.series else f".loc[{label!r}, {column!r}]"
+        yield replace(
+            base,
+            value=entry.number.value if exact is None else exact,
+            percent=entry.number.percent,
+            origin=base.origin._replace(line=entry.row + 2)
+            if base.kind == "table"
+            else base.origin,
+            key=f"{base.key}: {entry.key}",
+            quote=f"{base.origin.script} has “{entry.key}”" if in_a_file else base.quote + path,
+            labels=entry.labels,
+            context=base.context | variable,
+            firm=base.firm and entry.firm,
+            spot=(entry.row + 1, entry.column + 1),
+        )

@@ -1,0 +1,64 @@
+"""A fact: a value, where it stands, and the words that say what it is."""
+
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Literal, NamedTuple
+
+Words = frozenset[str]
+
+
+class Origin(NamedTuple):
+    """Where a reader can see a value: in a script's code, its output, or one of its tables."""
+
+    script: str
+    part: Literal["code", "output", "table"]
+    cell: int = 0  # from 0, among the script's cells
+    line: int = 0  # from 1, within the script's code or the cell's output
+    name: str = ""  # of the variable, or the keyword that takes the literal
+
+
+@dataclass(slots=True, eq=False)
+class Fact:
+    value: Decimal
+    kind: Literal["printed", "table", "variable", "literal"]
+    origin: Origin
+    key: str  # what it is called, which outlasts a change of value or of position
+    quote: str  # how a message or a receipt names it
+    labels: tuple[Words, ...]  # the words beside it or of its column, then those of its row
+    context: Words = frozenset()  # those of its code and titles
+    headings: tuple[str, ...] = ()  # what tells it from others of its key, nearest first
+    firm: bool = True  # known by name, and not only by position or by a loop's last turn
+    shown: bool = True  # False deep in a variable that no reader sees
+    quantum: Decimal | None = None  # the worth of its last printed digit
+    percent: bool = False
+    spot: tuple[int, int] = (0, 0)  # its line and number in the script's whole printed output
+
+    @property
+    def words(self) -> Words:
+        return frozenset().union(*self.labels)
+
+
+class Reading(NamedTuple):
+    """How the prose turns a fact's value into its number."""
+
+    negated: bool = False
+    complement: bool = False  # one minus it
+    shift: int = 0  # times this power of ten
+
+    def of(self, value: Decimal) -> Decimal:
+        if not value.is_finite():
+            return value
+        value = 1 - value if self.complement else value
+        sign, digits, exponent = value.as_tuple()
+        return Decimal((sign ^ self.negated, digits, int(exponent) + self.shift))
+
+
+class Place(NamedTuple):
+    """A fact as a snapshot knows it."""
+
+    script: str
+    key: str
+    under: str = ""
+    nth: int = 1  # among the facts of its key
+    of: int = 1
+    reading: Reading = Reading()

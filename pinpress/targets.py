@@ -1,0 +1,193 @@
+"""Decides what a command's arguments name: posts of the site, documents of no site, or both."""
+
+import glob
+import os
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from itertools import chain
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from pinpress.checker.caching import refusals_as_problems
+from pinpress.checker.finding import configured, documents_in, mentions_documents
+from pinpress.files import StrPath, relative_path
+from pinpress.model.accounts import KINDS
+from pinpress.model.problems import (
+    Location,
+    Problem,
+    UsageError,
+    errors,
+    shell_word,
+    unless_ignored,
+)
+from pinpress.model.results import Result
+from pinpress.run.runner import Runner
+from pinpress.site import folders
+from pinpress.site.building import run_site
+from pinpress.site.checking import post_subjects
+from pinpress.site.settings_file import read_settings
+from pinpress.site.workspace import is_built, is_site, open_site
+
+if TYPE_CHECKING:
+    from pinpress.checker.subjects import Subject
+
+
+def project_root(site: StrPath) -> Path:
+    """The site, or else the nearest folder whose pyproject.toml lists documents."""
+    folder = Path(site).resolve()
+    above = () if is_site(folder) else (folder, *folder.parents)
+    return next(filter(mentions_documents, above), folder)
+
+
+class Targets:
+    def __init__(
+        self,
+        site: StrPath,
+        names: Sequence[StrPath] = (),
+        against: Sequence[StrPath] = (),
+        run: bool = False,
+    ) -> None:
+        self._here = Path(site).resolve()
+        self.root = root = project_root(site)
+        self._run = run
+        self._listed = configured(root)
+        self._against = [self._result_file(name) for name in against]
+        self.posts: list[str] = []
+        loose = [] if names else list(self._listed)
+        for name in map(str, names):
+            for path in self._expand(name):
+                (self.posts if self.is_post(path) else loose).append(path)
+        self.loose = {
+            p: tuple(dict.fromkeys([*self._listed.get(p, ()), *self._against]))
+            for p in loose
+            if not self.is_post(p)
+        }
+        self.whole_site = not names and (is_site(root) or not loose)
+        if self._against and not (names and self.loose):
+            raise UsageError("--against needs the path of a document that is no post of the site")
+
+    def is_post(self, path: str) -> bool:
+        return folders.within(path, *folders.PROSE) and is_built(
+            self.root, path, read_settings(self.root)
+        )
+
+    def _exists(self, name: StrPath) -> Path | None:
+        paths = (Path(os.path.abspath(base / name)) for base in self._bases())
+        return next((path.parent.resolve() / path.name for path in paths if path.exists()), None)
+
+    def _bases(self) -> list[Path]:
+        inside = Path.cwd().is_relative_to(self.root)
+        return (
+            [Path.cwd(), self._here, self.root] if inside else [self._here, self.root, Path.cwd()]
+        )
+
+    def _result_file(self, name: StrPath) -> str:
+        path = self._exists(name)
+        if path is None or not path.is_file():
+            raise UsageError(f"--against: there is no file {name}")
+        return relative_path(path, self.root)
+
+    def _expand(self, name: str) -> list[str]:
+        """The paths that it names, or the name itself if it can only be a post's."""
+        path = self._exists(name)
+        if path is None or (path.is_dir() and self._names_a_post(name)):
+            if not is_site(self.root):
+                raise UsageError(f"there is no file or folder {name}")
+            self.posts.append(name)
+            return []
+        if found := documents_in(self.root, path):
+            return found
+        if path.is_dir():
+            raise UsageError(f"{name} holds no document: no .md, .qmd, .ipynb or `# %%` script")
+        raise UsageError(
+            f"{name} is no document; to check one against it, write: DOCUMENT --against {shell_word(name)}"
+        )
+
+    def _names_a_post(self, name: str) -> bool:
+        """A post called `data` comes before the folder of that name."""
+        patterns = (
+            f"{folder}/{glob.escape(name)}{end}"
+            for folder in folders.PROSE
+            for end in (".*", "/index.*")
+        )
+        return (
+            any(glob.glob(pattern, root_dir=self.root) for pattern in patterns) and name[0] != "."
+        )
+
+    def _arguments(self, path: str) -> str:
+        flags = [word for source in self._against for word in ("--against", source)]
+        named = [] if path in self._listed and not flags else [path]
+        return " ".join(map(shell_word, [*named, *flags, *(["--run"] if self._run else [])]))
+
+    def check(
+        self, runner: Runner, *, strict: bool = False, downloads: bool = False, numbers: bool = True
+    ) -> Result:
+        result = Result()
+        if self.whole_site or self.posts:
+            result = run_site(
+                self.root, runner, names=self.posts, downloads=downloads, numbers=numbers
+            )
+        if not self.loose:
+            return Result.of([*result.problems, *result.warnings], strict=strict, **_rest(result))
+        from pinpress.checker.loose import Loose
+
+        loose = Loose(self.root, runner, self.loose, run=self._run, arguments=self._arguments)
+        verdicts = {subject.path: subject.verdict() for subject in loose.subjects()}
+        found = {path: verdict.problems for path, verdict in verdicts.items()} | loose.unreadable
+        accounts = tuple(account for verdict in verdicts.values() for account in verdict.accounts)
+        totals = Counter(account.account for account in accounts)
+        others = _rest(result) | {
+            "numbers": result.numbers + accounts,
+            "totals": {kind: result.totals.get(kind, 0) + totals[kind] for kind in KINDS},
+            "posts": {
+                **result.posts,
+                **{path: errors(problems) for path, problems in found.items()},
+            },
+            "ran": result.ran + loose.runs.ran,
+            "cached": result.cached + loose.runs.cached,
+            "documents": len(found),
+        }
+        ignore = read_settings(self.root).ignore if result.posts else ()
+        mine = unless_ignored(chain(*found.values()), ignore)
+        return Result.of([*result.problems, *result.warnings, *mine], strict=strict, **others)
+
+    @contextmanager
+    def subjects(
+        self, runner: Runner
+    ) -> Iterator[tuple[list["Subject"], dict[str, tuple[Problem, ...]]]]:
+        """The documents, and by path what can't be read. The site stays locked meanwhile."""
+        from pinpress.checker.loose import Loose
+
+        subjects: list[Subject] = []
+        unreadable: dict[str, tuple[Problem, ...]] = {}
+        with ExitStack() as stack:
+            stack.enter_context(refusals_as_problems(self.root))
+            if self.whole_site or self.posts:
+                workspace = stack.enter_context(open_site(self.root, runner))
+                named = workspace.select(self.posts)
+                subjects, unreadable = post_subjects(workspace, named, all_posts=self.whole_site)
+                unreadable |= {problem.file: (problem,) for problem in errors(workspace.problems)}
+            loose = Loose(self.root, runner, self.loose, run=self._run, arguments=self._arguments)
+            subjects += loose.subjects()
+            yield subjects, unreadable | loose.unreadable
+
+    def row(self, file: str, cell: int, line: int) -> str:
+        """For `--retie`, which also reaches a draft or a document that is not named again."""
+        path = (
+            self._exists(file)
+            or self._exists(f"{folders.POSTS}/{file}.md")
+            or self._exists(f"{folders.POSTS}/{file}")
+        )
+        if path is None:
+            raise UsageError(f"--retie: there is no file {file}")
+        found = relative_path(path, self.root)
+        if self.is_post(found):
+            self.posts.append(found)
+        else:
+            self.loose.setdefault(found, self._listed.get(found, ()))
+        return Location(found, line, cell=cell).row
+
+
+def _rest(result: Result) -> dict[str, Any]:
+    return {k: v for k, v in vars(result).items() if k not in ("problems", "warnings")}
