@@ -101,7 +101,8 @@ class Targets:
         if path.is_dir():
             raise UsageError(f"{name} holds no document: no .md, .qmd, .ipynb or `# %%` script")
         raise UsageError(
-            f"{name} is no document; to check one against it, write: DOCUMENT --against {shell_word(name)}"
+            f"{name} is no document; to check one against it, write:"
+            f" DOCUMENT --against {shell_word(name)}"
         )
 
     def _names_a_post(self, name: str) -> bool:

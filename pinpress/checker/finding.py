@@ -1,4 +1,5 @@
-"""Finds the documents that belong to no site: those that a path names, and those in pyproject.toml."""
+"""Finds the documents that belong to no site: those that a path names, and those in
+pyproject.toml."""
 
 import glob
 import os

@@ -1,4 +1,5 @@
-"""Reads results that were computed elsewhere: JSON, CSV, a notebook's saved outputs, or any text."""
+"""Reads results that were computed elsewhere: JSON, CSV, a notebook's saved outputs, or any
+text."""
 
 import csv
 import json

@@ -76,11 +76,11 @@ def _neighbours(document: Document, spots: Sequence[_Spot]) -> Iterator[tuple[_S
 def _changed(document: Document, changes: Sequence[tuple[_Spot, str]]) -> Document:
     passages = list(document.passages)
     for spot, text in sorted(changes, key=lambda change: -change[0].number.start):
-        passages[spot.passage] = _replaced(passages[spot.passage], spot.number, text)
+        passages[spot.passage] = with_number(passages[spot.passage], spot.number, text)
     return replace(document, passages=tuple(passages))
 
 
-def _replaced(passage: Passage, number: Number, text: str) -> Passage:
+def with_number(passage: Passage, number: Number, text: str) -> Passage:
     start, end = number.start, number.end
 
     def moved(at: int) -> int:

@@ -13,7 +13,10 @@ _HOLDS: dict[str, Callable[[Decimal, Decimal], bool]] = {
     "<": operator.lt, "≤": operator.le, ">": operator.gt, "≥": operator.ge,
 }  # fmt: skip
 _BEFORE = {
-    "≤": r"≤|<=|at most|no (?:more|greater|higher|larger) than|(?:not|never) (?:exceeds?|above|over)",
+    "≤": (
+        r"≤|<=|at most|no (?:more|greater|higher|larger) than|(?:not|never) (?:exceeds?"
+        r"|above|over)"
+    ),
     "≥": r"≥|>=|at least|no (?:less|fewer|lower|smaller) than|(?:not|never) (?:below|under)",
     "<": r"<|under|below|(?:less|fewer|lower|smaller) than",
     ">": r">|over|above|(?:more|greater|higher|larger) than|exceed(?:s|ed|ing)?|upwards of",
@@ -23,14 +26,16 @@ _LEAD = re.compile(
     "|(?<=\\w)(?:(≤|<=)|(≥|>=)|(<)|(>))\\s*\\Z"
 )
 _TRAIL = re.compile(
-    r"(?: \w+)? (?:or (?:(less|fewer|lower|below|under)|more|greater|higher|above|over)|and (?:over|above|up))\b(?! than)|\+(?![ \d]*\d)"
+    r"(?: \w+)? (?:or (?:(less|fewer|lower|below|under)|more|greater|higher|above|over)|and "
+    r"(?:over|above|up))\b(?! than)|\+(?![ \d]*\d)"
 )
 # "Averaged over 20 splits" is no bound.
 _ACROSS = re.compile(
     r"(?i)\b(?:averag|mean|sum|spread|train|run|ran|loop|iterat|comput|measur|taken|pool|sweep)\w*\b[^.,]{0,40}over\s*\Z"
 )
 _UNASSERTED = re.compile(
-    r"(?i)\b(?:if|when|whenever|whether|unless|until|whose|where|that (?:is|are|have|has)|with|threshold|cutoff|level"
+    r"(?i)\b(?:if|when|whenever|whether|unless|until|whose|where|that (?:is|are|have|has)"
+    r"|with|threshold|cutoff|level"
     r"|criterion|need|needs|want|require[sd]?|would|should|must|aim|target|goal|not|n['’]t|never|no|none|only|any|means)\b"
     r"[^;:(]*\Z"
 )

@@ -9,6 +9,7 @@ from pinpress.checks.mentions import Mention, Offer
 from pinpress.facts.index import Facts
 from pinpress.model.accounts import Statement
 from pinpress.model.documents import OPAQUE, Claim, Passage
+from pinpress.model.facts import Origin
 from pinpress.model.problems import count
 from pinpress.numbers.agreement import agrees, brief
 from pinpress.numbers.reading import read_numbers

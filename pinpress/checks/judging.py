@@ -23,7 +23,8 @@ MISMATCH = 1.0
 _POSSIBLE = -2.0  # below this a literal or an unseen value is not even a candidate
 _MOST = 200  # facts of one value that are weighed
 _SCALES = {
-    "k": 3, "K": 3, "thousand": 3, "M": 6, "million": 6, "bn": 9, "B": 9, "billion": 9, "trillion": 12,
+    "k": 3, "K": 3, "thousand": 3, "M": 6, "million": 6,
+    "bn": 9, "B": 9, "billion": 9, "trillion": 12,
 }  # fmt: skip
 _POINTS = re.compile(r"\s?(?:(?:percentage )?points?|pp|pts)\b")
 OPPOSITE = re.compile(
@@ -161,7 +162,8 @@ class Judge:
     def _with_twins(
         self, mention: Mention, close: list[Match], matches: Sequence[Match]
     ) -> tuple[Match, ...]:
-        """The variable behind a printed number has more digits, and a firm name outlasts a position."""
+        """The variable behind a printed number has more digits, and a firm name outlasts a
+        position."""
         best = close[0]
         behind = [
             m

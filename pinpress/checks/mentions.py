@@ -10,6 +10,7 @@ from pinpress.checks.exemptions import Exemption, exemption
 from pinpress.checks.sentences import Sentence, context_of, sentence_of
 from pinpress.model.accounts import Kind
 from pinpress.model.documents import Passage, Source
+from pinpress.model.facts import Origin
 from pinpress.model.problems import Location
 from pinpress.numbers.reading import Number
 

@@ -16,7 +16,7 @@ from pinpress.snapshots.lines import read_line
 
 def outputs_to_pin(
     document: Document, facts: Facts, snapshot: Snapshot | None, findings: Findings
-) -> Outputs:
+) -> dict[str, tuple[str, ...]]:
     """Reports how they differ."""
     pins, pin = snapshot_path(document.path), f"run `{COMMAND} pin`"
     where = next(iter(document.needs.files), ("", Location(document.path)))[1]
@@ -50,7 +50,8 @@ def outputs_to_pin(
             where.problem(
                 "output-changed",
                 f"the output differs from the snapshot, {pins}",
-                f"if the change is meant, reread the post and {pin}; list lines that always vary under `volatile:`",
+                f"if the change is meant, reread the post and {pin};"
+                " list lines that always vary under `volatile:`",
                 detail=diff(old, new),
             )
         )

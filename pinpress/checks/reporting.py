@@ -121,9 +121,15 @@ class Tracing:
         help = self._help(mention, doubt)
         if doubt:
             best = doubt.matches[0]
-            message = f"the prose says {number.text}, the code gives {rewrite(number, mention.passage.text, best.value).text}"
+            message = (
+                f"the prose says {number.text},"
+                f" the code gives {rewrite(number, mention.passage.text, best.value).text}"
+            )
             if doubt.kind == "truncated":
-                message += f": {brief(best.value.scaleb(2 * number.percent), number)} was cut, and not rounded"
+                message += (
+                    f": {brief(best.value.scaleb(2 * number.percent), number)} was cut,"
+                    " and not rounded"
+                )
             problem = where.problem("unaccounted", message, help, label=best.fact.quote)
             if mode != "strict":
                 code: WarningCode = "truncated" if doubt.kind == "truncated" else "mismatch"
@@ -156,7 +162,10 @@ class Tracing:
     def _help(self, mention: Mention, doubt: Judgement | None) -> str:
         text, size = mention.number.text, abs(mention.number.value)
         if self._document.rules.mode != "strict":
-            return f"correct it; if it means something else, write [{text}](=given), or say so in `{COMMAND} review`"
+            return (
+                f"correct it; if it means something else, write [{text}](=given),"
+                f" or say so in `{COMMAND} review`"
+            )
         near = [
             fact
             for value, fact in self._facts.visible.nearest(mention.number, 3)
@@ -167,4 +176,7 @@ class Tracing:
             (f.quote for f in facts if f.kind == "variable"),
             f"{next(iter(self._facts.runs))}.variable",
         )
-        return f"correct it; or bind it, like [{text}](={expression}); or, if it is no result, write [{text}](=given)"
+        return (
+            f"correct it; or bind it, like [{text}](={expression}); or, if it is no result,"
+            f" write [{text}](=given)"
+        )

@@ -70,7 +70,8 @@ MEANT = {
 _BY_DISTANCE = (1.0, 0.65, 0.5, 0.4, 0.3, 0.25, 0.2, 0.15, 0.1)
 _SUPPOSED = re.compile(
     r"(?i)\b(?:if|suppose|imagine|assume|assuming|say|example|e\.g|instance|typically|usually|often|would"
-    r"|could|might|should|whether|unless|previous(?:ly)?|earlier|originally|published|paper|instead of)\b"
+    r"|could|might|should|whether|unless|previous(?:ly)?|earlier|originally|published|paper"
+    r"|instead of)\b"
 )
 _NAME = re.compile(r"\b[A-Z][A-Za-z]+ \Z")
 

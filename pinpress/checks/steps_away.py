@@ -1,4 +1,5 @@
-"""Finds the sum, difference or ratio of two checked numbers that a third in their paragraph states."""
+"""Finds the sum, difference or ratio of two checked numbers that a third in their paragraph
+states."""
 
 import operator
 import re

@@ -205,8 +205,10 @@ class Tracer:
         shown = brief(value.scaleb(2)) + "%" if number.percent else brief(value)
         problem = mention.where(self._findings.source).problem(
             "false-claim",
-            f"the prose says {bound.relation if bound else ''} {number.text}, the code gives {shown}",
-            f"reword the sentence; if the bound is about something else, write [{number.text}](=given)",
+            f"the prose says {bound.relation if bound else ''} {number.text},"
+            f" the code gives {shown}",
+            "reword the sentence; if the bound is about something else,"
+            f" write [{number.text}](=given)",
             label=fact.quote,
         )
         self._findings.problems.append(problem)
@@ -237,7 +239,8 @@ class Tracer:
             problem = mention.where(self._findings.source).problem(
                 "drift",
                 f"the prose says {number.text}, and the place it came from is gone",
-                f"if it was only renamed, {self._retie(mention)}; otherwise correct the number or bind it",
+                f"if it was only renamed, {self._retie(mention)};"
+                " otherwise correct the number or bind it",
                 label=f"was: {gone.script} {gone.key}",
                 detail=f"now: {others[0].fact.quote}" if others else "",
             )
@@ -269,7 +272,9 @@ class Tracer:
             if len(matches) > 1 and tie.kind == "unsure":
                 self._findings.problems[-1] = problem = replace(
                     problem,
-                    message=f"the prose says {number.text}, and a value that it may quote has moved",
+                    message=(
+                        f"the prose says {number.text}, and a value that it may quote has moved"
+                    ),
                     label="",
                 )
         if problem not in self._findings.fixable:
@@ -354,7 +359,10 @@ class Tracer:
         return f"run `{COMMAND} pin --retie {shell_word(mention.where(self._findings.source).row)}`"
 
     def _way_out(self, mention: Mention) -> str:
-        return f", or choose in `{COMMAND} review`; if it is right and means another value, {self._retie(mention)}"
+        return (
+            f", or choose in `{COMMAND} review`; if it is right and means another value,"
+            f" {self._retie(mention)}"
+        )
 
     @cached_property
     def _by_text(self) -> dict[str, list[int]]:
@@ -408,7 +416,7 @@ def _offer(mention: Mention, kind: TieKind, matches: Sequence[Match]) -> Offer:
 
 def _without_own_labels(found: dict[Mention, Traced]) -> dict[Mention, Traced]:
     """In "of 200 questions, 533 words", a 200 that is traced itself does not label the 533."""
-    own = defaultdict(set)
+    own: dict[int, set[str]] = defaultdict(set)
     for mention, (_, tie, _, _) in found.items():
         if tie and tie.kind == "traced" and all(place.of == 1 for place in tie.places):
             own[id(mention.passage)] |= words(mention.number.text)

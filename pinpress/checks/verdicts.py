@@ -36,7 +36,7 @@ def check_document(
     retie: Collection[str] = (),
 ) -> Verdict:
     """Unless the facts are `complete`, what would only echo a failed script is not reported.
-    `pinning` gives a format 1 snapshot no allowance. `retie` has rows, as `Location.row` names them.
+    `pinning` gives a format 1 snapshot no allowance. `retie` has `Location.row`s.
     """
     findings, loose = Findings(document.source), document.rules.mode == "loose"
     sums = SumAccounts(findings, strict_limits=not loose)

@@ -65,7 +65,9 @@ def _parser() -> argparse.ArgumentParser:
     building.add_argument("--url", help="the site's address, in place of the one in site.toml")
     parser = argparse.ArgumentParser(
         prog="pinpress",
-        description="Check the numbers in notebooks and Markdown against their code, and publish a blog.",
+        description=(
+            "Check the numbers in notebooks and Markdown against their code, and publish a blog."
+        ),
         parents=[anywhere, running, reporting, building],
     )
     parser.add_argument("--version", action="version", version=f"pinpress {__version__}")

@@ -10,7 +10,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from pinpress.facts.words import names
-from pinpress.model.facts import Fact, Words
+from pinpress.model.facts import Fact, Origin, Words
 from pinpress.model.runs import Script
 from pinpress.numbers.agreement import as_decimal
 

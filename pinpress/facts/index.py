@@ -11,7 +11,7 @@ from pinpress.facts.noise import steady
 from pinpress.facts.outputs import output_facts, shown_lines
 from pinpress.facts.variables import variable_facts
 from pinpress.model.documents import Document
-from pinpress.model.facts import Fact, Place, Reading
+from pinpress.model.facts import Fact, Origin, Place, Reading
 from pinpress.model.runs import Run
 from pinpress.numbers.agreement import Values
 

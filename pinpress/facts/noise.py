@@ -8,8 +8,14 @@ _MONTH = "(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*"
 _DAY = "(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]*,? +"
 _SPAN = r"[\d.]+ ?(?:[nuµμm]?s|min|h)"
 _NOISE = {
-    "a date": rf"\b(?:{_DAY})?(?:\d\d? {_MONTH} \d{{4}}|{_MONTH} +\d\d?(?:, | [\d:]{{8}} )\d{{4}})\b",
-    "a timestamp": r"\b\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:[.,]\d+)?)?(?:Z|[-+][\d:]{4,5})?)?\b",
+    "a date": (
+        rf"\b(?:{_DAY})?(?:\d\d? {_MONTH} \d{{4}}|{_MONTH} +\d\d?(?:,"
+        rf" | [\d:]{{8}} )\d{{4}})\b"
+    ),
+    "a timestamp": (
+        r"\b\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:[.,]\d+)?)?(?:Z"
+        r"|[-+][\d:]{4,5})?)?\b"
+    ),
     "a progress bar": r"\[[\d:]+<[\d:?]+, *[\d.?]+ ?\w+/\w+",
     "a clock": r"(?<![\d:.])\d\d?:[0-5]\d:[0-5]\d(?:[.,]\d+)?(?![\d:])",
     "an address": r"\b0x[0-9a-fA-F]{6,}",

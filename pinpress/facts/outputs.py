@@ -11,7 +11,7 @@ from pinpress.facts.noise import steady_line, without_noise
 from pinpress.facts.printed import printed_numbers
 from pinpress.facts.tables import Grid, entries
 from pinpress.facts.words import names
-from pinpress.model.facts import Fact
+from pinpress.model.facts import Fact, Origin
 from pinpress.model.outputs import Output
 from pinpress.model.runs import Run, Script
 

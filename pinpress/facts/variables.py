@@ -10,7 +10,7 @@ from pinpress.facts.code import Assignment, Code
 from pinpress.facts.noise import steady_line
 from pinpress.facts.tables import Grid, entries
 from pinpress.facts.words import words
-from pinpress.model.facts import Fact
+from pinpress.model.facts import Fact, Origin
 from pinpress.model.runs import Run, Table
 from pinpress.numbers.agreement import as_decimal
 

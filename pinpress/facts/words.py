@@ -55,7 +55,7 @@ def stem(word: str) -> str:
     word = word.lower()
     if word in _FILLER:
         return ""
-    if word[0].isdigit():
+    if word[0].isdecimal():
         return (
             format(Decimal(word.replace(",", "")).normalize(), "f")
             if len(word) < 20 and not re.search(r"e-?\d{3}", word)
@@ -72,7 +72,7 @@ def tokens(text: str) -> Iterator[tuple[str, int]]:
     for found in _WORD.finditer(text):
         word, at = found[0], found.start()
         if word in "RrPl" or word == "lr":
-            if spelled := _SPELLINGS.match(text, at):
+            if _SPELLINGS.match(text, at):
                 yield from (
                     (w, at) for w in {"P": ["p"], "l": ["learn", "rat"]}.get(word[0], ["r2"])
                 )

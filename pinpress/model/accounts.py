@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from pinpress.model.facts import Place
+from pinpress.model.facts import Origin, Place
 from pinpress.model.problems import Location, Problem
 
 Kind = Literal["bound", "traced", "worked", "unsure", "given", "exempt", "unaccounted"]

@@ -31,17 +31,17 @@ _HOUSEKEEPING = (
     "threadpoolctl",
 )
 
-Origin = Literal["script", "library", "import", "housekeeping"]
+Caller = Literal["script", "library", "import", "housekeeping"]
 
 
 def installed(path: str) -> bool:
     return (path + os.sep).startswith(_INSTALLED)
 
 
-def origin() -> Origin:
+def origin() -> Caller:
     """The script itself (through the standard library), a package that it called, or a package
     that is being imported."""
-    found: Origin = "script"
+    found: Caller = "script"
     frame: FrameType | None = sys._getframe(1)
     while frame is not None:
         file = frame.f_code.co_filename
