@@ -1,9 +1,10 @@
 """Judges one number against the facts, with no snapshot: which one, if any, does it quote?"""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from decimal import Decimal
+from functools import cache
 from itertools import chain, islice, product
 from typing import Literal, NamedTuple
 
@@ -13,15 +14,16 @@ from pinpress.checks.mentions import Mention
 from pinpress.checks.scoring import Match, Scorer, label_fit, significant_digits
 from pinpress.facts.index import Facts
 from pinpress.model.documents import Document
-from pinpress.model.facts import Reading
+from pinpress.model.facts import Fact, Reading
 from pinpress.numbers.agreement import agrees
 from pinpress.numbers.reading import Number
 
 TRACED = 1.0  # the score of a source that is clearly meant
 AHEAD = 1.0  # of the best different quantity
 MISMATCH = 1.0
+_NAMED = 0.7  # of a fact's labels
 _POSSIBLE = -2.0  # below this a literal or an unseen value is not even a candidate
-_MOST = 200  # facts of one value that are weighed
+_MOST = 50  # facts that are weighed for one number
 _SCALES = {
     "k": 3, "K": 3, "thousand": 3, "M": 6, "million": 6,
     "bn": 9, "B": 9, "billion": 9, "trillion": 12,
@@ -88,6 +90,8 @@ class Judge:
         A `quiet` one is never called a mismatch."""
         if mention.number.form == "comma" or not self.facts.all:
             return Judgement("none")
+        if reluctant and not self._may_name_one(mention):
+            return Judgement("none")
         matches = self.sources(mention)
         if bound := bound_of(mention.sentence):
             return self._judge_bound(mention, bound, matches, reluctant)
@@ -108,35 +112,53 @@ class Judge:
             return Judgement("traced", (turned,))
         return found
 
+    def _may_name_one(self, mention: Mention) -> bool:
+        """A quick look, since most numbers are small counts that any output has somewhere."""
+        beside, weights = mention.sentence.beside, mention.sentence.weights
+        if mention.exempt == Exemption("split") or bound_of(mention.sentence):
+            return True
+        agreeing = (
+            self.facts.values.matching(_in_facts_terms(mention.number, way))
+            for way in readings(mention)
+        )
+        return bool(beside) and any(
+            not beside.isdisjoint(fact.words) and label_fit(fact.labels, weights) >= _NAMED
+            for _, fact in chain.from_iterable(agreeing)
+        )
+
     def sources(self, mention: Mention, ways: Sequence[Reading] = ()) -> list[Match]:
         """Every fact that agrees with the number, the best supported first."""
-        number, found = mention.number, []
-        for reading in ways or readings(mention):
-            for value, fact in self.facts.values.matching(_in_facts_terms(number, reading)):
-                if not (reading.shift < 0 and fact.percent):
-                    found.append(
-                        (fact, reading._replace(negated=not agrees(reading.of(value), number)))
-                    )
+        number = mention.number
+        found = [
+            (fact, reading)
+            for reading in ways or readings(mention)
+            for _, fact in self.facts.values.matching(_in_facts_terms(number, reading))
+            if not (reading.shift < 0 and fact.percent)
+        ]
         rivals = len({fact.value for fact, _ in found})
         if len(found) > _MOST:
-            last, weights = self.scorer.cell_before(mention), mention.sentence.weights
-            found.sort(
-                key=lambda item: (-label_fit(item[0], weights), abs(item[0].origin.cell - last))
-            )
-        matches = (
-            self.scorer.as_source(
-                mention, fact, reading, rivals, reading.of(fact.value) == number.value
-            )
-            for fact, reading in found[:_MOST]
-        )
+            promise = self._promise(mention)
+            found.sort(key=lambda item: promise(item[0]))
+        matches = []
+        for fact, way in found[:_MOST]:
+            value = way.of(fact.value)
+            reading = way._replace(negated=value < 0 and not number.sign)
+            exact = abs(value) == abs(number.value)
+            matches.append(self.scorer.as_source(mention, fact, reading, rivals, exact))
         # A literal is not rounded in the telling, unless the sentence says so or has the digits.
-        exact = not number.hedged and significant_digits(number) < 3
+        strict = not number.hedged and significant_digits(number) < 3
         kept = (
             m
             for m in matches
-            if not (exact and m.fact.kind == "literal" and not m.signals["exact"])
+            if not (strict and m.fact.kind == "literal" and not m.signals["exact"])
         )
         return sorted(kept, key=lambda match: -match.score)
+
+    def _promise(self, mention: Mention) -> Callable[[Fact], tuple[float, int]]:
+        """Sorts the facts that are worth weighing to the front."""
+        last, weights = self.scorer.cell_before(mention), mention.sentence.weights
+        fits = cache(lambda labels: -label_fit(labels, weights))
+        return lambda fact: (fits(fact.labels), abs(fact.origin.cell - last))
 
     def choose(
         self, mention: Mention, matches: Sequence[Match], *, reluctant: bool = False
@@ -156,7 +178,7 @@ class Judge:
             if m.score >= _POSSIBLE
             or (m.fact.shown and m.fact.kind != "literal" and not m.reading.shift)
         )
-        candidates = () if reluctant else tuple(possible)[:50]
+        candidates = () if reluctant else tuple(possible)
         return Judgement("unsure" if candidates else "none", candidates)
 
     def _with_twins(
@@ -216,14 +238,17 @@ class Judge:
         """The facts that the sentence may be about, whatever their value, the likeliest first."""
         weights = mention.sentence.weights
         named = sorted((self.facts.by_word.get(word, []) for word in weights), key=len)
-        pool = dict.fromkeys(islice(chain.from_iterable(named), 3 * _MOST))
+        sharing = dict.fromkeys(islice(chain.from_iterable(named), 12 * _MOST))
+        pool = dict.fromkeys(sorted(sharing, key=self._promise(mention))[: _MOST // 2])
         size, last = abs(mention.number.value), self.scorer.cell_before(mention)
         ways = readings(mention)
         for cell, part, reading in product(range(last - 2, last + 3), ("output", "code"), ways):
             if among := self.facts.by_cell.get(("post", part, cell)):
                 centre = size.scaleb(-reading.shift)
                 pool |= dict.fromkeys(
-                    f for _, f in among.between(centre * 2 / 3, centre * 3 / 2)[:40]
+                    f
+                    for v, f in among.around(centre, 3)
+                    if centre * 2 / 3 <= abs(v) <= centre * 3 / 2
                 )
         if len(self.facts.all) <= 40:
             pool |= dict.fromkeys(self.facts.all)
@@ -295,7 +320,7 @@ class Judge:
 def _names_it(match: Match, mention: Mention) -> bool:
     exact = match.signals["exact"] or not mention.number.whole or mention.number.percent
     split = mention.exempt == Exemption("split") and match.signals["code"] and match.reading.shift
-    return bool(exact and (split or (match.signals["beside"] and match.labelled >= 0.7)))
+    return bool(exact and (split or (match.signals["beside"] and match.labelled >= _NAMED)))
 
 
 def _outweighs(meant: Match, matches: Sequence[Match], found: Judgement, reluctant: bool) -> bool:

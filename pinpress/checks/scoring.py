@@ -5,19 +5,21 @@ agreeing fact is the number's source; another, whether a disagreeing one is what
 """
 
 import math
+import operator
 import re
 from bisect import bisect_right
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from decimal import Decimal
+from functools import lru_cache
 from typing import NamedTuple
 
 from pinpress.checks.mentions import Mention
 from pinpress.facts.index import Facts
 from pinpress.facts.words import stem
 from pinpress.model.documents import Document
-from pinpress.model.facts import Fact, Reading
+from pinpress.model.facts import Fact, Reading, Words
 from pinpress.model.problems import count
-from pinpress.numbers.reading import Number
+from pinpress.numbers.reading import EXACT, Number
 
 SOURCE = {
     "always": -3.0,
@@ -100,13 +102,13 @@ def significant_digits(number: Number) -> int:
     return max(len(digits.rstrip("0") if number.whole or number.exponent else digits), 1)
 
 
-def label_fit(fact: Fact, weights: Mapping[str, float]) -> float:
+def label_fit(labels: Sequence[Words], weights: Mapping[str, float]) -> float:
     """From 0 to 1: how fully the sentence names the fact, by its column and by its row."""
     fit = 0.0
-    for label in fact.labels:
+    for label in labels:
         if shared := [weights[word] for word in label if word in weights]:
             fit += (max(shared) + sum(shared) / len(label)) / 2
-    return fit / len(fact.labels) if fit else 0.0
+    return fit / len(labels) if fit else 0.0
 
 
 def shared_words(fact: Fact, mention: Mention) -> list[str]:
@@ -120,6 +122,8 @@ class Scorer:
         self._ends = [cell.lines[-1] for cell in document.cells]
         self._calls = [(call.where.cell, call.where.line, call.script) for call in document.calls]
         self._source = document.source
+        self._of_number = lru_cache(maxsize=4)(self._number_signals)
+        self._nearness = lru_cache(maxsize=64)(self._nearness_of_cell)
 
     def cell_before(self, mention: Mention) -> int:
         return bisect_right(self._cells, mention.start) - 1
@@ -127,9 +131,9 @@ class Scorer:
     def as_source(
         self, mention: Mention, fact: Fact, reading: Reading, rivals: int, exact: bool
     ) -> Match:
-        signals, number = self._signals(mention, fact, reading), mention.number
+        signals = self._signals(mention, fact, reading)
         # How many of the values around the fact would have matched a number of this precision.
-        chance = self._crowd(fact, 2) * 10.0 ** -min(significant_digits(number), 9) * 3
+        chance = self._crowd(fact, 2) * 10.0 ** -signals["digits"] * 3
         signals |= {
             "rarity": min(-math.log10(chance), 3),
             "rivals": math.log(rivals),
@@ -144,7 +148,7 @@ class Scorer:
         # A count is not misquoted with decimals, nor a printed value with more than it has.
         coarse = fact.quantum is not None and fact.quantum.scaleb(reading.shift) > number.quantum
         signals |= {
-            "gap": min(abs(float(value.ln() - size.ln())), 1) if value and size else 1,
+            "gap": _gap(value, size),
             "crowd": math.log(self._crowd(fact, 1.5)) * (1 - signals["labels"]),
             "unlike": (whole and not number.whole)
             or coarse
@@ -156,31 +160,35 @@ class Scorer:
         return Match(fact, reading, _sum(MEANT, signals), signals)
 
     def _signals(self, mention: Mention, fact: Fact, reading: Reading) -> Signals:
-        number, (before, _, weights, beside) = mention.number, mention.sentence
+        _, _, weights, beside = mention.sentence
         own = fact.words
         shared = [word for word in own if word in weights]
-        in_code = sum(
-            weights[word] for word in fact.context - own if word in weights and len(word) > 1
-        )
-        telling = any(len(word) > 1 and not word[0].isdigit() for word in own)
-        return {
-            "always": 1,
-            "digits": min(significant_digits(number), 4),
-            "labels": label_fit(fact, weights),
+        in_code = sum(weights[w] for w in fact.context.intersection(weights) - own if len(w) > 1)
+        literal = fact.kind == "literal"
+        return self._of_number(mention) | {
+            "labels": label_fit(fact.labels, weights) if shared else 0,
             "words": min(sum(weights[word] for word in shared), 2),
             "beside": not beside.isdisjoint(own),
             "code": min(in_code, 2),
-            "other labels": telling and not shared,
+            "other labels": not shared and any(len(w) > 1 and not w[0].isdigit() for w in own),
             "row": len(fact.labels) > 1 and fact.labels[1].isdisjoint(weights),
-            "near": self._nearness(mention, fact),
-            "literal": fact.kind == "literal",
-            "small": number.whole and not number.percent and abs(number.value) <= 10,
-            "formula": mention.passage.in_math(number.start) or mention.passage.kind == "pre",
-            "name": number.whole and not number.percent and bool(_NAME.search(before[-20:])),
-            "supposed": bool(_SUPPOSED.search(before)),
+            "near": self._nearness(mention, fact.origin.script, fact.origin.cell, literal),
+            "literal": literal,
             "position": not fact.firm,
             "unseen": not fact.shown,
-            "rescaled": reading != Reading(negated=reading.negated),
+            "rescaled": reading.complement or bool(reading.shift),
+        }
+
+    def _number_signals(self, mention: Mention) -> Signals:
+        number, before = mention.number, mention.sentence.before
+        plain = number.whole and not number.percent
+        return {
+            "always": 1,
+            "digits": min(significant_digits(number), 4),
+            "small": plain and abs(number.value) <= 10,
+            "formula": mention.passage.in_math(number.start) or mention.passage.kind == "pre",
+            "name": plain and bool(_NAME.search(before[-20:])),
+            "supposed": bool(_SUPPOSED.search(before)),
             "few facts": 1 / len(self._facts.all) ** 0.5,
         }
 
@@ -190,23 +198,28 @@ class Scorer:
         size, by = abs(fact.value), Decimal(factor)
         return max((among or self._facts.values).count_between(size / by, size * by), 1)
 
-    def _nearness(self, mention: Mention, fact: Fact) -> float:
-        if fact.origin.script != "post" or fact.origin.cell >= len(self._cells):
+    def _nearness_of_cell(self, mention: Mention, script: str, cell: int, literal: bool) -> float:
+        if script != "post" or cell >= len(self._cells):
             where = mention.where(self._source)
             at = bisect_right(self._calls, (where.cell, where.line, ""))
-            beside = [script for _, _, script in self._calls[max(at - 1, 0) : at + 1]]
-            return 0.8 if fact.origin.script in beside else 0.6
-        last, cell = self.cell_before(mention), fact.origin.cell
+            beside = [called for _, _, called in self._calls[max(at - 1, 0) : at + 1]]
+            return 0.8 if script in beside else 0.6
+        last = self.cell_before(mention)
         between = last - cell if cell <= last else cell - last - 1
         # Prose follows the output that it quotes, and comes before the code that it announces.
         edge = self._ends[last] if cell <= last else self._cells[last + 1]
-        usual = 1 if (cell <= last) != (fact.kind == "literal") else 0.8
+        usual = 1 if (cell <= last) != literal else 0.8
         near = _BY_DISTANCE[between] if between < len(_BY_DISTANCE) else 0
         return usual * near / (1 + abs(mention.start - edge) / 2500)
 
 
+def _gap(value: Decimal, size: Decimal) -> float:
+    ratio = float(EXACT.divide(value, size)) if value and size else 0
+    return min(abs(math.log(ratio)), 1) if ratio else 1
+
+
 def _sum(weights: Mapping[str, float], signals: Signals) -> float:
-    return sum(weight * signals[name] for name, weight in weights.items())
+    return float(sum(map(operator.mul, weights.values(), map(signals.__getitem__, weights))))
 
 
 def reasons(match: Match, mention: Mention) -> str:

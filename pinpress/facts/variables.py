@@ -53,9 +53,12 @@ def variable_facts(
                     yield from _of_table(part, leaf, volatile, in_a_file=result.saved)
                 elif (value := as_decimal(leaf)) is not None:
                     keys = words(_POSITION.sub("", path))
-                    part.value, part.labels = value, tuple(filter(None, (words(variable), keys)))
-                    part.firm = made.firm and not _POSITION.search(path)
-                    yield part
+                    yield replace(
+                        part,
+                        value=value,
+                        labels=tuple(filter(None, (words(variable), keys))),
+                        firm=made.firm and not _POSITION.search(path),
+                    )
         for axis, size in enumerate(result.shapes.get(variable, ())[:2]):
             yield replace(
                 base,

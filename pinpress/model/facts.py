@@ -1,6 +1,6 @@
 """A fact: a value, where it stands, and the words that say what it is."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Literal, NamedTuple
 
@@ -32,10 +32,10 @@ class Fact:
     quantum: Decimal | None = None  # the worth of its last printed digit
     percent: bool = False
     spot: tuple[int, int] = (0, 0)  # its line and number in the script's whole printed output
+    words: Words = field(init=False)  # of all its labels
 
-    @property
-    def words(self) -> Words:
-        return frozenset().union(*self.labels)
+    def __post_init__(self) -> None:
+        self.words = self.labels[0] if len(self.labels) == 1 else frozenset().union(*self.labels)
 
 
 class Reading(NamedTuple):

@@ -121,32 +121,38 @@ class Values(Generic[T]):
 
     def __init__(self, items: Iterable[tuple[Decimal, T]] = ()) -> None:
         self._items = sorted((item for item in items if item[0].is_finite()), key=_size)
+        self._sizes = list(map(_size, self._items))
 
     def add(self, value: Decimal, source: T) -> None:
-        self._items.insert(bisect_right(self._items, value.copy_abs(), key=_size), (value, source))
+        at = bisect_right(self._sizes, value.copy_abs())
+        self._items.insert(at, (value, source))
+        self._sizes.insert(at, value.copy_abs())
 
     def matching(self, number: Number) -> Sequence[tuple[Decimal, T]]:
         """An unsigned number matches either sign."""
         if not self._items:
             return ()
         size, slack = number.value.copy_abs(), reach(number)
-        start = bisect_left(self._items, EXACT.subtract(size, slack), key=_size)
-        found = self._items[start : bisect_right(self._items, EXACT.add(size, slack), key=_size)]
+        found = self.between(EXACT.subtract(size, slack), EXACT.add(size, slack))
         return [item for item in found if agrees(item[0], number)] if number.sign else found
 
     def between(self, low: Decimal, high: Decimal) -> Sequence[tuple[Decimal, T]]:
         """Those whose size lies in this range."""
-        start = bisect_left(self._items, low, key=_size)
-        return self._items[start : bisect_right(self._items, high, key=_size)]
+        return self._items[bisect_left(self._sizes, low) : bisect_right(self._sizes, high)]
 
     def count_between(self, low: Decimal, high: Decimal) -> int:
-        return bisect_right(self._items, high, key=_size) - bisect_left(self._items, low, key=_size)
+        return bisect_right(self._sizes, high) - bisect_left(self._sizes, low)
 
     def nearest(self, number: Number, count: int) -> list[tuple[Decimal, T]]:
         size = number.value.copy_abs()
-        middle = bisect_left(self._items, size, key=_size)
-        near = self._items[max(middle - count, 0) : middle + count]
-        return sorted(near, key=lambda item: EXACT.subtract(_size(item), size).copy_abs())[:count]
+        return sorted(
+            self.around(size, count), key=lambda item: EXACT.subtract(_size(item), size).copy_abs()
+        )[:count]
+
+    def around(self, size: Decimal, count: int) -> Sequence[tuple[Decimal, T]]:
+        """As many on either side."""
+        middle = bisect_left(self._sizes, size)
+        return self._items[max(middle - count, 0) : middle + count]
 
 
 def _size(item: tuple[Decimal, object]) -> Decimal:
