@@ -21,6 +21,7 @@ from pinpress.numbers.reading import Number
 TRACED = 1.0  # the score of a source that is clearly meant
 AHEAD = 1.0  # of the best different quantity
 MISMATCH = 1.0
+_FAR = 0.75  # as a logarithm: a value over twice or under half the number is another quantity
 _NAMED = 0.7  # of a fact's labels
 _POSSIBLE = -2.0  # below this a literal or an unseen value is not even a candidate
 _MOST = 50  # facts that are weighed for one number
@@ -263,7 +264,7 @@ class Judge:
 
     def _meant(self, mention: Mention) -> Match | None:
         subjects = self.subjects(mention)
-        if not subjects or subjects[0].score < MISMATCH:
+        if not subjects or subjects[0].score < MISMATCH or subjects[0].signals["gap"] > _FAR:
             return None
         best = subjects[0]
         close = [m for m in subjects if m.score > best.score - AHEAD]
@@ -274,6 +275,19 @@ class Judge:
             m for m in close if m.labelled and not same_quantity(m, best, mention) and m is not best
         )
         return None if any(differ) else best
+
+    def _is_one_row_of_many(self, match: Match) -> bool:
+        """A bound on "miles" is not about any one row of a column of that name."""
+        fact = match.fact
+        if len(fact.labels) > 1 and not match.signals["row"]:
+            return False
+        alike = self.facts.by_word[min(fact.labels[0])]
+        return any(
+            other.labels[0] == fact.labels[0]
+            and other.origin[:3] == fact.origin[:3]
+            and other.value != fact.value
+            for other in alike
+        )
 
     def _judge_bound(
         self, mention: Mention, bound: Bound, matches: list[Match], reluctant: bool
@@ -294,6 +308,7 @@ class Judge:
             and m.labelled >= 0.75
             and all(word in weights for word in m.fact.labels[0])
             and not (number.percent and not 0 <= abs(m.value) <= 1)
+            and not self._is_one_row_of_many(m)
         ]
         if not named:  # "over 90%" beside the only value that is about that
             named = list(equal.matches[:1] if equal.kind == "traced" else ())
@@ -308,7 +323,10 @@ class Judge:
             if bound.holds(best.value, number.value):
                 return Judgement("holds", (best,))
             # Printed as 0.050, it may yet be under 0.05.
-            if best.value != number.value or best.fact.quantum is None:
+            near = best.signals.get("gap", 0) <= _FAR or _OF_P.search(
+                mention.sentence.before.rstrip(" <>≤≥=")
+            )
+            if near and (best.value != number.value or best.fact.quantum is None):
                 return Judgement("false", (best,))
         return (
             Judgement("unsure", equal.matches)
@@ -320,7 +338,8 @@ class Judge:
 def _names_it(match: Match, mention: Mention) -> bool:
     exact = match.signals["exact"] or not mention.number.whole or mention.number.percent
     split = mention.exempt == Exemption("split") and match.signals["code"] and match.reading.shift
-    return bool(exact and (split or (match.signals["beside"] and match.labelled >= _NAMED)))
+    beside = any(not word[0].isdigit() for word in mention.sentence.beside & match.fact.words)
+    return bool(exact and (split or (beside and match.labelled >= _NAMED)))
 
 
 def _outweighs(meant: Match, matches: Sequence[Match], found: Judgement, reluctant: bool) -> bool:

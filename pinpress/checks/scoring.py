@@ -43,6 +43,11 @@ SOURCE = {
     "rescaled": -0.5,
     "few facts": 1.0,
     "row": -0.5,
+    "heading": -1.0,
+    "large": 0.3,
+    "next literal": 0.5,
+    "among many": -0.2,
+    "in a table": -0.3,
 }
 MEANT = {
     "always": -7.0,
@@ -68,6 +73,13 @@ MEANT = {
     "hedged": -0.5,
     "row": -0.5,
     "round": -1,
+    "heading": -1.0,
+    "among many": -0.5,
+    "in a table": -0.3,
+    "same places": 0.5,
+    "fraction": 0.5,
+    "far off": -2.0,
+    "just shown": 0.5,
 }
 _BY_DISTANCE = (1.0, 0.65, 0.5, 0.4, 0.3, 0.25, 0.2, 0.15, 0.1)
 _SUPPOSED = re.compile(
@@ -148,7 +160,11 @@ class Scorer:
         # A count is not misquoted with decimals, nor a printed value with more than it has.
         coarse = fact.quantum is not None and fact.quantum.scaleb(reading.shift) > number.quantum
         signals |= {
-            "gap": _gap(value, size),
+            "gap": (gap := _gap(value, size)),
+            "far off": gap > 0.25,
+            "same places": fact.quantum is not None
+            and fact.quantum.scaleb(reading.shift) == number.quantum,
+            "just shown": not signals["literal"] and signals["near"] > 0.7,
             "crowd": math.log(self._crowd(fact, 1.5)) * (1 - signals["labels"]),
             "unlike": (whole and not number.whole)
             or coarse
@@ -165,6 +181,7 @@ class Scorer:
         shared = [word for word in own if word in weights]
         in_code = sum(weights[w] for w in fact.context.intersection(weights) - own if len(w) > 1)
         literal = fact.kind == "literal"
+        near = self._nearness(mention, fact.origin.script, fact.origin.cell, literal)
         return self._of_number(mention) | {
             "labels": label_fit(fact.labels, weights) if shared else 0,
             "words": min(sum(weights[word] for word in shared), 2),
@@ -172,7 +189,9 @@ class Scorer:
             "code": min(in_code, 2),
             "other labels": not shared and any(len(w) > 1 and not w[0].isdigit() for w in own),
             "row": len(fact.labels) > 1 and fact.labels[1].isdisjoint(weights),
-            "near": self._nearness(mention, fact.origin.script, fact.origin.cell, literal),
+            "near": near,
+            "next literal": literal and near > 0.62,
+            "among many": math.log10(max(len(self._facts.by_cell.get(fact.origin[:3], ())), 1)),
             "literal": literal,
             "position": not fact.firm,
             "unseen": not fact.shown,
@@ -188,6 +207,10 @@ class Scorer:
             "small": plain and abs(number.value) <= 10,
             "formula": mention.passage.in_math(number.start) or mention.passage.kind == "pre",
             "name": plain and bool(_NAME.search(before[-20:])),
+            "heading": mention.passage.kind == "heading",
+            "in a table": mention.passage.table >= 0,
+            "large": plain and abs(number.value) >= 100,
+            "fraction": not plain,
             "supposed": bool(_SUPPOSED.search(before)),
             "few facts": 1 / len(self._facts.all) ** 0.5,
         }

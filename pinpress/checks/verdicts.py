@@ -39,7 +39,7 @@ def check_document(
     `pinning` gives a format 1 snapshot no allowance. `retie` has `Location.row`s.
     """
     findings, loose = Findings(document.source), document.rules.mode == "loose"
-    sums = SumAccounts(findings, strict_limits=not loose)
+    sums = SumAccounts(findings, lint=loose)
     claims = Claims(facts, memo, findings, sums.offers, failed=not complete)
     mentions: list[Mention] = []
     for passage in document.passages:

@@ -118,11 +118,20 @@ class _Collector:
             self.in_code = not closes and listing and (self.kind == "pre" or self._is_closed(tag))
         elif name in ("sup", "sub", "br"):
             mark = "" if closes else {"sup": "^", "sub": "_", "br": "\n"}[name]
+            if closes and name == "sup" and self.texts[-2:-1] == ["^"]:
+                self._bracket_exponent()
             self._put(mark, [tag.start] * len(mark))
         elif name and name not in (*_INLINE_TAGS, "strong", "u"):
             self._flush()
             if name == "pre":
                 self.kind = "paragraph" if closes else "pre"
+
+    def _bracket_exponent(self) -> None:
+        """All of 4<sup>32-24</sup> is raised."""
+        text, offsets = self.texts[-1], self.offsets[-1]
+        if re.search(r"\d ?[-+−×/] ?\d", text):
+            self.texts[-1], self.offsets[-1] = f"({text})", [offsets[0], *offsets, offsets[-1]]
+            self.length += 2
 
     def _is_closed(self, tag: Node) -> bool:
         """A tag that is never closed must not hide the rest of its paragraph from the checks."""

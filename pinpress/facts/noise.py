@@ -18,13 +18,14 @@ _NOISE = {
     ),
     "a progress bar": r"\[[\d:]+<[\d:?]+, *[\d.?]+ ?\w+/\w+",
     "a clock": r"(?<![\d:.])\d\d?:[0-5]\d:[0-5]\d(?:[.,]\d+)?(?![\d:])",
+    "rows left out": r"\(\d+ (?:more )?(?:rows|columns) omitted\)",
     "an address": r"\b0x[0-9a-fA-F]{6,}",
     "a temporary file": r"\bipykernel_\d+/\d+|/tmp/[\w.-]*tmp[\w.-]+",
     "IPython's timer": rf"^(?:CPU times|Wall time): .*|^{_SPAN}(?: {_SPAN})? ± .* per loop.*",
     "Keras's timer": rf"\bETA: [\d:]+s?|\b{_SPAN}(?: -)? {_SPAN}/(?:step|epoch|sample)",
 }
 _ANY = re.compile("|".join(_NOISE.values()))
-_HINT = re.compile(r"\d[:-]\d|0x|20\d\d|s/|ETA|time|loop|tmp|ipyk")
+_HINT = re.compile(r"\d[:-]\d|0x|20\d\d|s/|ETA|time|loop|tmp|ipyk|omitted")
 
 
 def without_noise(line: str) -> str:

@@ -123,6 +123,9 @@ class Values(Generic[T]):
         self._items = sorted((item for item in items if item[0].is_finite()), key=_size)
         self._sizes = list(map(_size, self._items))
 
+    def __len__(self) -> int:
+        return len(self._items)
+
     def add(self, value: Decimal, source: T) -> None:
         at = bisect_right(self._sizes, value.copy_abs())
         self._items.insert(at, (value, source))

@@ -96,3 +96,12 @@ def test_any_text_gives_accounts_at_real_positions_or_a_refusal(text):
         assert error.problems
     else:
         assert all(0 <= account.start < len(text) for account in accounts)
+
+
+@pytest.mark.parametrize(
+    ("text", "flagged"),
+    [("False: 3 < 2", False), ("What if 2^7 = 5^3?", False), ("2^7 = 125", True)],
+)
+def test_a_lint_flags_only_a_stated_result(text, flagged):
+    document = read_document("a.md", text.encode())
+    assert bool(check_document(document, Facts(document, {}), None, Memo()).problems) == flagged

@@ -6,6 +6,7 @@ from pinpress.checks.findings import Findings
 from pinpress.checks.mentions import Mention, Offer
 from pinpress.checks.sums.checker import Sums
 from pinpress.checks.sums.sides import TooLarge
+from pinpress.checks.sums.steps import Step
 from pinpress.model.documents import Passage
 from pinpress.model.problems import Location
 
@@ -13,9 +14,9 @@ _ALLOW = "or, if it is meant so, write [the whole sum](=given)"
 
 
 class SumAccounts:
-    def __init__(self, findings: Findings, *, strict_limits: bool) -> None:
+    def __init__(self, findings: Findings, *, lint: bool) -> None:
         self._findings = findings
-        self._strict_limits = strict_limits
+        self._lint = lint
         self._sums = Sums()
         self.offers: dict[Mention, Offer] = {}
         self.passed_over: dict[Mention, str] = {}  # with the name of the guard
@@ -28,6 +29,8 @@ class SumAccounts:
         by_start = {mention.number.digits[0]: mention for mention in mentions}
         try:
             for step, text, fault, shown, result, guard in self._sums.check(passage):
+                if fault and self._lint and not _states_a_result(step):
+                    fault, guard = "", "no result is stated"
                 source = text if len(text) < 120 else f"{text[:60]} … {text[-50:]}"
                 for token in (*step.left.leaves(), *step.right.leaves()):
                     assert token.number
@@ -46,7 +49,7 @@ class SumAccounts:
         except TooLarge as error:
             reason, start = error.args
             claim = passage.claim_at(start)
-            if self._strict_limits and not (claim and claim.expression == "given"):
+            if not self._lint and not (claim and claim.expression == "given"):
                 help = f"put it in `inline code`; {_ALLOW}"
                 self._findings.problems.append(
                     where(start, start + 1).problem("bad-input", f"this arithmetic {reason}", help)
@@ -56,3 +59,8 @@ class SumAccounts:
         """For a later mention of a sum's result."""
         found = self._sums.mentioned(mention.number, mention.start)
         return Offer("worked", found[1], found[0]) if found else None
+
+
+def _states_a_result(step: Step) -> bool:
+    """A lint can't know that `3 < 2` or `2^7 = 5^3` is not there as an example."""
+    return step.relation.text in "=≈" and (step.left.bare or step.right.bare)

@@ -9,6 +9,7 @@ from pinpress import limits
 from pinpress.checks.sums.equality import (
     as_written,
     equal,
+    familiar_values,
     holds_loosely,
     numbers_in,
     ordered,
@@ -145,9 +146,13 @@ class Sums:
 
         def readings(number: Number) -> list[Decimal]:
             size = abs(number.value)
-            # A whole number on the right of a step is exact; only decimals get rounded in passing.
-            quoted = [] if number.whole and not number.percent else near.matching(unsigned(number))
+            # A small whole number on the right of a step is exact, and not rounded in passing.
+            exact = number.whole and not number.percent and size < 1000
+            quoted = [] if exact else near.matching(unsigned(number))
             earlier = self._unrounded.get((size, number.quantum), [])
+            if not (earlier or number.whole):  # the 1.176 that is 1 + a rounded 0.176
+                part = self._unrounded.get((size % 1, number.quantum), [])
+                earlier = [size // 1 + value for value in part] or familiar_values(number)
             return list(
                 dict.fromkeys([size, *earlier[-2:], *(abs(value) for value, _ in quoted[:3])])
             )

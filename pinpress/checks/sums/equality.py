@@ -1,21 +1,22 @@
 """Says whether a value and a written side are equal, as a reader with a pencil would judge."""
 
+import math
 import re
 from decimal import Decimal
-from math import factorial
 
 from pinpress.checks.sums.sides import Term
 from pinpress.checks.sums.steps import Step
 from pinpress.checks.sums.working import Readings, Value, work
 from pinpress.numbers.agreement import agrees
-from pinpress.numbers.reading import UNITS, Number
+from pinpress.numbers.reading import EXACT, UNITS, Number
 
 _CONVERTED = UNITS | frozenset(
     """thousand million billion trillion percent percentage points point cents dollars hour
     hours minute minutes second seconds day days week weeks month months year years byte
     bytes bit bits dozen kilobytes megabytes gigabytes metres meters grams litres liters
-    degrees bn mn basis""".split()
+    degrees bn mn basis nanoseconds microseconds milliseconds""".split()
 )
+_CONSTANTS = [Decimal(n) for n in (math.pi, math.e, math.sqrt(2), math.log(2))]
 _FACTORS = [
     *(Decimal(10) ** n for n in (2, 3, 4, 6, 9, 12)),
     *(Decimal(1024) ** n for n in (1, 2, 3, 4)),
@@ -29,6 +30,15 @@ def unsigned(number: Number) -> Number:
 
 def as_written(number: Number) -> list[Decimal]:
     return [abs(number.value)]
+
+
+def familiar_values(number: Number) -> list[Decimal]:
+    """What a reader takes 3.142 or 0.667 to stand for."""
+    if len(number.value.as_tuple().digits) < 3 or not 0 < abs(number.value) < 100:
+        return []
+    size = abs(number.value)
+    fractions = (EXACT.divide(round(size * n), n) for n in (3, 6, 7, 9))
+    return [v for v in (*_CONSTANTS, *fractions) if v != size and agrees(v, unsigned(number))][:1]
 
 
 def numbers_in(term: Term) -> list[Number]:
@@ -64,12 +74,11 @@ def equal(value: Value, term: Term, readings: Readings, rough: bool) -> bool:
         return equal(-value, term.parts[0], readings, rough)
     if term.token and term.token.number:
         number = unsigned(term.token.number)
-        exact = number.digits[0] == number.digits[1] and not rough  # "= 10^3" is not "about 1000"
-        return (
-            _close(value, number.value)
-            if exact
-            else agrees(value, number._replace(hedged=number.hedged or rough))
-        )
+        if number.digits[0] == number.digits[1]:  # "= 10^3" is exact, and "≈ 10^3" a magnitude
+            near = value > 0 and abs((value / number.value).log10()) <= Decimal("0.5")
+            return _close(value, number.value) or (rough and near)
+        as_a_float = abs(value - number.value) <= abs(value) * Decimal("1e-14") and not number.whole
+        return as_a_float or agrees(value, number._replace(hedged=number.hedged or rough))
     scalars = [other for other in work(term, readings, []) if isinstance(other, Decimal)]
     if any(
         _close(value, other) or (rough and abs(value - other) <= abs(value) / 10)
@@ -109,11 +118,20 @@ def holds_loosely(step: Step, values: list[Value]) -> bool:
     elif step.after in _CONVERTED and not any(
         token.unit == step.after for token in step.left.leaves()
     ):
-        others += [scaled for factor in _FACTORS for scaled in (value * factor, value / factor)]
+        others += [value / factor for factor in _FACTORS]
+        # A plain count is not turned into a larger one: "3 × 4 = 84 days" names no weeks.
+        if value % 1 or any(token.unit for token in step.left.leaves()):
+            others += [value * factor for factor in _FACTORS]
+    elif (
+        step.relation.text == "≈"
+        and "/" in step.left.operators
+        and re.fullmatch(r"[a-z]+s", step.after)
+    ):
+        others += [Decimal(math.ceil(value))] if number.whole else []  # the last batch counts
     elif re.fullmatch(r"\.\.+|…", step.after):
         others.append(value - (number.quantum / 2).copy_sign(value))
     elif step.after == "!" and number.whole and 0 <= number.value < 50:
-        return value == factorial(int(number.value))
+        return value == math.factorial(int(number.value))
     if any(n.percent for n in left) or number.percent:
         # The sign may be a mere label, and left off in places.
         unscaled = work(step.left, lambda n: [abs(n.value).scaleb(2 * n.percent)], [])

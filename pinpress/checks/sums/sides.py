@@ -47,7 +47,7 @@ class Side(NamedTuple):
 
 _Parse = tuple[Term, int] | None
 _LEVELS = ("+-", "*·/")
-_WRITTEN_BARE = ("√", "ln", "log", "log2", "log₂", "log10", "sqrt")  # these need no brackets
+_WRITTEN_BARE = ("√", "∛", "ln", "log", "log2", "log₂", "log10", "sqrt")  # these need no brackets
 
 
 def sides(tokens: list[Token]) -> Iterator[Side]:

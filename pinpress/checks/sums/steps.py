@@ -12,7 +12,7 @@ from pinpress.checks.sums.surroundings import Surroundings
 from pinpress.checks.sums.tokens import Token, tokenize
 from pinpress.numbers.reading import Number
 
-_RELATION = re.compile(r"[=≈≃≅<>≤≥]| ~ ")
+_RELATION = re.compile(r"[=≈≃≅<>≤≥]| ~ |%\)")
 
 
 class Step(NamedTuple):

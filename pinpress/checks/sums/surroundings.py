@@ -27,6 +27,7 @@ _OTHER_ARITHMETIC = re.compile(
     r"(?! (?:class|cross|label))",
     re.I,
 )
+_OF_WHOLE_NUMBERS = ("binary", "octal", "hex", "xor", "boolean")
 _SUPPOSED = re.compile(
     r"\b(?:if|whether|is|not|when|unless|test|check|need|want|until|while)\b[^.=<>\n]{0,12}\Z", re.I
 )
@@ -34,6 +35,7 @@ _DENIED = re.compile(
     r"\W{0,12}(?:is |which is |that is )?(?:false|wrong|incorrect|not true|fails)\b", re.I
 )
 _COUNTED = re.compile(r" (?:false|wrong|incorrect)\b")  # "= 9 false alarms", "= 4 wrong"
+_REMARK = re.compile(r" (?:an?|[A-Za-z]{2,}) [a-z]{2,}")
 _ANSWERED = re.compile(r"\s*\?|\W{0,24}(?:no|nope)\b", re.I)
 _JOINS_ON = (
     OPAQUE,
@@ -87,7 +89,10 @@ class Surroundings:
         before, after = self.text[max(start - 60, 0) : start], self.text[end : end + 60]
         compares = relation.text not in "=≈"
         guards: dict[str, Callable[[], object]] = {
-            "other arithmetic": lambda: _OTHER_ARITHMETIC.search(before + " " + after),
+            "other arithmetic": lambda: (
+                (named := _OTHER_ARITHMETIC.search(before + " " + after))
+                and not (named[0].lower() in _OF_WHOLE_NUMBERS and "." in self.text[start:end])
+            ),
             "said to be false": lambda: (
                 _DENIED.match(after) and (compares or not _COUNTED.match(after))
             ),
@@ -191,7 +196,12 @@ class Surroundings:
                 and not after.space
                 and next_one.kind not in ("operator", "open")
             )
-            dash = after.text == "-" and after.space and next_one.text.lower() in LINKING_WORDS
+            words = after.start not in self.math and _REMARK.match(self.text, after.end)
+            dash = (
+                after.text == "-"
+                and after.space
+                and (words or next_one.text.lower() in LINKING_WORDS)
+            )
             return side.term.bare and bool(
                 times or dash or (after.space == 2 and next_one.kind == "number")
             )
@@ -288,6 +298,12 @@ class Surroundings:
             return True
         if units & _OPERATING:
             return False  # "3 squared + 4 squared"
+        given, result = [token.unit for token in operands], inside[1][-1].unit
+        if left.term.operators == ("/",) and result == "/".join(given):
+            return True  # "120 km / 2 h = 60 km/h"
+        scaled = set(left.term.operators) == {"*"} or (left.term.operators == ("/",) and given[0])
+        if scaled and [unit for unit in given if unit] == [result]:
+            return True  # "1.2M × 3 = 3.6M"
         measures = units <= UNITS - {"k", "K", "M", "B", "T", "G"} | set("$€£¥₹")
         return len(units) == 1 and len(operands) > 1 and (measures or all(t.unit for t in operands))
 

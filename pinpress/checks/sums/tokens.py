@@ -4,9 +4,24 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from pinpress.numbers.reading import Number
+from pinpress.numbers.reading import UNITS, Number
 
-FUNCTIONS = ("sqrt", "√", "abs", "exp", "ln", "log", "log2", "log10", "log₂", "max", "min", "mean")
+FUNCTIONS = (
+    "sqrt",
+    "√",
+    "cbrt",
+    "∛",
+    "abs",
+    "exp",
+    "ln",
+    "log",
+    "log2",
+    "log10",
+    "log₂",
+    "max",
+    "min",
+    "mean",
+)
 OPERAND_WORDS = frozenset((*FUNCTIONS, "π", "pi"))
 LINKING_WORDS = frozenset(
     """so is are was and or but then gives give giving get gets since because that as thus
@@ -20,7 +35,7 @@ _TOKEN = re.compile(
     r"|(?P<operator>\*\*|[-+−–*×·⋅∙/÷^]|(?<![^\W\d])x(?![^\W\d]))"
     r"|(?P<power>[⁻]?[⁰¹²³⁴⁵⁶⁷⁸⁹]+)"
     r"|(?P<open>[(\[])|(?P<close>[)\]])|(?P<bar>\|\|(?=\()|(?<=\))\|\||[|‖])|(?P<comma>,)"
-    r"|(?P<word>√|[^\W\d⁰¹²³⁴⁵⁶⁷⁸⁹](?:[^\W⁰¹²³⁴⁵⁶⁷⁸⁹]|[-.'’](?=\w))*)|(?P<rest>.)",
+    r"|(?P<word>[√∛]|[^\W\d⁰¹²³⁴⁵⁶⁷⁸⁹](?:[^\W⁰¹²³⁴⁵⁶⁷⁸⁹]|[-.'’](?=\w))*)|(?P<rest>.)",
     re.S,
 )
 # Only the two words at each end of a run of plain words can bear on a sum.
@@ -36,6 +51,7 @@ _SPELLINGS = {
     "<=": "≤",
     ">=": "≥",
 }
+_SHARE = re.compile(r"(?<![\d/.,])(\d[\d,]*) ?/ ?(\d[\d,]*) \Z")
 _NO_NOUNS = LINKING_WORDS | OPERAND_WORDS
 _ENDS_OPERAND = ("number", "close", "power", "bar")
 
@@ -76,7 +92,9 @@ def tokenize(text: str, numbers: Sequence[Number], preformatted: bool) -> list[T
             currency = number.unit if number.unit in number.text else ""
             tokens.append(Token(kind, number.text, stop, number.end, space, number, currency))
             position, space, words = number.end, 0, 0
-    return _break_lines(_absorb_units(_name_variables(text, tokens)))
+    return _break_lines(
+        _absorb_rates(_absorb_units(_spell_out(text, _name_variables(text, tokens))))
+    )
 
 
 def _name_variables(text: str, tokens: list[Token]) -> list[Token]:
@@ -90,6 +108,33 @@ def _name_variables(text: str, tokens: list[Token]) -> list[Token]:
             ):
                 tokens[index] = token._replace(kind="word", text="x")
     return tokens
+
+
+def _spell_out(text: str, tokens: list[Token]) -> list[Token]:
+    """`20% of 150 =` is a product, and `35/50 (70%)` an equation."""
+    for index, token in enumerate(tokens if "%" in text else ()):
+        before, after = text[max(token.start - 24, 0) : token.start], text[token.end :][:24]
+        if token.text == "of" and before.endswith("% ") and re.match(r" [\d,.]+ ?[=≈]", after):
+            tokens[index] = token._replace(kind="operator", text="*")
+        elif (
+            token.text == "(" and (share := _SHARE.search(before)) and re.match(r"[\d.]+%\)", after)
+        ):
+            part, whole = (int(n.replace(",", "")) for n in share.groups())
+            if part <= whole and part + whole != 100:  # "20/80 (20%)" is a split
+                tokens[index] = token._replace(kind="relation", text="=")
+    return tokens
+
+
+def _absorb_rates(tokens: list[Token]) -> list[Token]:
+    """`km/h` is one unit."""
+    kept: list[Token] = []
+    for token in tokens:
+        rate = len(kept) > 1 and kept[-2].unit in UNITS and kept[-1].text == "/"
+        if rate and token.text in UNITS and not (token.space or kept[-1].space):
+            kept[-2:] = [kept[-2]._replace(end=token.end, unit=f"{kept[-2].unit}/{token.text}")]
+        else:
+            kept.append(token)
+    return kept
 
 
 def _absorb_units(tokens: list[Token]) -> list[Token]:

@@ -37,6 +37,10 @@ def _log2(x: Decimal) -> Decimal:
     return PENCIL.divide(PENCIL.ln(x), PENCIL.ln(2))
 
 
+def _cube_root(x: Decimal) -> Decimal:
+    return PENCIL.power(x.copy_abs(), PENCIL.divide(1, 3)).copy_sign(x)
+
+
 _FUNCTIONS: dict[str, tuple[Callable[[Decimal], Decimal], ...]] = {
     "negative": (PENCIL.minus,),
     "abs": (PENCIL.abs,),
@@ -46,6 +50,7 @@ _FUNCTIONS: dict[str, tuple[Callable[[Decimal], Decimal], ...]] = {
     "log10": (PENCIL.log10,),
     **dict.fromkeys(("log2", "log₂"), (_log2,)),
     **dict.fromkeys(("sqrt", "√"), (PENCIL.sqrt,)),
+    **dict.fromkeys(("cbrt", "∛"), (_cube_root,)),
 }
 
 
