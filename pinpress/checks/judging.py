@@ -18,9 +18,9 @@ from pinpress.model.facts import Fact, Reading
 from pinpress.numbers.agreement import agrees
 from pinpress.numbers.reading import Number
 
-TRACED = 1.0  # the score of a source that is clearly meant
-AHEAD = 1.0  # of the best different quantity
-MISMATCH = 1.0
+TRACED = 0.5  # the score of a source that is clearly meant
+AHEAD = 0.7  # of the best different quantity
+MISMATCH = 1.7
 _FAR = 0.75  # as a logarithm: a value over twice or under half the number is another quantity
 _NAMED = 0.7  # of a fact's labels
 _POSSIBLE = -2.0  # below this a literal or an unseen value is not even a candidate
@@ -85,6 +85,7 @@ class Judge:
     def __init__(self, document: Document, facts: Facts) -> None:
         self.facts = facts
         self.scorer = Scorer(document, facts)
+        self._lint = document.rules.mode == "loose"
 
     def judge(self, mention: Mention, *, reluctant: bool = False, quiet: bool = False) -> Judgement:
         """A `reluctant` number has an account already, which only a fact that it names outranks.
@@ -97,6 +98,12 @@ class Judge:
         if bound := bound_of(mention.sentence):
             return self._judge_bound(mention, bound, matches, reluctant)
         found = self.choose(mention, matches, reluctant=reluctant)
+        if rival := self._named_instead(mention, matches):
+            if quiet:
+                return Judgement("none") if reluctant else Judgement("unsure", tuple(matches))
+            if not self._lint or rival.score >= MISMATCH:
+                return Judgement("mismatch", (rival,))
+            return Judgement("unsure", tuple(matches))
         if quiet or (found.kind == "traced" and found.matches[0].labelled == 1):
             return found
         if found.kind != "traced" and not reluctant and (cut := self._cut(mention)):
@@ -112,6 +119,24 @@ class Judge:
         if found.kind == "none" and not reluctant and (turned := self._complement(mention)):
             return Judgement("traced", (turned,))
         return found
+
+    def _named_instead(self, mention: Mention, matches: Sequence[Match]) -> Match | None:
+        """The cell of a table that the sentence names in full, where the number is another's."""
+        if not matches or len(matches[0].fact.labels) < 2:
+            return None
+        weights, fit = mention.sentence.weights, max(match.labelled for match in matches)
+        if fit > 0.8:
+            return None
+        named = [
+            fact
+            for _, fact in self.facts.by_cell.get(matches[0].fact.origin[:3], ())
+            if len(fact.labels) > 1 and label_fit(fact.labels, weights) >= max(fit + 0.2, 0.75)
+        ]
+        if not named or significant_digits(mention.number) < 2:
+            return None
+        best = max(named, key=lambda fact: label_fit(fact.labels, weights))
+        rival = self.scorer.as_meant(mention, best, matches[0].reading)
+        return None if rival.signals["unlike"] else rival
 
     def _may_name_one(self, mention: Mention) -> bool:
         """A quick look, since most numbers are small counts that any output has somewhere."""
@@ -167,17 +192,18 @@ class Judge:
         if (
             matches
             and matches[0].score >= TRACED
+            and not _says_something_else(matches[0], mention)
             and not (reluctant and not _names_it(matches[0], mention))
         ):
             best = matches[0]
             close = [m for m in matches if m.score > best.score - AHEAD]
             if all(m is best or same_quantity(m, best, mention) for m in close):
                 return Judgement("traced", self._with_twins(mention, close, matches))
+        seen = any(map(_is_output, matches))
         possible = (
             m
             for m in matches
-            if m.score >= _POSSIBLE
-            or (m.fact.shown and m.fact.kind != "literal" and not m.reading.shift)
+            if _is_output(m) or (m.score >= _POSSIBLE and (m.fact.firm or not seen))
         )
         candidates = () if reluctant else tuple(possible)
         return Judgement("unsure" if candidates else "none", candidates)
@@ -201,6 +227,12 @@ class Judge:
                 or m.value != mention.number.value
             )
         ]
+        if not best.fact.firm:
+            behind = [
+                m
+                for m in matches
+                if m.fact.firm and m.labelled >= best.labelled and same_quantity(m, best, mention)
+            ]
         twins = close + [m for m in behind[:1] if not any(m is other for other in close)]
         return tuple([m for m in twins if m.fact.firm] or [best])[:6]
 
@@ -335,11 +367,23 @@ class Judge:
         )
 
 
+def _says_something_else(match: Match, mention: Mention) -> bool:
+    """Two digits of a count meet by chance too often to outweigh a label that is not the
+    prose's."""
+    signals = match.signals
+    plain = not signals["fraction"] and signals["digits"] < 3
+    return bool(plain and signals["other labels"] and not signals["code"])
+
+
 def _names_it(match: Match, mention: Mention) -> bool:
     exact = match.signals["exact"] or not mention.number.whole or mention.number.percent
     split = mention.exempt == Exemption("split") and match.signals["code"] and match.reading.shift
     beside = any(not word[0].isdigit() for word in mention.sentence.beside & match.fact.words)
     return bool(exact and (split or (beside and match.labelled >= _NAMED)))
+
+
+def _is_output(match: Match) -> bool:
+    return match.fact.shown and match.fact.kind != "literal" and not match.reading.shift
 
 
 def _outweighs(meant: Match, matches: Sequence[Match], found: Judgement, reluctant: bool) -> bool:

@@ -124,7 +124,8 @@ def call_method(owner: Any, name: str) -> Any:
         if name == "item" and isinstance(owner, int | float):
             return owner  # a numpy scalar arrives as a plain number
         raise ClaimError(
-            f"only an array or a table has .{name}()", f"call {', '.join(FUNCTIONS)} on it"
+            f"only an array or a table has .{name}()",
+            f"write {name}(…), as for a list" if name in FUNCTIONS else "compute it in the script",
         )
     return getattr(owner.to_numpy() if name == "item" and hasattr(owner, "loc") else owner, name)()
 

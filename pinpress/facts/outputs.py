@@ -123,6 +123,7 @@ def _of_text(
         by_code = (
             not found.key and shower is not None and shower.once and (in_step or len(filled) == 1)
         )
+        by_code = by_code and shower is not None and found.number.text not in shower.text
         yield Fact(
             found.number.value,
             "printed",

@@ -1,7 +1,7 @@
 """Says whether a value agrees with a written number, and how to write it so that it does."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from decimal import ROUND_HALF_UP, Decimal, localcontext
 from fractions import Fraction
 from typing import Generic, NamedTuple, TypeVar
@@ -125,6 +125,9 @@ class Values(Generic[T]):
 
     def __len__(self) -> int:
         return len(self._items)
+
+    def __iter__(self) -> Iterator[tuple[Decimal, T]]:
+        return iter(self._items)
 
     def add(self, value: Decimal, source: T) -> None:
         at = bisect_right(self._sizes, value.copy_abs())

@@ -83,12 +83,12 @@ def test_each_number_takes_the_first_account_that_fits(site):
         ("1.5", "worked"),
         ("3.0", "worked"),
         ("2019", "exempt"),
-        ("0.42", "traced"),
+        ("0.42", "unsure"),
         ("2000", "traced"),
         ("7%", "traced"),
         ("0.77", "unaccounted"),
     ]
-    totals = "11 numbers: 1 bound, 3 traced, 3 worked, 2 given, 1 exempt, 1 unaccounted"
+    totals = "11 numbers: 1 bound, 2 traced, 3 worked, 1 unsure, 2 given, 1 exempt, 1 unaccounted"
     assert site.cli("build").text.splitlines()[-1] == totals
 
 

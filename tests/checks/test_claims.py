@@ -95,7 +95,7 @@ def test_a_drift_reads_as_the_design_shows(site):
 
 
 @pytest.mark.parametrize(
-    ("claim", "hint"), [("s.los", "`loss`"), ("loss", "`s.loss`"), ("s.loss.max()", "max(s.loss)")]
+    ("claim", "hint"), [("s.los", "`loss`"), ("loss", "`s.loss`"), ("s.loss.max()", "max(…)")]
 )
 def test_a_mistyped_name_gets_a_suggestion(site, claim, hint):
     assert hint in site.post(f"[1](={claim})", "loss = 1").problem("bad-claim").help

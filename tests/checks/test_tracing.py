@@ -96,7 +96,9 @@ def test_a_tie_outranks_the_given_list(site):
 
 
 def test_a_year_is_left_alone_when_its_twin_drifts(site):
-    site.post("In 2000, we took 2000 steps.", "n = 2000").pin().write({"code/s.py": "n = 3000"})
+    site.post("In 2000, we took 2000 steps.", "steps = 2000").pin().write(
+        {"code/s.py": "steps = 3000"}
+    )
     assert site.cli("fix").status == 0
     assert "In 2000, we took 3000 steps." in site.read("posts/a.md")
 
@@ -149,7 +151,7 @@ def test_nothing_traces_to_a_volatile_line(site):
 
 
 def test_pin_points_out_unchecked_numbers_that_equal_a_changed_value(site):
-    site.post("We kept 7 of them, not 3.", prints("kept 7 of 3")).pin()
+    site.post("We have 7 of them, not 3.", prints("kept 7 of 3")).pin()
     text = site.write({"code/s.py": prints("kept 8 of 3")}).cli("pin").text
     assert "posts/a.md:5:9: note: 7 is exempt" in text
     assert "note: 3" not in text

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from pinpress.model.accounts import Snapshot, Tie
 from pinpress.model.documents import Source
-from pinpress.model.facts import Place
+from pinpress.model.facts import Place, Reading
 from pinpress.model.problems import SiteError
 from pinpress.snapshots.reading import parse_snapshot
 from pinpress.snapshots.writing import format_snapshot
@@ -40,14 +40,21 @@ def pinned(site):
     return site.post("It is 0.416 and 0.85 and 0.131.", SCRIPT).write({"posts/a.pins": FORMAT_1})
 
 
-def test_format_1_opens_and_is_what_pin_writes(pinned):
+def test_format_1_opens_as_it_is_and_pin_upgrades_it(pinned):
     assert pinned.codes() == []
-    (pinned.root / "posts/a.pins").unlink()
-    assert pinned.pin().read("posts/a.pins") == FORMAT_1
+    assert "upgraded from format 1" in pinned.cli("pin").text
+    assert pinned.read("posts/a.pins").startswith("pinpress snapshot, format 2")
+    assert pinned.codes() == []
+
+
+@pytest.mark.parametrize("value", ["0.416", "0.85", "0.131"])
+def test_each_tie_of_format_1_still_catches_a_drift(pinned, value):
+    pinned.replace("code/s.py", value, "0.777")
+    assert value in pinned.problem("drift").message
 
 
 def test_a_snapshot_as_git_on_windows_saves_it(pinned):
-    saved = ("\ufeff" + FORMAT_1.replace("\n", " \r\n")).rstrip().encode()
+    saved = ("\ufeff" + pinned.pin().read("posts/a.pins").replace("\n", " \r\n")).rstrip().encode()
     assert pinned.write({"posts/a.pins": saved}).codes() == []
     assert (pinned.pin().root / "posts/a.pins").read_bytes() == saved
 
@@ -55,7 +62,7 @@ def test_a_snapshot_as_git_on_windows_saves_it(pinned):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        (FORMAT_1.replace("format 1", "format 2"), "has format 2"),
+        (FORMAT_1.replace("format 1", "format 3"), "has format 3"),
         (FORMAT_1.replace("| B", "<<<<<<< HEAD"), "merge conflict"),
         (FORMAT_1.partition('"0.85"')[0], "cut short"),
         (FORMAT_1.replace("column 2", "colum 2"), "damaged"),
@@ -69,11 +76,13 @@ def test_a_bad_snapshot_is_refused_and_not_overwritten(pinned, text, message):
 
 
 LINES = st.text(st.characters(exclude_categories=["Cc", "Cs"])).map(str.rstrip)
-COUNTS = st.integers(0, 99)
-PLACES = st.builds(
-    Place, st.text(), st.text(), COUNTS, st.text(), COUNTS, st.integers(1, 99), st.booleans()
+COUNTS = st.integers(1, 99)
+READINGS = st.builds(Reading, st.booleans(), st.booleans(), st.integers(-12, 12))
+PLACES = st.builds(Place, st.text(), st.text(), st.text(), COUNTS, COUNTS, READINGS)
+KINDS = st.sampled_from(["traced", "unsure", "limit", "given"])
+TIES = st.builds(
+    Tie, KINDS, st.text(), st.text(), st.lists(PLACES, min_size=1, max_size=3).map(tuple)
 )
-TIES = st.builds(Tie, st.text(), st.text(), st.lists(PLACES, min_size=1, max_size=3).map(tuple))
 
 
 @given(st.lists(LINES, max_size=5), st.lists(TIES, max_size=3))

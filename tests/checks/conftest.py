@@ -1,0 +1,66 @@
+"""A document and its script's printed output, checked in memory with no process."""
+
+import contextlib
+import io
+import textwrap
+from dataclasses import replace
+
+import pytest
+
+from pinpress.checks.verdicts import check_document
+from pinpress.documents.editing import edited
+from pinpress.documents.reading import read_document
+from pinpress.facts.index import Facts
+from pinpress.model.outputs import Output
+from pinpress.model.problems import errors
+from pinpress.model.runs import Run, RunResult, Script
+from pinpress.snapshots.reading import parse_snapshot
+from pinpress.snapshots.writing import format_snapshot
+from pinpress.store import Memo
+
+
+class Desk:
+    """What `check`, `pin` and `fix` would do."""
+
+    def __init__(self, prose, code):
+        self.prose, self.code, self.snapshot = prose, code, None
+
+    def verdict(self):
+        document = read_document("a.md", self.prose.encode(), "strict")
+        code, names = textwrap.dedent(self.code), {}
+        with contextlib.redirect_stdout(io.StringIO()) as printed:
+            exec(code, names)
+        small = {k: (("", v),) for k, v in names.items() if isinstance(v, int | float)}
+        result = RunResult(cells=((Output.printed(printed.getvalue()),),), small=small)
+        facts = Facts(document, {"s": Run(Script("s.py", code, "s.py"), result)})
+        return check_document(document, facts, self.snapshot, Memo())
+
+    def problems(self):
+        found = errors(self.verdict().problems)
+        return [p for p in found if p.code not in ("unpinned", "output-changed")]
+
+    def codes(self):
+        return [problem.code for problem in self.problems()]
+
+    def accounts(self):
+        return [account.account for account in self.verdict().accounts]
+
+    def pin(self):
+        assert self.problems() == []
+        source = read_document("a.md", b"").source
+        text = format_snapshot(self.verdict().snapshot)
+        self.snapshot = parse_snapshot(replace(source, text=text))
+        return self
+
+    def change(self, code=None, prose=None):
+        self.code, self.prose = code or self.code, prose or self.prose
+        return self
+
+    def fix(self):
+        self.prose = edited("a.md", self.prose.encode(), self.verdict().edits).decode()
+        return self.prose
+
+
+@pytest.fixture(scope="session")
+def desk():
+    return Desk

@@ -1,0 +1,319 @@
+"""A number is tied to the quantity that its sentence means, or to none."""
+
+import random
+import re
+
+import pytest
+
+from pinpress.checks import rewriting
+from pinpress.checks.exemptions import RULES
+
+
+def prints(*lines):
+    return "\n".join(f"print({line!r})" for line in lines)
+
+
+def test_a_threshold_is_never_traced_to_a_count_that_equals_it(desk):
+    post = desk("A BMI of 30 or more is obese.", prints("test positives: 30"))
+    assert post.accounts() == ["unsure"]
+    assert "30 or more" in post.pin().change(prints("test positives: 29")).fix()
+
+
+def test_a_split_is_not_tied_to_a_date_or_an_f_statistic(desk):
+    post = desk("We use a 75/25 split.", prints("Date: Fri, 25 Dec 2026   F-statistic: 75.2"))
+    assert post.accounts() == ["exempt", "exempt"]
+
+
+def test_a_named_value_outranks_an_equal_one_with_another_name(desk):
+    post = desk("We reach about 86% accuracy.", prints("size (MB): 0.86", "accuracy 0.845"))
+    [problem] = post.problems()
+    assert "accuracy 0.845" in problem.label
+
+
+@pytest.mark.parametrize("prose", [*(rule.example for rule in RULES), "0000-0002-1825-0097"])
+def test_each_rule_exempts_its_example_though_the_value_is_printed(desk, prose):
+    *_, last = desk(prose, prints("x 4.0 y 5.7 z 500 3.11")).verdict().accounts
+    rules = {rule.example: rule.name for rule in RULES}
+    assert (last.account, last.source) == ("exempt", rules.get(prose, "identifier"))
+
+
+def test_a_literal_is_a_source(desk):
+    post = desk("We train on batches of 64.", "dict(batch_size=64, epochs=3)")
+    assert post.accounts() == ["traced"]
+    assert post.pin().change("dict(batch_size=32, epochs=3)").codes() == ["drift"]
+
+
+@pytest.mark.parametrize(
+    ("prose", "code", "codes"),
+    [
+        ("It is significant, p < 0.05.", "p = 0.054", ["false-claim"]),
+        ("It is significant, p < 0.05.", "p = 0.44", ["false-claim"]),
+        ("It is significant, p < 0.05.", "p = 0.012", []),
+        ("Accuracy is over 90%.", "accuracy = 0.897", ["false-claim"]),
+        ("Accuracy is over 90%.", "accuracy = 0.93", []),
+        ("It is significant, p < .001.", "p = 0.00004", []),
+        ("We give the 95% CI.", "x = 1.5", []),
+        ("We reject if p < 0.05.", "p = 0.054", []),
+    ],
+)
+def test_a_bound_is_an_inequality(desk, prose, code, codes):
+    assert desk(prose, code).codes() == codes
+
+
+def test_a_bound_is_never_rewritten(desk):
+    post = desk("So p < 0.05.", "p = 0.012").pin().change("p = 0.21")
+    assert (post.codes(), post.fix()) == (["false-claim"], "So p < 0.05.")
+
+
+def test_swapped_columns_are_no_drift(desk):
+    before = prints(
+        "       precision  recall", "ridge      0.812   0.701", "lasso      0.774   0.655"
+    )
+    after = prints(
+        "       recall  precision", "ridge   0.701      0.812", "lasso   0.655      0.774"
+    )
+    assert desk("Ridge has a precision of 0.812.", before).pin().change(after).codes() == []
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "print('   depth   loss')\nfor n, (d, x) in enumerate(%s): print(f'{n}  {d:5}  {x:.3f}')",
+        "for n, (d, x) in enumerate(%s, 1): print(f'{n}. depth {d} loss {x:.3f}')",
+        "print('loss', [x for _, x in %s])",
+    ],
+)
+def test_a_new_row_does_not_lend_its_value(desk, form):
+    prose, rows = "At depth 8 the loss is 0.354.", [(2, 0.611), (8, 0.354), (16, 0.402)]
+    post = desk(prose, form % rows).pin().change(form % sorted([*rows, (4, 0.478)]))
+    assert post.fix() == prose
+
+
+def test_what_a_loop_leaves_behind_is_not_written(desk):
+    prose = "At depth 8 the loss is 0.354."
+    loop = (
+        "for depth in range(1, %d):\n    loss = round(2.832 / depth, 3)\n    print('depth', "
+        "depth, 'loss', loss)"
+    )
+    post = desk(prose, loop % 9).pin().change(loop % 10)
+    assert (post.codes(), post.fix()) == ([], prose)
+
+
+def test_a_correct_hand_edit_stays(desk):
+    post = desk("Here p = 0.82. And the AUC is 0.87.", "p, auc = 0.82, 0.87").pin()
+    post.change("p, auc = 0.86, 0.82", "Here p = 0.82. And the AUC is 0.82.")
+    assert post.fix() == "Here p = 0.86. And the AUC is 0.82."
+
+
+@pytest.mark.parametrize(
+    "prose",
+    ["Ridge scores {} and lasso {}.", "| model | score |\n|-|-|\n| ridge | {} |\n| lasso | {} |"],
+)
+def test_a_swap_is_a_problem(desk, prose):
+    post = desk(prose.format(0.812, 0.774), prints("ridge 0.812", "lasso 0.774")).pin()
+    assert post.change(prose=prose.format(0.774, 0.812)).codes() == ["drift", "drift"]
+
+
+def test_a_tie_does_not_pass_to_the_model_that_now_has_its_value(desk):
+    post = desk("Model A gives 0.42.", prints("model A 0.42", "model B 0.55")).pin()
+    assert post.change(prints("model A 0.47", "model B 0.42"), "Model A gives 0.420.").codes()
+
+
+def test_a_drift_names_the_right_value_or_every_candidate(desk):
+    post = desk("The interval ends at 7.0.", prints("t -6.99", "ci_hi 7.03")).pin()
+    [problem] = post.change(prints("t -6.41", "ci_hi 6.77")).problems()
+    assert "6.8" in problem.message or {"6.41", "6.77"} <= set(
+        re.findall(r"[\d.]+", problem.detail)
+    )
+
+
+@pytest.mark.parametrize(
+    ("prose", "line", "moved"),
+    [
+        ("It raised 7 false alarms.", "false alarms: 7", "false alarms: 3"),
+        ("It took NumPy 0.42.", "numpy 0.42", "numpy 0.52"),
+        ("We see Llama 71.3.", "llama 71.3", "llama 70.1"),
+        ("It has volume 4512.", "volume 4512", "volume 4600"),
+        (r"It is $93\%$.", "share 0.93", "share 0.91"),
+        ("So $n = 1{,}250$.", "n 1250", "n 1300"),
+        ("It has 1_000_000 rows.", "rows 1000000", "rows 2000000"),
+        ("It has 12 500 rows.", "rows 12500", "rows 12600"),
+        ("It took 2m35s.", "took 155", "took 170"),
+        ("The gain is Δ0.83.", "gain 0.83", "gain 0.93"),
+        ("An <code>open tag, and the loss is 0.416.", "loss 0.416", "loss 0.5"),
+    ],
+)
+def test_these_are_read_traced_and_drift(desk, prose, line, moved):
+    post = desk(prose, prints(line))
+    assert post.accounts() == ["traced"]
+    assert post.pin().change(prints(moved)).codes() == ["drift"]
+
+
+def test_degrees_of_freedom_are_two_numbers(desk):
+    assert [a.text for a in desk("F(1,210)", "df = 210").verdict().accounts] == ["1", "210"]
+
+
+def test_a_decimal_comma_is_named(desk):
+    assert "decimal comma" in desk("It is 2,5 metres.", "x = 2.5").problems()[0].message
+
+
+@pytest.mark.parametrize(
+    ("prose", "code"),
+    [
+        ("The error rate is 15.5%.", prints("accuracy 0.845")),
+        ("It has 1.25 million rows.", "rows = 1_250_000"),
+        ("It has 12k rows.", "rows = 12_040"),
+        ("Ridge has 84.5% and lasso 81.3%, a gap of 3.2 points.", "ridge, lasso = 0.845, 0.813"),
+    ],
+)
+def test_one_step_away_is_worked(desk, prose, code):
+    assert desk(prose, code).accounts()[-1] == "worked"
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("Time: 10:15:01   Log-Likelihood: -412.7", "Time: 10:15:02   Log-Likelihood: -412.7"),
+        ("<object at 0x7f12ab34cd> [-0.  1.]", "<object at 0x7f99ab34cd> [0. 1.]"),
+    ],
+)
+def test_clocks_addresses_and_signed_zeros_are_no_change(desk, before, after):
+    prose = "The log-likelihood is -412.7." if "Log" in before else "Words."
+    assert desk(prose, prints(before)).pin().change(prints(after)).verdict().problems == ()
+
+
+LOSS, RANKED = prints("ridge loss 0.416"), prints("[0.416, 0.2]")
+TWO = "The ridge loss is {}. The lasso loss is {}."
+# For each guard: the prose and code when pinned, and then the code and prose when it is all that
+# stops `fix`.
+GUARDED = {
+    "it is part of a sum": ("So the loss 0.416 × 2 = 0.832.", "loss = 0.416", "loss = 0.5", None),
+    "it is a bound": (
+        "We keep scores of at least 0.75.",
+        "min_score = 0.75",
+        "min_score = 0.8",
+        None,
+    ),
+    "the match may be chance": (
+        "A toll of 30 is usual.",
+        prints("test positives: 30", *(f"k{n} {n}" for n in range(31, 70))),
+        prints("test positives: 29", *(f"k{n} {n}" for n in range(31, 70))),
+        None,
+    ),
+    "the number was edited after it was tied": (
+        TWO.format(0.416, 0.512),
+        prints("ridge loss 0.416", "lasso loss 0.512"),
+        None,
+        TWO.format(0.512, 0.416),
+    ),
+    "it is worked out from the value": (
+        "It has 1.25 million rows.",
+        "rows = 1_250_000",
+        "rows = 1_350_000",
+        None,
+    ),
+    "one of the places it is tied to is gone": (
+        "The loss is 0.416.",
+        "loss = 0.4161\nprint('loss', loss)",
+        "print('loss', 0.5)",
+        None,
+    ),
+    "the places it is tied to disagree": (
+        "The loss is 0.416.",
+        "loss = 0.4161\nprint('loss', loss)",
+        "loss = 0.5\nprint('loss', 0.6)",
+        None,
+    ),
+    "it is not certain which value is meant": ("It is 0.416.", RANKED, prints("[0.7, 0.2]"), None),
+    "its source has other labels now": (
+        "At depth 8 the loss is 0.354.",
+        prints("depth 8", "loss 0.354", "depth 2", "gap 1.5"),
+        prints("depth 9", "loss 0.311", "depth 2", "gap 1.5"),
+        None,
+    ),
+    "its sentence was reworded": (
+        "The ridge loss is 0.416.",
+        LOSS,
+        prints("ridge loss 0.5"),
+        "The other loss is 0.416.",
+    ),
+    "the sentence may mean another value": (
+        TWO.format(0.416, 0.512),
+        prints("ridge loss 0.416", "lasso loss 0.512"),
+        prints("ridge loss 0.3", "lasso loss 0.416"),
+        "The ridge loss is, as we saw, 0.416. The lasso loss is 0.512.",
+    ),
+}
+
+
+@pytest.mark.parametrize("guard", sorted({*GUARDED, *rewriting.GUARDS}))
+def test_each_guard_is_all_that_stops_some_rewrite(desk, guard, monkeypatch):
+    prose, code, *changes = GUARDED[guard]
+    post = desk(prose, code).pin().change(*changes)
+    guarded = post.verdict()
+    assert any(guard in problem.help for problem in guarded.problems)
+    monkeypatch.delitem(rewriting.GUARDS, guard)
+    assert len(post.verdict().edits) > len(guarded.edits)
+
+
+MODELS, METRICS = ["ridge", "lasso", "forest", "boosting"], ["precision", "recall", "auc"]
+SENTENCES = ["The {metric} of {model} is {value}.", "For {model}, {metric} comes to {value}."]
+
+
+def as_table(values, models, metrics):
+    rows = [f"{m:<9}" + "".join(f"{values[m, k]:>11}" for k in metrics) for m in models]
+    return [" " * 9 + "".join(f"{k:>11}" for k in metrics), *rows]
+
+
+def as_lines(values, models, metrics):
+    return [f"{m} " + " ".join(f"{k} {values[m, k]}" for k in metrics) for m in models]
+
+
+def as_ranking(values, models, metrics):
+    return [f"{n}. {line}" for n, line in enumerate(as_lines(values, models, metrics), 1)]
+
+
+@pytest.mark.parametrize("seed", range(150))
+def test_after_any_changes_the_build_fails_or_every_number_is_true(desk, seed):
+    rng = random.Random(seed)
+    layout = rng.choice([as_table, as_lines, as_ranking])
+    pool = [f"0.{n}" for n in rng.sample(range(101, 999), 14)]  # few, so that values meet
+    cells = [(m, k) for m in MODELS for k in METRICS]
+    values = dict(zip(cells, pool, strict=False))
+    models, metrics = MODELS[:2], METRICS[:2]
+    said = [[m, k, values[m, k], rng.choice(SENTENCES)] for m in models for k in metrics]
+
+    def state():
+        prose = " ".join(s.format(model=m, metric=k, value=v) for m, k, v, s in said)
+        return prints(*layout(values, models, metrics)), prose
+
+    post = desk(*state()[::-1]).pin()
+    for _ in range(4):
+        for _ in range(rng.randint(1, 3)):
+            one, other = rng.sample(said, 2)
+            match rng.randrange(7):
+                case 0 | 1:
+                    values[tuple(one[:2])] = rng.choice(pool)
+                case 2:
+                    models = _shuffled(rng, MODELS)
+                    metrics = _shuffled(rng, METRICS)
+                case 3:
+                    one[2] = rng.choice([values[tuple(one[:2])], *pool])
+                case 4:
+                    one[2], other[2] = other[2], one[2]
+                case 5:
+                    one[3] = rng.choice(SENTENCES)
+                case 6:
+                    one[0] = rng.choice(MODELS[:2])
+        post.change(*state())
+        for sentence, value in zip(said, re.findall(r"0\.\d+", post.fix()), strict=True):
+            assert value in (sentence[2], values[tuple(sentence[:2])])
+            sentence[2] = value
+        if not post.problems():
+            assert all(values[m, k] == value for m, k, value, _ in said)
+            post.pin()
+
+
+def _shuffled(rng, names):
+    chosen = names[: rng.randint(2, len(names))]
+    return rng.sample(chosen, len(chosen))
