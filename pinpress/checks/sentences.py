@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from pinpress.facts.words import tokens, words
+from pinpress.facts.words import prose_tokens, words
 from pinpress.model.documents import Passage
 from pinpress.model.facts import Words
 from pinpress.numbers.prose import numbers_of
@@ -35,7 +35,7 @@ def sentence_of(number: Number, passage: Passage) -> Sentence:
         left = right = number.start  # the order of the words says nothing
     weights: dict[str, float] = {}
     near_before, near_after = [], []
-    for word, at in tokens(text[start:end]):
+    for word, at in prose_tokens(text[start:end]):
         at += start
         if number.start <= at < number.end or (len(word) == 1 and _is_article(text, at, start)):
             continue

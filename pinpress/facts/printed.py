@@ -33,24 +33,25 @@ class Printed(NamedTuple):
 def printed_numbers(lines: Sequence[str]) -> Iterator[Printed]:
     shapes = Counter(map(_shape, lines))
     titles: list[str] = []
-    at = 0
+    at, spent = 0, False  # a title is spent once numbers stand under it
     while at < len(lines):
         line = lines[at]
         if len(line) < _LONG_LINE and (table := table_at(lines, at)):
             yield from _in_table(table, lines, tuple(titles))
-            at = table.end
+            at, spent = table.end, True
             continue
         numbers = [number for number in read_numbers(line) if not number.notation]
+        repeated = shapes[_shape(line)] > 1
         if numbers:
-            yield from _in_line(at, line, numbers, tuple(titles), shapes[_shape(line)] > 1)
-        counter = len(numbers) in (1, 2) and numbers[0].whole and numbers[-1].whole
+            yield from _in_line(at, line, numbers, tuple(titles), repeated)
+        # "epoch 3" heads the lines below it.
+        counter = repeated and len(numbers) in (1, 2) and numbers[0].whole and numbers[-1].whole
         if _WORDED.search(line) and len(line) < 100 and (counter or not numbers):
-            title = line[: numbers[0].end] if numbers else line
-            if not numbers or shapes[_shape(line)] > 1:  # "epoch 3" heads the lines below it
-                titles = [
-                    " ".join(title.split()),
-                    *(t for t in titles if _shape(t) != _shape(title)),
-                ][:3]
+            title = " ".join((line[: numbers[0].end] if numbers else line).split())
+            above = titles[1:] if spent and not numbers else titles
+            titles, spent = [title, *(t for t in above if _shape(t) != _shape(title))][:3], False
+        elif numbers:
+            spent = True
         at += 1
 
 

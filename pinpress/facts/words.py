@@ -46,6 +46,7 @@ _SAME = {
     }.items()
     for alias in aliases.split()
 }
+_MIXED_CASE = re.compile(r"\b[A-Z][a-z]*[A-Z]+[a-z][A-Za-z]*\b")
 _SPELLINGS = re.compile(r"\b[Rr](?:²|\^\(?2\)?|-squared)|\bP>\|[tz]\||\blr\b")
 
 
@@ -79,6 +80,14 @@ def tokens(text: str) -> Iterator[tuple[str, int]]:
                 continue
         if stemmed := stem(word):
             yield stemmed, at
+
+
+def prose_tokens(text: str) -> Iterator[tuple[str, int]]:
+    """Prose writes NumPy or XGBoost where code has one lower-case word."""
+    yield from tokens(text)
+    for found in _MIXED_CASE.finditer(text):
+        if stemmed := stem(found[0]):
+            yield stemmed, found.start()
 
 
 @lru_cache(maxsize=20_000)

@@ -85,10 +85,10 @@ def test_each_number_takes_the_first_account_that_fits(site):
         ("2019", "exempt"),
         ("0.42", "unsure"),
         ("2000", "traced"),
-        ("7%", "traced"),
+        ("7%", "unsure"),
         ("0.77", "unaccounted"),
     ]
-    totals = "11 numbers: 1 bound, 2 traced, 3 worked, 1 unsure, 2 given, 1 exempt, 1 unaccounted"
+    totals = "11 numbers: 1 bound, 1 traced, 3 worked, 2 unsure, 2 given, 1 exempt, 1 unaccounted"
     assert site.cli("build").text.splitlines()[-1] == totals
 
 

@@ -81,7 +81,12 @@ READINGS = st.builds(Reading, st.booleans(), st.booleans(), st.integers(-12, 12)
 PLACES = st.builds(Place, st.text(), st.text(), st.text(), COUNTS, COUNTS, READINGS)
 KINDS = st.sampled_from(["traced", "unsure", "limit", "given"])
 TIES = st.builds(
-    Tie, KINDS, st.text(), st.text(), st.lists(PLACES, min_size=1, max_size=3).map(tuple)
+    Tie,
+    KINDS,
+    st.text(),
+    st.text(),
+    st.lists(PLACES, min_size=1, max_size=3).map(tuple),
+    st.lists(st.from_regex(r"[a-z0-9.]{1,6}", fullmatch=True), max_size=3).map(tuple),
 )
 
 
