@@ -58,7 +58,7 @@ def format_problems(root: Path, problems: Iterable[Problem], *, colour: bool = F
         gutter = " " * max(5, len(str(problem.line)))
         source = source_of(problem.file, bool(problem.cell)).line(problem.line, problem.cell or 0)
         if source.strip() and (
-            problem.width or problem.line > 1 or problem.code == "script-failed"
+            problem.width or problem.line > 1 or problem.code.startswith("script-") or problem.cell
         ):
             shown, lead, width = _excerpt(source, problem.column - 1, problem.width)
             rows.append(f"{problem.line:>{len(gutter)}} | {plain(shown)}")

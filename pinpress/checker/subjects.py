@@ -11,6 +11,7 @@ from pinpress.model.accounts import Snapshot, Verdict, snapshot_path
 from pinpress.model.documents import Document
 from pinpress.model.problems import COMMAND, Problem, SiteError, unless_ignored
 from pinpress.model.runs import Sources
+from pinpress.run.faults import notices
 from pinpress.snapshots.reading import read_snapshot
 from pinpress.store import Memo
 
@@ -36,6 +37,12 @@ class Subject:
         self.arguments = arguments
         self._memo = memo or Memo()
         self._problems = list(sources.problems)
+        quiet = [n for n, cell in enumerate(document.cells) if cell.options.get("warning") is False]
+        self._warnings = [
+            warning
+            for name, run in sources.runs.items()
+            for warning in notices(run, quiet if name == "post" else ())
+        ]
         self._facts = Facts(document, sources.runs)
         try:
             self.snapshot = read_snapshot(root, snapshot_path(self.path))
@@ -56,7 +63,7 @@ class Subject:
             pinning=pinning,
             retie=retie,
         )
-        found = (*document.problems, *self._problems, *verdict.problems)
+        found = (*document.problems, *self._problems, *self._warnings, *verdict.problems)
         return replace(
             verdict,
             problems=unless_ignored(map(self._as_typed, found), document.rules.ignore),

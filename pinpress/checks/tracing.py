@@ -22,7 +22,7 @@ from pinpress.model.facts import Fact
 from pinpress.model.problems import COMMAND, Problem, count, shell_word
 from pinpress.numbers.agreement import agrees, brief, rewrite
 from pinpress.numbers.prose import read_prose
-from pinpress.numbers.reading import Number
+from pinpress.numbers.reading import Number, read_numbers
 
 _MOST = 200  # ties of one text that are looked through
 _GIVEN = Offer("given", "accepted as given")
@@ -388,11 +388,18 @@ class Tracer:
 
 def _with_value(match: Match) -> str:
     quoted = match.fact.kind in ("printed", "literal") and match.fact.quote.count("“")
-    return match.fact.quote + ("" if quoted else f" = {brief(match.fact.value)}")
+    return _named(match.fact) + ("" if quoted else f" = {brief(match.fact.value)}")
+
+
+def _named(fact: Fact) -> str:
+    """A printed line may hold several candidates."""
+    name = fact.key.removeprefix("prints ")
+    several = fact.kind == "printed" and name != "#" and len(read_numbers(fact.quote)) > 1
+    return f"{fact.quote}, as “{name}”" if several else fact.quote
 
 
 def candidates(mention: Mention, matches: Sequence[Match]) -> str:
-    lines = [f"  {brief(match.value, mention.number)}  {match.fact.quote}" for match in matches]
+    lines = [f"  {brief(match.value, mention.number)}  {_named(match.fact)}" for match in matches]
     return "\n".join(["the candidates are now", *lines])
 
 

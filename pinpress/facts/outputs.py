@@ -24,7 +24,14 @@ def shown_parts(outputs: Iterable[Output]) -> Iterator[str | Grid]:
         forms = output.forms
         if output.kind == "stdout":
             yield output.text
-        elif output.kind != "display" or any(kind.startswith(_NO_TEXT) for kind in forms):
+        elif (
+            output.kind != "display"
+            or output.is_plot_handle
+            or (
+                any(kind.startswith(_NO_TEXT) for kind in forms)
+                and "<table" not in forms.get("text/html", "")
+            )
+        ):
             continue
         elif html := forms.get("text/html"):
             html = re.sub(r"(?is)<(style|script|svg)\b.*?</\1>", "", html)

@@ -1,7 +1,13 @@
 """What a cell or a script shows."""
 
+import re
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
+
+_HANDLE = re.compile(
+    r"(?:array\()?[\[(]*(?:<(?:matplotlib|seaborn|mpl_toolkits)\.|<(?:\w*Axes\w*|Figure size)\b"
+    r"|<\w+Container object|Text\([-\d.]+, )"
+)
 
 
 class Output(NamedTuple):
@@ -18,6 +24,12 @@ class Output(NamedTuple):
     @property
     def text(self) -> str:
         return str(self.forms.get("text/plain", ""))
+
+    @property
+    def is_plot_handle(self) -> bool:
+        """What a plotting call returns, like `<Axes: >`, which tells a reader nothing."""
+        plain = self.kind == "display" and len(self.forms) == 1
+        return plain and bool(_HANDLE.match(self.text))
 
 
 def printed_text(outputs: Iterable[Output]) -> str:

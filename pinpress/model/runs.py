@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from pinpress.model.outputs import Output, printed_text
 from pinpress.model.problems import Location, Problem
@@ -48,6 +48,21 @@ class Script(NamedTuple):
         spans = zip(starts, ends, strict=False)
         return [(a + 1, "\n".join(lines[a:b])) for a, b in spans] or [(1, self.source)]
 
+    @property
+    def starts_a_pool(self) -> bool:
+        return "multiprocessing" in self.source or "ProcessPool" in self.source
+
+    def cell_file(self, file: str, cell: int) -> str:
+        """A notebook's cell is compiled under a name of its own, and counts its lines from 1."""
+        return f"{file} (cell {cell})"
+
+    def uncelled(self, frame: Location) -> Location:
+        """A frame in one of those cells, as a line of the whole script."""
+        if found := self.notebook and re.fullmatch(r"(.*) \(cell (\d+)\)", frame.file):
+            first = self.cells[int(found[2])][0]
+            return frame._replace(file=found[1], line=frame.line + first - 1)
+        return frame
+
     def locate(self, file: str, line: int, column: int = 1, width: int = 0) -> Location:
         if not (self.lines and file == self.path):
             return Location(file, line, column, width)
@@ -68,6 +83,7 @@ class Figure(NamedTuple):
     names: tuple[str, ...]
     svg: bytes
     cell: int
+    animated: bool = False
 
 
 class Table(NamedTuple):
@@ -140,6 +156,19 @@ class Failure(NamedTuple):
     stderr: str = ""
 
 
+NoticeCode = Literal["script-warning", "dropped-output", "unsupported"]
+
+
+class Notice(NamedTuple):
+    """What a run has to tell its author, though it went on."""
+
+    code: NoticeCode
+    message: str
+    help: str
+    cell: int
+    frames: tuple[Location, ...] = ()  # the site's own, outermost first
+
+
 @dataclass(frozen=True)
 class RunResult:
     cells: tuple[tuple[Output, ...], ...] = ()  # what each showed; a plain script is one cell
@@ -155,6 +184,8 @@ class RunResult:
     failure: Failure | None = None
     digest: str = ""
     saved: bool = False  # read from a file, and not run here
+    notices: tuple[Notice, ...] = ()
+    resumed: bool = False  # from a paused run, and so only for a preview
 
     @property
     def stdout(self) -> str:
@@ -185,6 +216,9 @@ class Progress:
         pass
 
     def finished(self, ran: Ran) -> None:
+        pass
+
+    def stopped(self, script: str) -> None:
         pass
 
     def all_finished(self) -> None:

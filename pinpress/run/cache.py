@@ -1,13 +1,13 @@
 """Keeps results, and says why a script has to run again."""
 
 import pickle
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from pinpress.files import digest
-from pinpress.model.runs import Input, RunResult, Script
+from pinpress.model.runs import RunResult, Script
 from pinpress.run.environment import native_variables
-from pinpress.run.probes import Prober
+from pinpress.run.probes import Prober, describe
 from pinpress.store import Store
 
 _KEPT = 3  # for each script, so that undoing an edit or switching a branch still hits
@@ -26,7 +26,7 @@ class RunCache:
 
     def find(self, script: Script, prober: Prober) -> RunResult | str:
         """The result that still stands, or the reason that the newest one doesn't."""
-        keys, reasons = self._keys(script), []
+        keys, reasons = self.keys(script), []
         for entry in self._store.get(script.id) or ():
             if entry.keys == keys:
                 result: RunResult = pickle.loads(entry.result)
@@ -45,30 +45,14 @@ class RunCache:
 
     def keep(self, script: Script, result: RunResult) -> None:
         own = sorted(repr(i) for i in result.inputs if i.own)
-        entry = _Entry(self._keys(script), digest(*own), pickle.dumps(result, protocol=5))
+        entry = _Entry(self.keys(script), digest(*own), pickle.dumps(result, protocol=5))
         older = [e for e in self._store.get(script.id) or () if e[:2] != entry[:2]]
         self._store.put(script.id, [entry, *older][:_KEPT])
 
     def forget(self, script: Script) -> None:
         self._store.put(script.id, [])
 
-    def keep_only(self, script_ids: Iterable[str]) -> None:
-        self._store.keep_only(script_ids)
-
-    def _keys(self, script: Script) -> tuple[str, ...]:
+    def keys(self, script: Script) -> tuple[str, ...]:
         return digest(
             script.path, script.source, repr((script.cell_ends, script.modes))
         ), *self._setup
-
-
-def describe(found: Input) -> str:
-    return {
-        "list": f"the list of files in {found.name}",
-        "sizes": f"the list of files in {found.name}",
-        "module": f"the list of modules in {found.name.rpartition('/')[0]}",
-        "env": f"${found.name}",
-        "environ": "the environment",
-        "site": "its reads can't be seen, and a file of the site",
-        "prose": "its reads can't be seen, and a post",
-        "root": "the site's folder",
-    }.get(found.kind, found.name)

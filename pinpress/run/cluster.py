@@ -1,28 +1,30 @@
 """Executes scripts on a Dask cluster whose workers share no disk with the site."""
 
+import itertools
 import os
 import re
 import sys
 import tempfile
 import threading
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from concurrent.futures import CancelledError
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from pinpress import __version__
-from pinpress.files import digest
+from pinpress.files import digest, real_path, replace_file
 from pinpress.model.outputs import Output
 from pinpress.model.problems import UsageError
 from pinpress.model.runs import Failure, Input, RunResult
 from pinpress.run import packages
 from pinpress.run.environment import installed_versions, script_environment
-from pinpress.run.executor import Job
+from pinpress.run.executor import Job, Ticket
 from pinpress.run.local import LocalExecutor
-from pinpress.run.probes import Prober, site_files
+from pinpress.run.probes import Prober, empty_folders, site_files
 
 _WAIT_FOR_A_WORKER = 30
+_Outcome = tuple[RunResult, dict[str, bytes]]  # with the files of the site that it wrote
 
 
 class ClusterExecutor:
@@ -43,34 +45,42 @@ class ClusterExecutor:
         self._lock = threading.Lock()
         self.width = max(1, sum(self._client.nthreads().values()))
 
-    def execute(self, job: Job) -> RunResult:
+    def execute(self, job: Job, ticket: Ticket) -> RunResult:
         prober = Prober(job.project, self._environment)
         paths = [
             p
             for p in site_files(job.root, job.project.output)
             if os.path.isfile(os.path.join(job.root, p))
         ]
-        code = job.script.source + "".join(
-            Path(job.root, p).read_text("utf-8", "replace")
+        modules = [
+            p
             for p in paths
-            if p.startswith(job.project.code) and p.endswith(".py")
+            if p.endswith(".py")
+            and p.startswith((job.project.code, os.path.dirname(job.script.path)))
+        ]
+        code = job.script.source + "".join(
+            Path(job.root, p).read_text("utf-8", "replace") for p in modules
         )
         # Only what the code mentions leaves this machine: a shell and a .env are full of secrets.
         words = set(re.findall(r"[\w.]+", code))
         variables = {name: value for name, value in self._environment.items() if name in words}
-        hidden = {
-            p
-            for p in paths
-            if os.path.basename(p).startswith(".") and os.path.basename(p) not in words
-        }
-        assumed = {kind: prober.state(kind, "") for kind in ("site", "prose", "environ", "root")}
-        files = {
-            p: self._send(job.root, p, prober.state("file", p)) for p in paths if p not in hidden
-        }
+        paths = [p for p in paths if all(n in words for n in p.split("/") if n.startswith("."))]
+        assumed = {kind: prober.state(kind, "") for kind in ("site", "prose", "root", "git")}
+        sent = {*modules, *(p for p in paths if os.path.basename(p) in job.script.source)}
+        folders = list(empty_folders(job.root, job.project.output))
         try:
-            result = self._wait(
-                self._client.submit(_run_remotely, job, files, variables, __version__, pure=False)
-            )
+            for attempt in itertools.count():
+                files = {
+                    p: self._send(job.root, p, prober.state("file", p)) for p in paths if p in sent
+                }
+                task = job._replace(withheld=frozenset(paths) - sent)
+                future = self._client.submit(
+                    _run_remotely, task, files, folders, variables, __version__, pure=False
+                )
+                result, written = self._wait(future, ticket)
+                if not (lacking := _lacking(result.inputs, task.withheld, attempt)):
+                    break
+                sent |= lacking
         except (Exception, CancelledError) as error:
             message = f"the cluster could not run the script: {type(error).__name__}: {error}"
             return RunResult(
@@ -78,12 +88,19 @@ class ClusterExecutor:
                     message, "check the workers' logs, and that they have this pinpress"
                 )
             )
+        for path, data in written.items():
+            if real_path(Path(job.root), path):
+                Path(job.root, path).parent.mkdir(parents=True, exist_ok=True)
+                replace_file(Path(job.root, path), data)
+        prober = Prober(job.project, self._environment)
         if result.failure:
             return result
         # What a package read of the worker's own setup is taken to be as it is here.
         inputs = tuple(
             i._replace(state=assumed.get(i.kind) or prober.state(i.kind, i.name))
-            if i.kind in assumed or not i.own or i.name == "."
+            if i.kind in (*assumed, "environ", "time", "times", "link")
+            or not i.own
+            or i.name == "."
             else i
             for i in result.inputs
         )
@@ -108,15 +125,26 @@ class ClusterExecutor:
                 )
             return self._sent[state]
 
-    def _wait(self, future: Any) -> RunResult:
+    def _wait(self, future: Any, ticket: Ticket) -> _Outcome:
         alone = 0
         while alone < _WAIT_FOR_A_WORKER:
+            if ticket.stopped:
+                future.cancel()
             try:
-                result: RunResult = future.result(timeout=1)
-                return result
+                outcome: _Outcome = future.result(timeout=1)
+                return outcome
             except TimeoutError:
                 alone = 0 if self._client.nthreads() else alone + 1
         raise TimeoutError(f"it has had no worker for {_WAIT_FOR_A_WORKER} s")
+
+
+def _lacking(inputs: Sequence[Input], withheld: frozenset[str], attempt: int) -> set[str]:
+    """What to send for the next try. One that keeps asking gets whole folders, and then all."""
+    asked = {found.name for found in inputs} & withheld
+    if any(found.kind in ("site", "sizes") for found in inputs) or (asked and attempt > 4):
+        return set(withheld)
+    folders = {os.path.dirname(path) for path in asked} if attempt > 1 else ()
+    return asked | {path for path in withheld if os.path.dirname(path) in folders}
 
 
 def _difference(result: RunResult, changed: Input | None) -> str:
@@ -135,8 +163,8 @@ def _difference(result: RunResult, changed: Input | None) -> str:
 
 
 def _run_remotely(
-    job: Job, files: dict[str, bytes], variables: dict[str, str], version: str
-) -> RunResult:
+    job: Job, files: dict[str, bytes], folders: list[str], variables: dict[str, str], version: str
+) -> _Outcome:
     from distributed import get_worker
 
     if version != __version__:
@@ -154,7 +182,10 @@ def _run_remotely(
     threading.Thread(target=stop_if_abandoned, daemon=True).start()
     with tempfile.TemporaryDirectory(prefix="pinpress-site-", ignore_cleanup_errors=True) as folder:
         root = Path(folder).resolve()
-        for path, data in files.items():
+        for name in folders:
+            (root / name).mkdir(parents=True, exist_ok=True)
+        # An empty file stands for each one that was not sent, so that listings are whole.
+        for path, data in (dict.fromkeys(job.withheld, b"") | files).items():
             (root / path).parent.mkdir(parents=True, exist_ok=True)
             (root / path).write_bytes(data)
         try:
@@ -163,14 +194,17 @@ def _run_remotely(
                     project=job.project._replace(root=str(root)),
                     fresh=True,
                     installed=installed_versions(),
-                )
+                ),
+                Ticket(),
             )
+            ours = (p for p in result.writes if not (os.path.isabs(p) or result.failure))
+            written = {p: (root / p).read_bytes() for p in ours if (root / p).is_file()}
         finally:
             done.set()
             executor.close()
 
     def here(output: Output) -> Output:
         text = output.text.replace(str(root), job.root)
-        return output._replace(forms={**output.forms, "text/plain": text})
+        return output._replace(forms={**output.forms, "text/plain": text}) if text else output
 
-    return replace(result, cells=tuple(tuple(map(here, cell)) for cell in result.cells))
+    return replace(result, cells=tuple(tuple(map(here, cell)) for cell in result.cells)), written

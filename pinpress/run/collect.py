@@ -1,12 +1,11 @@
 """Turns what a finished script left in its scratch folder into a result."""
 
-import json
 import os
 import pickle
 import re
 import signal
 import sys
-from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import pairwise
@@ -19,7 +18,9 @@ from pinpress.model.problems import Location
 from pinpress.model.runs import Failure, Input, RunResult
 from pinpress.run import packages
 from pinpress.run.child.origin import installed
+from pinpress.run.child.shown import Mark
 from pinpress.run.executor import Job
+from pinpress.run.log import read_log
 from pinpress.run.probes import ABSENT, FOLDER, SPECIAL, Prober
 from pinpress.terminal import as_shown
 
@@ -30,48 +31,77 @@ _TOO_MUCH = Failure(
 
 
 def collect(job: Job, scratch: Path, ending: int | str) -> RunResult:
-    marks: list[int] = []
+    marks: list[Mark] = []
     report: dict[str, Any] = {}
     with suppress(OSError, EOFError, pickle.UnpicklingError):
         marks, report = pickle.loads((scratch / "report").read_bytes())
-    records: dict[str, list[list[Any]]] = defaultdict(list)
-    with suppress(OSError):
-        for line in (scratch / "log").read_bytes().split(b"\n")[:-1]:
-            kind, *record = json.loads(line)
-            records[kind].append(record)
-    forgotten = {("file", name) for [name] in records["forget"]}
-    seen = (Input(*record) for record in records["input"])
-    inputs = tuple(dict.fromkeys(i for i in seen if (i.kind, i.name) not in forgotten))
-    result = RunResult(inputs=inputs, writes=tuple(sorted({path for [path] in records["write"]})))
-
+    log = read_log(scratch)
+    inputs = log.inputs_as_left(job.project)
+    result = RunResult(
+        inputs=inputs, writes=tuple(sorted(log.notes["write"])), resumed=bool(job.resume)
+    )
     failure = report.pop("failure", None)
     if isinstance(ending, str) or (failure is None and (ending or not (report or job.plain))):
         failure = _sudden_end(job, scratch, ending)
     if failure is None:
-        raw = (scratch / "stdout").read_bytes()
-        spans = pairwise([0, *marks, len(raw)])
-        cells = tuple((Output.printed(as_shown(raw[start:end])),) for start, end in spans)
-        result = replace(result, cells=cells, **report)
+        result = replace(result, cells=_cells(job, scratch, marks), **report)
         if len(result.stdout) > limits.OUTPUT_CHARS:
             failure = _TOO_MUCH
     if failure is not None:
         return replace(result, cells=(), failure=_placed(failure, job, scratch))
-    if job.root in result.stdout:
-        inputs += (Input("root", "", Prober(job.project, {}).state("root", "")),)
-    modules = _modules(job, inputs) | {name for [name] in records["import"]}
+    prober = Prober(job.project, {})
+    if any(job.root in output.text for cell in result.cells for output in cell):
+        inputs += (Input("root", "", prober.state("root", "")),)
+    modules = (
+        _modules(job, inputs)
+        | log.notes["import"]
+        | ({"IPython"} if job.script.notebook else set())
+    )
     local = {i.name.rpartition("/")[2] for i in inputs if i.kind == "module" and i.state}
-    python = ".".join(map(str, sys.version_info[:3]))
+    used = packages.versions(modules - local, job.installed)
     return replace(
         result,
-        inputs=inputs,
-        packages=packages.versions(modules - local, job.installed),
-        python=python,
+        inputs=(
+            *inputs,
+            *(Input("package", n, prober.state("package", n), False) for n, _ in used),
+        ),
+        notices=tuple(n._replace(frames=_own_frames(n.frames, job)) for n in result.notices),
+        packages=used,
+        python=".".join(map(str, sys.version_info[:3])),
     )
+
+
+def _cells(job: Job, scratch: Path, marks: Sequence[Mark]) -> tuple[tuple[Output, ...], ...]:
+    """Only a notebook shows its standard error."""
+    stdout = (scratch / "stdout").read_bytes()
+    stderr = (scratch / "stderr").read_bytes() if job.script.notebook else b""
+    cells: list[list[Output]] = [[]]
+    for before, mark in pairwise(
+        [Mark(0, 0, "end"), *marks, Mark(len(stdout), len(stderr), "end")]
+    ):
+        if text := as_shown(stdout[before.stdout : mark.stdout]):
+            cells[-1].append(Output.printed(text))
+        if text := as_shown(stderr[before.stderr : mark.stderr])[-limits.OUTPUT_CHARS :]:
+            cells[-1].append(Output.printed(text, "stderr"))
+        if mark.event == "end":
+            cells.append([])
+        elif mark.event == "clear":
+            cells[-1].clear()
+        else:
+            cells[-1].append(mark.event)
+    return tuple(map(tuple, cells[:-1]))
 
 
 def _modules(job: Job, inputs: tuple[Input, ...]) -> set[str]:
     """A fork finds numpy loaded and never looks for it, so the source has to say."""
-    modules = packages.imported_by(job.script.source)
+    script = job.script
+    parts = [code for _, code in script.cells] if script.notebook else [script.source]
+    # A magic is no Python, and must not hide the imports beside it.
+    parts = [
+        re.sub(r"(?m)^([ \t]*)[%!].*", r"\1pass", code) if script.notebook else code
+        for code in parts
+    ]
+    modules = set[str]().union(*map(packages.imported_by, parts))
     for found in inputs:
         if (
             found.kind == "file"
@@ -114,15 +144,18 @@ def _sudden_end(job: Job, scratch: Path, ending: int | str) -> Failure:
     return Failure(message, help, tuple(frames[::-1]))
 
 
-def _placed(failure: Failure, job: Job, scratch: Path) -> Failure:
-    """With only the site's frames, and the end of what went to standard error."""
+def _own_frames(frames: Iterable[Location], job: Job) -> tuple[Location, ...]:
     prefix = os.path.join(job.root, "")
-    frames = tuple(
+    return tuple(
         frame._replace(file=frame.file.removeprefix(prefix).replace(os.sep, "/"))
-        for frame in failure.frames
+        for frame in map(job.script.uncelled, frames)
         if frame.file.startswith(prefix) and not installed(frame.file)
     )
+
+
+def _placed(failure: Failure, job: Job, scratch: Path) -> Failure:
+    """With only the site's frames, and the end of what went to standard error."""
     with (scratch / "stderr").open("rb") as file:
         file.seek(max(0, os.fstat(file.fileno()).st_size - 4000))
         stderr = "\n".join(as_shown(file.read()).strip().split("\n")[-20:])
-    return failure._replace(frames=frames, stderr=stderr)
+    return failure._replace(frames=_own_frames(failure.frames, job), stderr=stderr)

@@ -59,21 +59,29 @@ def core_count() -> int:
 
 
 def package_folders() -> list[str]:
-    return [
+    """Windows lists the environment's own folder too, which after `venv .` is the site."""
+    folders = [
         *site.getsitepackages(),
         *([site.getusersitepackages()] if site.ENABLE_USER_SITE else []),
     ]
+    return [folder for folder in folders if folder not in (sys.prefix, sys.base_prefix)]
+
+
+def package_records() -> list[str]:
+    """The folder in which each installed package describes itself."""
+    found = []
+    for folder in [*package_folders(), *os.environ.get("PYTHONPATH", "").split(os.pathsep)]:
+        with suppress(OSError):
+            names = (
+                name for name in os.listdir(folder) if name.endswith((".dist-info", ".egg-info"))
+            )
+            found += [os.path.join(folder, name) for name in names]
+    return found
 
 
 def installed_versions() -> str:
     """Names Python and every installed package, from folder names alone: it runs on each build."""
-    found = []
-    for folder in [*package_folders(), *os.environ.get("PYTHONPATH", "").split(os.pathsep)]:
-        with suppress(OSError):
-            found += [
-                name for name in os.listdir(folder) if name.endswith((".dist-info", ".egg-info"))
-            ]
-    return digest(sys.version, sys.platform, *sorted(found))
+    return digest(sys.version, sys.platform, *sorted(map(os.path.basename, package_records())))
 
 
 def python_command(module: str) -> list[str]:

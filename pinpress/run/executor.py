@@ -1,5 +1,7 @@
 """The interface between the runner and whatever executes scripts."""
 
+from contextlib import suppress
+from pathlib import Path
 from typing import NamedTuple, Protocol
 
 from pinpress.model.runs import Project, RunResult, Script
@@ -12,10 +14,27 @@ class Job(NamedTuple):
     warm: bool = False  # more scripts will follow, so preparing for them pays
     installed: str = ""  # names the packages' versions, for whatever has loaded or listed them
     plain: bool = False  # run the file as a reader would, with nothing of pinpress in the process
+    pauses: str = ""  # the folder of paused runs, if this one may pause after its slow cells
+    resume: str = ""  # the paused run to go on from
+    withheld: frozenset[str] = frozenset()  # files that are not here: to touch one ends the run
 
     @property
     def root(self) -> str:
         return self.project.root
+
+
+class Ticket:
+    """Lets another thread stop a job, or see what it has read so far."""
+
+    def __init__(self) -> None:
+        self.stopped = False
+        self.scratch: Path | None = None
+
+    def stop(self) -> None:
+        self.stopped = True
+        if self.scratch:
+            with suppress(OSError):  # it has ended by itself
+                (self.scratch / "stop").touch()
 
 
 class Executor(Protocol):
@@ -23,7 +42,7 @@ class Executor(Protocol):
     def width(self) -> int:
         """How many threads may usefully call `execute` at once."""
 
-    def execute(self, job: Job) -> RunResult:
+    def execute(self, job: Job, ticket: Ticket) -> RunResult:
         """Run one script to its end. Whatever goes wrong with it is the result's `failure`."""
 
     def close(self) -> None:

@@ -1,9 +1,9 @@
 """Finds the problems in a build's runs: failures, and one script reading what another writes."""
 
 import posixpath
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 
-from pinpress.model.problems import Problem
+from pinpress.model.problems import Location, Problem
 from pinpress.model.runs import Failure, Run, Script
 
 _FRAMES_SHOWN = 6
@@ -50,3 +50,12 @@ def _failed(script: Script, failure: Failure) -> Problem:
     stderr = f"standard error:\n{failure.stderr}" if failure.stderr else ""
     detail = "\n".join(filter(None, [rest.strip("\n"), *list(callers)[:_FRAMES_SHOWN], stderr]))
     return frames[-1].problem("script-failed", first, failure.help, detail=detail)
+
+
+def notices(run: Run, silenced: Collection[int]) -> Iterator[Problem]:
+    """The warnings of a run, but for those that Python gave in the `silenced` cells."""
+    script = run.script
+    for code, message, help, cell, frames in run.result.notices:
+        if not (code == "script-warning" and cell in silenced):
+            last = Location(script.path, script.cell_ends[cell] if script.cell_ends else 1)
+            yield script.locate(*(frames[-1] if frames else last)[:2]).warning(code, message, help)

@@ -12,6 +12,7 @@ from pathlib import Path
 from pinpress.run.child.harness import Harness
 from pinpress.run.child.watch import Watch
 from pinpress.run.executor import Job
+from pinpress.run.supervising import has_threads
 
 _HEAVY = {
     "numpy": ("numpy", "numpy.random"),
@@ -56,6 +57,9 @@ class Forker:
             for package in _imported(text).intersection(_HEAVY) - siblings:
                 for module in _HEAVY[package]:
                     importlib.import_module(module)
+            if job.script.notebook:
+                with self._watch.paused():
+                    importlib.import_module("pinpress.run.child.notebook")
             if job.warm and not self._drawn and "matplotlib.pyplot" in sys.modules:
                 self._draw_once()
         except Exception:  # the script will meet the same error, and report it at its own line
@@ -65,7 +69,8 @@ class Forker:
             gc.enable()
         gc.freeze()  # or each fork copies every page while it looks for garbage
         loaded = {name.partition(".")[0] for name in sys.modules} | self._watch.modules
-        return not siblings & loaded and len(os.listdir("/proc/self/task")) == 1
+        with self._watch.paused():
+            return not siblings & loaded and not has_threads()
 
     def _draw_once(self) -> None:
         """The first figure pays for lazy imports and font tables; let it not be every script's."""

@@ -7,11 +7,12 @@ import tempfile
 import threading
 from collections.abc import Mapping
 from contextlib import suppress
+from importlib import import_module
 from pathlib import Path
 
 from pinpress.model.runs import Project, RunResult
 from pinpress.run.environment import core_count, python_command
-from pinpress.run.executor import Job
+from pinpress.run.executor import Job, Ticket
 
 
 class _Worker:
@@ -51,46 +52,77 @@ def _key(job: Job) -> tuple[Project, str]:
     return job.project, job.installed
 
 
+def _resume(job: Job, scratch: Path) -> int | str | None:
+    """How the paused run ended; None if it is no longer there."""
+    import socket
+
+    with suppress(OSError, EOFError), socket.socket(socket.AF_UNIX) as connection:
+        connection.connect(os.path.join(job.pauses, job.resume))
+        connection.sendall(pickle.dumps((job, scratch)))
+        with connection.makefile("rb") as answer:
+            ending: int | str = pickle.load(answer)
+            return ending
+    for name in ("stdout", "stderr", "log"):
+        (scratch / name).write_bytes(b"")
+    return None
+
+
+def _collect(job: Job, scratch: Path, ending: int | str) -> RunResult:
+    from pinpress.run.collect import collect
+
+    return collect(job, scratch, ending)
+
+
 class LocalExecutor:
     def __init__(self, width: int | None, environment: Mapping[str, str]) -> None:
         self.width = width or core_count()
         self._environment = environment
         self._idle: list[_Worker] = []
-        self._running: set[Path] = set()
+        self._running: set[Ticket] = set()
         self._closed = False
         self._lock = threading.Lock()
 
-    def execute(self, job: Job) -> RunResult:
-        with tempfile.TemporaryDirectory(prefix="pinpress-", ignore_cleanup_errors=True) as folder:
-            scratch = Path(folder)
+    def execute(self, job: Job, ticket: Ticket) -> RunResult:
+        with tempfile.TemporaryDirectory(
+            prefix="pinpress-run-", ignore_cleanup_errors=True
+        ) as folder:
+            scratch = ticket.scratch = Path(folder)
             for stream in ("stdout", "stderr"):
                 (scratch / stream).touch()
             with self._lock:
-                self._running.add(scratch)
-                worker = self._idle.pop() if self._idle else None
-                if self._closed:
-                    (scratch / "stop").touch()
-            if worker is None or worker.suits != _key(job) or not worker.accepts(job, scratch):
-                if worker:
-                    worker.close()
-                worker = _Worker(job, self._environment)
-                worker.accepts(job, scratch)
-            from pinpress.run.collect import collect  # a slow import, made while the script runs
+                self._running.add(ticket)
+                if self._closed or ticket.stopped:
+                    ticket.stop()
+            try:
+                if job.resume and (ending := _resume(job, scratch)) is not None:
+                    return _collect(job, scratch, ending)
+                return self._from_the_start(job._replace(resume=""), scratch)
+            finally:
+                with self._lock:
+                    self._running.remove(ticket)
 
-            ending = worker.ending()
-            with self._lock:
-                self._running.remove(scratch)
-                if keep := not self._closed:
-                    self._idle.append(worker)
-            if not keep:
+    def _from_the_start(self, job: Job, scratch: Path) -> RunResult:
+        with self._lock:
+            worker = self._idle.pop() if self._idle else None
+        if worker is None or worker.suits != _key(job) or not worker.accepts(job, scratch):
+            if worker:
                 worker.close()
-            return collect(job, scratch, ending)
+            worker = _Worker(job, self._environment)
+            worker.accepts(job, scratch)
+        import_module("pinpress.run.collect")  # a slow import, made while the script runs
+        ending = worker.ending()
+        with self._lock:
+            if keep := not self._closed:
+                self._idle.append(worker)
+        if not keep:
+            worker.close()
+        return _collect(job, scratch, ending)
 
     def close(self) -> None:
         with self._lock:
             self._closed = True
             idle, self._idle = self._idle, []
-            for scratch in self._running:
-                (scratch / "stop").touch()
+            for ticket in self._running:
+                ticket.stop()
         for worker in idle:
             worker.close()

@@ -1,35 +1,68 @@
 """Says what state an input is in now. A script's result stands while all its inputs are as found.
 
 file     a path: its content, or that it is a folder, or absent
+wrote    the same, of a file that the script wrote
+link     where a symbolic link points
+time     when a file was changed, for a script that asks; `times` for all those in a folder
 list     the names in a folder
 sizes    the names in a folder and their sizes
 module   FOLDER/NAME NAME…: what importing those names would find in that folder
 env      one environment variable
-environ  all of them
+environ  all of them; for a native `library`, all but those that CI sets anew for each run
+package  the content of an installed package, as its own record of hashes has it
+git      the commits that the repository's names stand for, and its index
 site     every file of the site but the prose: assumed where reads can't be seen
 prose    the posts, pages and snapshots
 root     where the site stands, for a script that prints it
 """
 
 import os
+import re
 import stat
 from collections.abc import Iterator, Mapping
+from functools import cached_property
+from pathlib import Path
 
 from pinpress.files import digest, file_digest
 from pinpress.model.runs import Input, Project
+from pinpress.run.environment import package_records
 
 FOLDER, SPECIAL, ABSENT = "folder", "special", ""
 _PROSE = (".md", ".markdown", ".qmd", ".ipynb", ".pins")
+_OF_ONE_CI_RUN = (
+    "GITHUB_",
+    "ACTIONS_",
+    "RUNNER_",
+    "CI_",
+    "INVOCATION_ID",
+    "JOURNAL_STREAM",
+    "SYSTEMD_EXEC_PID",
+)
+_OF_TOOLS = re.compile(
+    r"__pycache__|node_modules|\.(?:git|hg|pinpress|idea|vscode|[nt]ox|hypothesis|quarto|ipynb_checkpoints|\w+_cache)"
+)
 _IMPORTABLE = ("", ".py", ".pyc", ".so", ".pyd")
 
 
 def is_prose(project: Project, path: str) -> bool:
     within = not project.prose or path.partition("/")[0] in project.prose
-    return within and (path.endswith(_PROSE) or "/." in path)
+    if within and project.prose and path.endswith(".py"):
+        from pinpress.documents.reading import has_cells
+
+        return has_cells(Path(project.root, path))
+    return within and (path.endswith(_PROSE) or "/." in path[path.rfind("/") :])
 
 
 def site_files(root: str, output: str) -> Iterator[str]:
     """Every file that a script could plausibly read, in a fixed order."""
+    return (prefix + name for prefix, files in _folders(root, output) for name in sorted(files))
+
+
+def empty_folders(root: str, output: str) -> Iterator[str]:
+    return (prefix for prefix, files in _folders(root, output) if not files)
+
+
+def _folders(root: str, output: str) -> Iterator[tuple[str, list[str]]]:
     seen = set()
     for folder, folders, files in os.walk(root, followlinks=True):
         prefix = os.path.relpath(folder, root).replace(os.sep, "/") + "/"
@@ -39,12 +72,8 @@ def site_files(root: str, output: str) -> Iterator[str]:
             folders.clear()
             continue
         seen.add(real)
-        folders[:] = sorted(
-            name
-            for name in folders
-            if name not in ("__pycache__", "node_modules", ".git") and (prefix or name[0] != ".")
-        )
-        yield from (prefix + name for name in sorted(files))
+        folders[:] = sorted(name for name in folders if not _OF_TOOLS.fullmatch(name))
+        yield prefix, files
 
 
 class Prober:
@@ -74,7 +103,12 @@ class Prober:
             case "env":
                 return digest(self._environment[name]) if name in self._environment else ABSENT
             case "environ":
-                return digest(*sorted(f"{key}={value}" for key, value in self._environment.items()))
+                keys = (k for k in self._environment if not (name and k.startswith(_OF_ONE_CI_RUN)))
+                return digest(*sorted(f"{key}={self._environment[key]}" for key in keys))
+            case "package":
+                return self._package(name)
+            case "git":
+                return self._git()
             case "site" | "prose":
                 paths = (
                     p
@@ -86,8 +120,16 @@ class Prober:
                 return digest(self._root)
         path = os.path.join(self._root, name)
         try:
-            if kind == "file":
+            if kind == "link":
+                return os.readlink(path)
+            if kind == "time":
+                return str(os.stat(path).st_mtime_ns)
+            if kind == "times":
+                return digest(*sorted(f"{e.name} {e.stat().st_mtime_ns}" for e in os.scandir(path)))
+            if kind in ("file", "wrote"):
                 mode = os.stat(path).st_mode
+                if name.endswith("-wal") and not os.path.getsize(path):
+                    return ABSENT  # SQLite makes an empty one in order to read
                 if stat.S_ISREG(mode):
                     return file_digest(path) or SPECIAL
                 return FOLDER if stat.S_ISDIR(mode) else SPECIAL
@@ -99,6 +141,31 @@ class Prober:
         except (OSError, ValueError):
             return ABSENT
 
+    @cached_property
+    def _records(self) -> dict[str, str]:
+        names = {path: os.path.basename(path).partition("-")[0] for path in package_records()}
+        return {re.sub(r"[_.]+", "-", name).lower(): path for path, name in names.items()}
+
+    def _package(self, name: str) -> str:
+        try:
+            lines = Path(self._records[name], "RECORD").read_bytes().splitlines()
+        except (KeyError, OSError):
+            return ABSENT
+        # The rest says how and where it was installed.
+        own = (line for line in lines if b".dist-info/" not in line and line[:2] != b"..")
+        return digest(b"".join(sorted(line for line in own if not line.endswith(b",,"))))
+
+    def _git(self) -> str:
+        import subprocess
+
+        try:
+            commands = (["git", "show-ref", "--head"], ["git", "ls-files", "--stage"])
+            return digest(
+                *(subprocess.run(c, cwd=self._root, capture_output=True).stdout for c in commands)
+            )
+        except OSError:
+            return ABSENT
+
     def _importable(self, folder: str) -> dict[str, str]:
         if folder not in self._modules:
             found = self._modules[folder] = {}
@@ -108,3 +175,22 @@ class Prober:
                     module = name.partition(".")[0]
                     found[module] = f"{found.get(module, '')} {name}"
         return self._modules[folder]
+
+
+def describe(found: Input) -> str:
+    return {
+        "list": f"the list of files in {found.name}",
+        "sizes": f"the list of files in {found.name}",
+        "module": f"the list of modules in {found.name.rpartition('/')[0]}",
+        "env": f"${found.name}",
+        "environ": "the environment",
+        "site": "its reads can't be seen, and a file of the site",
+        "prose": "its reads can't be seen, and a post",
+        "wrote": f"{found.name}, which it writes,",
+        "link": f"the link {found.name}",
+        "time": f"the time of {found.name}",
+        "times": f"a file's time in {found.name}",
+        "package": f"the package {found.name}",
+        "git": "the git repository",
+        "root": "the site's folder",
+    }.get(found.kind, found.name)

@@ -21,5 +21,5 @@ def replay(
         for number, (archive, script) in enumerate(wanted):
             root = Path(folder, str(number)).resolve()
             zipfile.ZipFile(io.BytesIO(archive)).extractall(root)
-            jobs.append(Job(Project(str(root), timeout), script, plain=True))
+            jobs.append(Job(Project(str(root), timeout), script, plain=not script.notebook))
         return runner.execute(jobs)

@@ -62,3 +62,8 @@ def as_table(value: Any, name: str) -> Table | None:
         rows = tuple(tuple(map(plain_cell, row)) for row in frame.rows())
         return Table(tuple(frame.columns), rows, 0, tuple(range(len(rows))), series)
     return None
+
+
+def widen_frames(pandas: Any) -> None:
+    """As in Jupyter. With no kernel, pandas would fit a notebook's frames to a terminal."""
+    pandas.set_option("display.max_columns", 20)

@@ -1,28 +1,39 @@
 """Runs a script as `python code/NAME.py` would, and leaves what it found in a scratch folder."""
 
-import ast
 import builtins
 import faulthandler
 import linecache
 import os
 import pickle
+import posixpath
 import signal
 import sys
+import time
 import traceback
+from collections.abc import Mapping
 from importlib.machinery import ModuleSpec, SourceFileLoader
 from pathlib import Path
-from types import CodeType, ModuleType
-from typing import Any, NoReturn
+from types import ModuleType
+from typing import Any, NoReturn, Protocol
 
-from pinpress.model.problems import Location
-from pinpress.model.runs import Failure, Project
+from pinpress import limits
+from pinpress.model.problems import Location, count
+from pinpress.model.runs import Failure, Project, Script
 from pinpress.run.child import hooks, imports, values
 from pinpress.run.child.figures import Figures
+from pinpress.run.child.frames import widen_frames
+from pinpress.run.child.plain import PlainCells
+from pinpress.run.child.shown import Shown
 from pinpress.run.child.watch import Watch
 from pinpress.run.executor import Job
 
-_BLOCK_END = "pinpress.block"
 _POST_MODULE = "_pinpress_post"
+
+
+class _Cells(Protocol):
+    def load(self, script: Script) -> None: ...
+    def run(self, cell: int) -> None: ...
+    def variables(self) -> Mapping[str, Any]: ...
 
 
 class Harness:
@@ -30,93 +41,120 @@ class Harness:
 
     def __init__(self, project: Project) -> None:
         self.watch = Watch(project)
-        self._figures = Figures(self.watch)
-        self._marks: list[int] = []
+        self._shown = Shown()
+        self._figures = Figures(self.watch, self._shown)
         self.succeeded = False
         hooks.install(self.watch)
-        imports.install(self.watch, self._figures.patches)
+        patches = self._figures.patches | self._shown.patches | hooks.patches(self.watch)
+        imports.install(self.watch, patches | {"pandas": self._patch_pandas})
 
     def run(self, job: Job, scratch: Path) -> NoReturn:
-        self._job, self._scratch, self._pid = job, scratch, os.getpid()
         self._file = os.path.join(job.root, *job.script.path.split("/"))
+        self._adopt(job, scratch)
+        self._shown.begin(in_notebook=job.script.notebook)
         with self.watch.paused():
-            self._main = self._become_main()
-            self._prepare_for_a_sudden_end()
-        self.watch.begin(scratch / "log", job.script.source)
-        self._figures.begin()
+            self._cells = self._start_cells(self._become_main())
+            self._finish_on_hard_exit()
+        self.watch.begin(scratch / "log", job.script.source, job.withheld)
         # These are loaded already, so no import will look for a sibling that would replace them.
         loaded = self.watch.modules | sys.stdlib_module_names.intersection(sys.modules)
         self.watch.look_for_module(" ".join(sorted(loaded)), sys.path[:1])
         error: BaseException | None = None
         try:
-            exec(self._compile(), vars(self._main))
+            self._run_cells()
         except BaseException as raised:
             if os.getpid() != self._pid:
                 raise
             error = raised
         failed = os.getpid() == self._pid and self._finish(error)
         self.succeeded = os.getpid() == self._pid and not failed
-        del self._main, error  # or the script's objects would outlast standard output
+        del self._cells, error  # or the script's objects would outlast standard output
         sys.exit(int(failed))  # through the usual exit: threads, atexit, unflushed files
+
+    def _adopt(self, job: Job, scratch: Path) -> None:
+        """Makes this process the job's: at its start, and when it goes on from a pause."""
+        self._job, self._scratch, self._pid = job, scratch, os.getpid()
+        self._figures.pid = 0 if job.script.notebook else self._pid
+        with self.watch.paused():
+            # A crash and a time limit both skip the `except` in `run`.
+            self._stack = os.open(scratch / "stack", os.O_WRONLY | os.O_CREAT)
+            faulthandler.enable(self._stack)
+            if sys.platform == "win32":
+                faulthandler.dump_traceback_later(job.project.timeout * 0.9, file=self._stack)
+            else:
+                faulthandler.register(signal.SIGUSR2, self._stack)
+            # A Python started by the script must neither trust nor leave a .pyc of the site's.
+            os.putenv("PYTHONDONTWRITEBYTECODE", "1")
+            if os.path.isdir(os.path.join(os.path.dirname(self._file), "__pycache__")):
+                os.putenv("PYTHONPYCACHEPREFIX", str(scratch))
+        if (script := job.script).document:
+            lines = script.source.splitlines(keepends=True)
+            linecache.cache[self._file] = (len(script.source), None, lines, self._file)
+
+    def _run_cells(self) -> None:
+        self._cells.load(self._job.script)
+        started = time.monotonic()
+        while True:
+            self._cells.run(self._shown.cell)
+            if self._shown.cell + 1 >= len(self._job.script.cell_ends) or os.getpid() != self._pid:
+                return
+            self._figures.capture_all()
+            self._shown.mark("end")
+            if self._job.pauses and time.monotonic() - started > limits.SLOW_CELL_SECONDS:
+                self._pause()
+                started = time.monotonic()
+
+    def _pause(self) -> None:
+        with self.watch.paused():
+            from pinpress.run.child.pausing import pause
+
+            resumed = pause(self._job, self._scratch, self._shown.cell, self.watch)
+        if resumed:
+            self._adopt(*resumed)
+            self.watch.go_on(self._scratch / "log", self._job.script.source)
+            self._cells.load(self._job.script)
+
+    def _start_cells(self, main: ModuleType) -> _Cells:
+        if not self._job.script.notebook:
+            return PlainCells(main, self._file, self._shown, self._figures)
+        from pinpress.run.child.notebook import NotebookCells
+
+        os.chdir(os.path.dirname(self._file))
+        return NotebookCells(main, self._file, self._shown, self._figures, self._scratch)
+
+    def _patch_pandas(self, pandas: Any) -> None:
+        if self._shown.in_notebook:
+            widen_frames(pandas)
 
     def _become_main(self) -> ModuleType:
         script = self._job.script
         main = sys.modules["__main__"] = ModuleType("__main__")
-        vars(main).update(__file__=self._file, __builtins__=builtins, __cached__=None)
-        main.__loader__ = SourceFileLoader("__main__", self._file)
+        vars(main).update(__builtins__=builtins)
+        if self._file.endswith(".py"):
+            vars(main).update(__file__=self._file, __cached__=None)
+            main.__loader__ = SourceFileLoader("__main__", self._file)
         sys.argv = [script.path]
         sys.path.insert(0, os.path.dirname(os.path.realpath(self._file)))
-        # A Python started by the script must neither trust nor leave a .pyc of the site's.
-        os.putenv("PYTHONDONTWRITEBYTECODE", "1")
-        if os.path.isdir(os.path.join(sys.path[0], "__pycache__")):
-            os.putenv("PYTHONPYCACHEPREFIX", str(self._scratch))
-        if script.document:
-            lines = script.source.splitlines(keepends=True)
-            linecache.cache[self._file] = (len(script.source), None, lines, self._file)
-            sys.addaudithook(lambda event, _: self._end_block() if event == _BLOCK_END else None)
-            if "multiprocessing" in script.source or "ProcessPool" in script.source:
-                # A spawned process imports the main module again, so it has to exist somewhere.
-                copy = (
-                    f"__file__ = {self._file!r}; exec(compile({script.source!r}, __file__, 'exec'))"
-                )
-                (self._scratch / f"{_POST_MODULE}.py").write_text(copy, encoding="utf-8")
-                sys.path.append(str(self._scratch))
-                self.watch.ignore(str(self._scratch))
-                main.__spec__ = ModuleSpec(_POST_MODULE, None)
+        self.watch.ignore(str(self._scratch))
+        if script.document and not script.notebook and script.starts_a_pool:
+            # A spawned process imports the main module again, so it has to exist somewhere.
+            copy = f"__file__ = {self._file!r}; exec(compile({script.source!r}, __file__, 'exec'))"
+            (self._scratch / f"{_POST_MODULE}.py").write_text(copy, encoding="utf-8")
+            sys.path.append(str(self._scratch))
+            main.__spec__ = ModuleSpec(_POST_MODULE, None)
         return main
 
-    def _prepare_for_a_sudden_end(self) -> None:
-        """A crash, a time limit and `os._exit` all skip the `except` in `run`."""
-        stack = os.open(self._scratch / "stack", os.O_WRONLY | os.O_CREAT)
-        faulthandler.enable(stack)
-        if sys.platform == "win32":
-            faulthandler.dump_traceback_later(self._job.project.timeout * 0.9, file=stack)
-        else:
-            faulthandler.register(signal.SIGUSR2, stack)
+    def _finish_on_hard_exit(self) -> None:
         hard_exit = os._exit
 
         def finish_and_exit(status: int) -> NoReturn:
             if os.getpid() == self._pid and not status and not self.succeeded:
                 self._finish(None)
             elif os.getpid() == self._pid:
-                faulthandler.dump_traceback(stack)
+                faulthandler.dump_traceback(self._stack)
             hard_exit(status)
 
         os._exit = finish_and_exit
-
-    def _compile(self) -> CodeType:
-        script = self._job.script
-        tree = ast.parse(script.source, self._file)
-        for last_line in script.cell_ends[:-1]:
-            mark = ast.parse(f"__import__('sys').audit({_BLOCK_END!r})").body[0]
-            ast.increment_lineno(mark, last_line - 1)
-            tree.body.insert(sum(s.lineno <= last_line for s in tree.body), mark)
-        return compile(tree, self._file, "exec", dont_inherit=True)
-
-    def _end_block(self) -> None:
-        sys.stdout.flush()
-        self._marks.append(os.fstat(1).st_size)
-        self._figures.end_block()
 
     def _finish(self, error: BaseException | None) -> bool:
         if isinstance(error, SystemExit) and error.code in (None, 0):
@@ -125,17 +163,22 @@ class Harness:
         with self.watch.paused():
             if error is None:
                 try:
-                    self._figures.end_block()
-                    report = {
-                        "figures": self._figures.captured(),
-                        **values.export(vars(self._main)),
-                    }
+                    report = self._report()
                 except Exception as raised:  # such as a label that matplotlib can't draw
                     error = raised
             if error is not None:
                 report = {"failure": self._failure(error)}
-            (self._scratch / "report").write_bytes(pickle.dumps((self._marks, report)))
+            (self._scratch / "report").write_bytes(pickle.dumps((self._shown.marks, report)))
         return error is not None
+
+    def _report(self) -> dict[str, Any]:
+        self._figures.capture_all()
+        if (left := len(self._job.script.cell_ends) - self._shown.cell - 1) > 0:
+            message = f"the code exits here, which leaves {count(left, 'block')} of it unrun"
+            self._shown.notice("dropped-output", message, "take the exit out")
+        notices = tuple(self._shown.notices.values())  # reading a variable may cause more
+        exported = values.export(self._cells.variables())
+        return {"figures": self._figures.captured(), "notices": notices, **exported}
 
     def _failure(self, error: BaseException) -> Failure:
         frames = []
@@ -156,9 +199,17 @@ class Harness:
             )
             message = f"the script exited with {status}"
         elif isinstance(error, ModuleNotFoundError):
-            help = "install the package where pinpress is installed, or put the module in code/"
+            folder = posixpath.dirname(self._job.script.path) or "."
+            help = (
+                f"install the package where pinpress is installed, or put the module in {folder}/"
+            )
+        elif isinstance(error, FileNotFoundError) and self._job.script.notebook:
+            help = "a notebook runs in its own folder, so write the path from there"
         elif isinstance(error, FileNotFoundError):
             help = "scripts run from the site's root, so write paths like data/file.csv"
+        cell = self._job.script.cell_file(self._file, self._shown.cell)
+        if self._job.script.notebook and all(frame.file != cell for frame in frames):
+            frames.insert(0, Location(cell))  # IPython itself objects, as to an unknown magic
         return Failure(message, help, tuple(frames))
 
 

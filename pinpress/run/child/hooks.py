@@ -3,7 +3,8 @@
 import functools
 import os
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from types import ModuleType
 from typing import Any
 
 from pinpress.run.child.origin import installed, origin
@@ -20,10 +21,13 @@ _STARTS_A_PROGRAM = (
 _EVENTS = frozenset(
     (
         *_STARTS_A_PROGRAM,
-        *("open", "os.listdir", "os.scandir", "os.mkdir", "os.rename", "os.remove"),
+        *("open", "os.listdir", "os.scandir", "tempfile.mkdtemp", "os.rename", "os.remove"),
         *("subprocess.Popen", "sqlite3.connect", "ctypes.dlopen"),
     )
 )
+
+
+_opened: dict[int, str] = {}
 
 
 def install(watch: Watch) -> None:
@@ -33,6 +37,7 @@ def install(watch: Watch) -> None:
 
     sys.addaudithook(on_event)
     _watch_stat(watch)
+    _watch_descriptors(watch)
     _watch_environment(watch)
     if sys.platform != "win32":
         import _posixsubprocess
@@ -54,28 +59,64 @@ def _audit(watch: Watch, event: str, arguments: tuple[Any, ...], caller: str) ->
         case "os.listdir" | "os.scandir" if not caller.startswith("<frozen importlib"):
             # The entries of scandir give their sizes with no further event.
             sized = event == "os.scandir" and not installed(caller)
-            watch.read("sizes" if sized else "list", "." if first is None else first)
-        case "os.mkdir":
-            watch.make_folder(first)
+            folder = (
+                "." if first is None else _opened.get(first, first) if type(first) is int else first
+            )
+            watch.read("sizes" if sized else "list", folder)
+            if watch.timed and event == "os.scandir":
+                watch.read("times", folder)
+        case "tempfile.mkdtemp":
+            watch.temporary.append(os.fsdecode(first))
+            watch.ignore(os.path.abspath(os.fsdecode(first)))
         case "os.rename":
             watch.read("file", first)
             watch.write(arguments[1], whole=True)
         case "os.remove" if arguments[1] == -1:
             watch.write(first, whole=True)
         case "sqlite3.connect" if first not in (":memory:", ""):
-            path = os.fsdecode(first)
-            if path.startswith("file:"):
-                from urllib.parse import unquote, urlsplit
-
-                path = unquote(urlsplit(path).path)
-            watch.read("file", path)
-            watch.read("file", path + "-wal")
+            _open_database(watch, os.fsdecode(first))
         case "ctypes.dlopen" if first and origin() == "script":
             watch.lose_sight(_words(first))
         case "subprocess.Popen":
             watch.lose_sight(_words(arguments[1]), arguments[2])
         case _ if event in _STARTS_A_PROGRAM:
             watch.lose_sight(_words(arguments[:3]))
+
+
+def _open_database(watch: Watch, path: str) -> None:
+    if path.startswith("file:"):
+        from urllib.parse import unquote, urlsplit
+
+        path = unquote(urlsplit(path).path)
+    watch.open_database(path)
+
+
+def patches(watch: Watch) -> dict[str, Callable[[Any], None]]:
+    """For modules whose native code opens a file by its name, to be applied once they load."""
+
+    def sqlite(module: Any) -> None:
+        connect = module.connect
+
+        def authorize(action: int, name: str | None, *_: object) -> int:
+            if action == module.SQLITE_ATTACH and name is None:  # it is a parameter
+                watch.lose_sight(library=True)
+            elif action == module.SQLITE_ATTACH and name not in ("", ":memory:"):
+                _open_database(watch, name or "")
+            return 0
+
+        @functools.wraps(connect)
+        def watched_connect(*arguments: Any, **keywords: Any) -> Any:
+            connection = connect(*arguments, **keywords)
+            connection.set_authorizer(authorize)
+            return connection
+
+        module.connect = watched_connect
+
+    def fonts(module: Any) -> None:
+        if isinstance(module.core, ModuleType):
+            _before(module.core, "getfont", watch, lambda path: watch.read("file", path or None))
+
+    return {"sqlite3.dbapi2": sqlite, "PIL.ImageFont": fonts}
 
 
 def _words(value: object) -> str:
@@ -89,10 +130,38 @@ def _before(owner: object, name: str, watch: Watch, notice: Callable[..., None])
 
     @functools.wraps(original)
     def wrapper(*arguments: Any, **keywords: Any) -> Any:
-        if watch.idle and keywords.get("dir_fd") is None:
-            notice(arguments[0] if arguments else keywords.get("path"))
+        if watch.idle:
+            notice(_path(arguments, keywords))
         return original(*arguments, **keywords)
 
+    _install(owner, name, wrapper)
+
+
+def _path(arguments: Sequence[Any], keywords: Mapping[str, Any]) -> Any:
+    path, folder = arguments[0] if arguments else keywords.get("path"), keywords.get("dir_fd")
+    if folder is None:
+        return path
+    return os.path.join(_opened[folder], os.fsdecode(path or "")) if folder in _opened else None
+
+
+def _watch_descriptors(watch: Watch) -> None:
+    """`os.fwalk` and its kin name a file by the descriptor of its folder."""
+    original = os.open
+
+    @functools.wraps(original)
+    def tracked_open(*arguments: Any, **keywords: Any) -> int:
+        descriptor = original(*arguments, **keywords)
+        if (path := _path(arguments, keywords)) is not None:
+            _opened[descriptor] = os.path.abspath(os.fsdecode(path))
+            if watch.idle and keywords.get("dir_fd") is not None:
+                watch.read("file", path, glance=True)
+        return descriptor
+
+    _install(os, "open", tracked_open)
+
+
+def _install(owner: object, name: str, wrapper: Callable[..., Any]) -> None:
+    original = getattr(owner, name)
     for abilities in (
         os.supports_fd,
         os.supports_dir_fd,
@@ -107,7 +176,7 @@ def _before(owner: object, name: str, watch: Watch, notice: Callable[..., None])
 def _watch_stat(watch: Watch) -> None:
     """`exists`, `getsize` and their kin raise no audit event."""
 
-    def notice(path: object) -> None:
+    def notice(path: object, kind: str = "file") -> None:
         # Resolving a path visits the folders above the site, which differ in a moved checkout.
         above = (
             isinstance(path, str)
@@ -115,10 +184,16 @@ def _watch_stat(watch: Watch) -> None:
             and os.path.isabs(path)
         )
         if not above:
-            watch.read("file", path, glance=True)
+            watch.read(kind, path, glance=True)
+            if watch.timed and kind == "file" and origin() == "script":
+                watch.read("time", path)
 
     for name in ("stat", "lstat", "access"):
         _before(os, name, watch, notice)
+    for name in ("lstat", "readlink"):
+        _before(
+            os, name, watch, lambda path: notice(path, "link") if origin() == "script" else None
+        )
     for name in ("exists", "lexists", "isfile", "isdir"):
         if not hasattr(getattr(os.path, name), "__code__"):  # native on Windows
             _before(os.path, name, watch, notice)

@@ -11,20 +11,13 @@ from pinpress.run.child.watch import Watch
 
 # Packages whose compiled code opens data only through Python, where the watch sees it.
 _TRANSPARENT = frozenset(
-    (
-        *("numpy", "pandas", "matplotlib", "scipy", "sklearn", "statsmodels", "PIL", "contourpy"),
-        *(
-            "kiwisolver",
-            "fontTools",
-            "markupsafe",
-            "yaml",
-            "psutil",
-            "regex",
-            "msgpack",
-            "coverage",
-        ),
-    )
+    """numpy pandas matplotlib scipy sklearn statsmodels PIL contourpy kiwisolver fontTools
+    markupsafe yaml psutil regex msgpack coverage rpds tornado charset_normalizer wrapt numexpr
+    bottleneck""".split()
 )
+# pandas loads these two for its strings. pyarrow's readers are in others.
+_ONLY_COMPUTE = ("pyarrow.lib", "pyarrow._compute")
+_READS_NATIVELY = ("scipy.io._fast_matrix_market._fmm_core",)
 
 
 def install(watch: Watch, after_import: Mapping[str, Callable[[Any], None]]) -> None:
@@ -47,7 +40,9 @@ def install(watch: Watch, after_import: Mapping[str, Callable[[Any], None]]) -> 
         if installed(self.path):
             return get_code(self, fullname)
         # A .pyc outlives an edit of the same length within one second.
-        return self.source_to_code(self.get_data(self.path), self.path)
+        source = self.get_data(self.path)
+        watch.heed(source.decode(errors="replace"))
+        return self.source_to_code(source, self.path)
 
     def exec_then_patch(self: SourceFileLoader, module: ModuleType) -> None:
         exec_source(self, module)
@@ -56,12 +51,10 @@ def install(watch: Watch, after_import: Mapping[str, Callable[[Any], None]]) -> 
 
     def exec_unseen(self: ExtensionFileLoader, module: ModuleType) -> None:
         package = self.name.partition(".")[0]
-        if (
-            package not in _TRANSPARENT
-            and package not in sys.stdlib_module_names
-            and "lib-dynload" not in self.path
-        ):
-            watch.lose_sight(self.path)
+        standard = package in sys.stdlib_module_names or "lib-dynload" in self.path
+        harmless = standard or package in _TRANSPARENT or self.name in _ONLY_COMPUTE
+        if self.name in _READS_NATIVELY or not harmless:
+            watch.lose_sight(self.path, library=True)
         exec_native(self, module)
 
     sys.meta_path.insert(0, Finder())

@@ -29,6 +29,7 @@ _HOUSEKEEPING = (
     "ctypes.util",
     "importlib.metadata",
     "threadpoolctl",
+    "IPython.core.history",
 )
 
 Caller = Literal["script", "library", "import", "housekeeping"]

@@ -5,7 +5,7 @@ import os
 import re
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -30,16 +30,35 @@ class Watch:
         self._log: int | None = None
         self._source = ""
         self._module_prober = self._prober()
+        self._withheld: Collection[str] = ()
+        self.temporary: list[str] = []  # the folders that `tempfile` has made
+        self.timed = False  # the site's code speaks of files' times
 
-    def begin(self, log: Path, source: str) -> None:
+    def begin(self, log: Path, source: str, withheld: Collection[str]) -> None:
         """From here on records go to a file, which forks of the script append to as well."""
-        self._log = os.open(log, os.O_WRONLY | os.O_APPEND | os.O_CREAT)
-        self._source = source
+        self._open(log, source)
+        self._withheld = withheld
         self._module_prober = self._prober()
         # A fork inherits what the worker's imports read, but not the worker's own notes.
         self._noted.clear()
         for found in self.inputs.values():
             self._write("input", *found)
+        self.heed(source)
+
+    def go_on(self, log: Path, source: str) -> None:
+        self._open(log, source)
+        self.heed(source)
+
+    def _open(self, log: Path, source: str) -> None:
+        with self.paused():
+            self._log = os.open(log, os.O_WRONLY | os.O_APPEND | os.O_CREAT)
+        self._source = source
+
+    def heed(self, code: str) -> None:
+        """Takes note of what a piece of the site's code is going to do unseen."""
+        self.timed = self.timed or bool(re.search(r"(?:\bst_|\bget)(?:[mc]|birth)time", code))
+        if re.search(r"\b(?:import|from) pyarrow", code):
+            self.lose_sight(library=True)
 
     @property
     def idle(self) -> bool:
@@ -74,10 +93,18 @@ class Watch:
             self._glanced.add(name)
         self.depend(kind, name)
 
+    def open_database(self, path: str) -> None:
+        """SQLite reads and writes these in native code."""
+        for file in (path, path + "-wal"):
+            self.read("file", file)
+            self.note("database", self._name(file) or "")
+
     def write(self, path: object, *, whole: bool) -> None:
         """`whole` says that nothing of the file's earlier content is left to read."""
         if (name := self._name(path)) is not None:
             self.note("write", name)
+            if ("left", name) not in self._noted and origin() in ("script", "library"):
+                self.note("left", name)
             if whole:
                 self._made.add(name)
             if whole and name in self._glanced:  # as `savefig` asks whether its file is there
@@ -86,25 +113,31 @@ class Watch:
     def ignore(self, folder: str) -> None:
         self._made.add(folder)
 
-    def make_folder(self, path: object) -> None:
-        with self.paused():
-            name = self._name(path)
-            if name and os.path.isabs(name) and not os.path.exists(name):
-                self.ignore(name)
-
     def look_for_module(self, module: str, folders: list[str]) -> None:
         for folder in folders if self._log is not None else ():
             if (name := self._name(folder or ".")) is not None and name not in self._made:
                 self.depend("module", f"{name}/{module}")
 
-    def lose_sight(self, command: str = "", folder: object = None) -> None:
+    def lose_sight(
+        self, command: str = "", folder: object = None, *, library: bool = False
+    ) -> None:
         """A program or a native library is about to read who knows what."""
         if origin() == "housekeeping":
             return
         with self.paused():
             self.depend("site", "")
-            self.depend("environ", "")
-            if ("prose", "") not in self.inputs and self._may_read_prose(command):
+            self.depend("environ", "library" if library else "")
+            texts = self._texts(command)
+            signs = [rf"""\b{folder}[/\\"'\s]""" for folder in self.project.prose]
+            if any(
+                re.search("|".join([*signs, r"\.(?:q?md|ipynb|pins)\b"]), text) for text in texts
+            ):
+                self.depend("prose", "")
+            if any(
+                re.search(r"""(?:^|["'!/\0;&|( ])git(?:\.exe)?["'\0 ]|pygit2""", text)
+                for text in texts
+            ):
+                self.depend("git", "")
                 self.depend("prose", "")
             base = os.fsdecode(folder) if isinstance(folder, str | bytes | os.PathLike) else ""
             words = {*command.split("\0"), *re.split(r"""[\0\s"'=<>|;,()]+""", command)}
@@ -131,22 +164,23 @@ class Watch:
                     return
             self.inputs[kind, name] = Input(kind, name, state, own)
             self._write("input", kind, name, state, own)
+            if self._withheld and (kind in ("site", "sizes") or name in self._withheld):
+                os._exit(1)  # the cluster sends what is lacking, and starts the script again
 
     def note(self, kind: str, value: str) -> None:
         if (kind, value) not in self._noted:
             self._noted.add((kind, value))
             self._write(kind, value)
 
-    def _may_read_prose(self, command: str) -> bool:
+    def _texts(self, command: str) -> list[str]:
+        """Where it may be said what a program is going to read."""
         texts = [command + " ", self._source]
         if self.project.code and ("unseen", "") not in self._noted:
             code = os.path.join(self.root, self.project.code)
             for path in site_files(code, ""):
                 with open(os.path.join(code, path), errors="replace") as file:
                     texts.append(file.read(1_000_000))
-        signs = [rf"""\b{folder}[/\\"'\s]""" for folder in self.project.prose]
-        pattern = "|".join([*signs, r"\.(?:q?md|ipynb|pins)\b"])
-        return any(re.search(pattern, text) for text in texts)
+        return texts
 
     def _name(self, path: object) -> str | None:
         """Relative to the site where it can be; None for what the package versions stand for."""
