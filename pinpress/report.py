@@ -3,7 +3,7 @@
 import json
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -13,10 +13,11 @@ from pinpress import limits
 from pinpress.documents.reading import document_bytes, parse_file
 from pinpress.files import real_path, relative_path
 from pinpress.model.documents import Source
-from pinpress.model.problems import COMMAND, Problem, SiteError
+from pinpress.model.problems import COMMAND, Problem, SiteError, count, errors
 from pinpress.model.results import Result
 
 _WINDOW = 160
+_SUMMARY_CHARS = 300_000  # GitHub drops a summary of over 1 MiB
 
 
 def command(root: Path) -> str:
@@ -110,6 +111,37 @@ def annotation(root: Path, problem: Problem) -> str:
         )
     level = "warning" if problem.warning else "error"
     return f"::{level} {place},title={problem.code}::{plain(escaped(message))}"
+
+
+def job_summary(root: Path, problems: Sequence[Problem]) -> str:
+    """Markdown for the page of a GitHub job, since a step shows only ten annotations."""
+
+    def cell(text: object) -> str:
+        return re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", " ".join(plain(str(text)).split()))
+
+    changes = (re.match(r"the prose says (.+?), the code gives (.+)", p.message) for p in problems)
+    rows = [
+        f"| {cell(p.where)} | {cell(found[1])} | {cell(found[2])} |"
+        for p, found in zip(problems, changes, strict=True)
+        if found
+    ]
+    table = [
+        "### Changed numbers",
+        "",
+        "| place | the prose says | the code gives |",
+        "|---|--:|--:|",
+        *rows,
+        "",
+    ]
+    text = format_problems(root, problems)
+    fence = "`" * max(3, *(len(run) + 1 for run in re.findall("`*", text)))
+    found = (
+        f"{count(len(errors(problems)), 'problem')}, "
+        f"{count(sum(p.warning for p in problems), 'warning')}"
+    )
+    head = "\n".join([f"## pinpress: {found}", "", *(table if rows else [])])[:_SUMMARY_CHARS]
+    cut = "\n… the log has the rest" if len(text) > _SUMMARY_CHARS else ""
+    return f"{head}\n{fence}text\n{text[:_SUMMARY_CHARS]}{cut}\n{fence}\n"
 
 
 def as_json(result: Result) -> str:

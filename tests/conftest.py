@@ -163,6 +163,7 @@ class Site:
 @pytest.fixture(autouse=True)
 def _not_in_github_actions(monkeypatch):
     monkeypatch.delenv("GITHUB_ACTIONS", raising=False)
+    monkeypatch.delenv("GITHUB_STEP_SUMMARY", raising=False)
 
 
 @pytest.fixture

@@ -1,5 +1,6 @@
 """Checks `[text](=expression)`."""
 
+import ast
 import re
 from collections.abc import Collection, Sequence
 from decimal import Decimal
@@ -105,7 +106,9 @@ class Claims:
 
     def _statement(self, claim: Claim, text: str, holds: bool, inside: Sequence[Mention]) -> None:
         if holds:
-            self.statements[claim.at] = Statement(claim.expression, self._origin(claim.expression))
+            self.statements[claim.at] = Statement(
+                claim.expression, self._origin(claim.expression), self._compared(claim.expression)
+            )
         else:
             where = self._findings.source.at(claim.at, claim.until)
             self._findings.problems.append(
@@ -126,6 +129,20 @@ class Claims:
                 self.offers[mention] = Offer(
                     "bound", claim.expression, None, self._origin(claim.expression)
                 )
+
+    def _compared(self, expression: str) -> str:
+        """A comparison with its sides as values. Empty if it is none, or they are no single
+        numbers."""
+        tree = ast.parse(expression, mode="eval").body
+        if not isinstance(tree, ast.Compare):
+            return ""
+        sides = []
+        for side in (tree.left, *tree.comparators):
+            values, _ = self._evaluate(ast.unparse(side))
+            if len(values) != 1 or not isinstance(values[0], Decimal):
+                return ""
+            sides.append(ast.Name(brief(values[0])))
+        return ast.unparse(ast.Compare(sides[0], tree.ops, [*sides[1:]]))
 
     def _bind(self, claim: Claim, mentions: Sequence[Mention], values: Sequence[Decimal]) -> None:
         origins = [part.strip() for part in re.split(r",(?![^\[(]*[\])])", claim.expression)]

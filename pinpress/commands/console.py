@@ -6,6 +6,7 @@ import sys
 import threading
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, Literal
 
@@ -13,7 +14,7 @@ from pinpress.model.accounts import CHECKED, KINDS, Account, Choice, Kind, Quest
 from pinpress.model.problems import Problem, count, each_once, errors
 from pinpress.model.results import Result
 from pinpress.model.runs import Progress, Ran
-from pinpress.report import annotation, as_json, command, format_problems, plain
+from pinpress.report import annotation, as_json, command, format_problems, job_summary, plain
 
 
 def totals_line(totals: Mapping[Kind, int]) -> str:
@@ -28,7 +29,10 @@ class Console(Progress):
     def __init__(self, root: Path, *, json: bool = False) -> None:
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):
-                stream.reconfigure(errors="replace")
+                # A pipe on Windows would get the system's code page, which has no − or →.
+                stream.reconfigure(
+                    encoding="utf-8" if sys.platform == "win32" else None, errors="replace"
+                )
         self._root = root
         self._json = json
         self._out = sys.stderr if json else sys.stdout
@@ -38,6 +42,12 @@ class Console(Progress):
         self._live: Any = None
         self._tasks: dict[str, Any] = {}
         self._lock = threading.Lock()
+        self._running = Counter[str]()
+
+    @property
+    def running(self) -> list[str]:
+        with self._lock:
+            return list(+self._running)
 
     def say(self, text: str) -> None:
         print(plain(text), file=self._out, flush=True)
@@ -49,6 +59,8 @@ class Console(Progress):
         self.say("waiting for another pinpress command to finish here")
 
     def started(self, script: str, reason: str) -> None:
+        with self._lock:
+            self._running[script] += 1
         if not self._terminal:
             return
         from rich import console, progress
@@ -64,21 +76,32 @@ class Console(Progress):
                     *columns, console=console.Console(file=self._out), transient=True
                 )
                 self._live.start()
+            if script in self._tasks:
+                self._live.remove_task(self._tasks[script])
             self._tasks[script] = self._live.add_task(plain(f"{script} ({reason})"))
 
     def finished(self, ran: Ran) -> None:
-        line = f"ran {ran.script} in {ran.seconds:.1f} s ({ran.reason}){': failed' * ran.failed}"
+        outcome = ": failed" if ran.failed else ""
+        self._ended(ran.script, f"ran {ran.script} in {ran.seconds:.1f} s ({ran.reason}){outcome}")
+
+    def stopped(self, script: str) -> None:
+        self._ended(script, "")
+
+    def _ended(self, script: str, line: str) -> None:
         with self._lock:
-            if self._live is None:
-                self.say(line)
-            else:
-                self._live.remove_task(self._tasks.pop(ran.script))
+            self._running[script] -= 1
+            if self._live and script in self._tasks and not self._running[script]:
+                self._live.remove_task(self._tasks.pop(script))
+            if line and self._live:
                 self._live.console.print(plain(line), markup=False, highlight=False, emoji=False)
+            elif line:
+                self.say(line)
 
     def all_finished(self) -> None:
-        if self._live is not None:
-            self._live.stop()
-            self._live = None
+        with self._lock:
+            if self._live is not None:
+                self._live.stop()
+            self._live, self._tasks = None, {}
 
     def problems(self, problems: Sequence[Problem]) -> None:
         if problems:
@@ -98,6 +121,11 @@ class Console(Progress):
             print(as_json(result))
         else:
             self.problems(each_once([*result.problems, *result.warnings]))
+        if (file := os.environ.get("GITHUB_STEP_SUMMARY")) and (result.problems or result.warnings):
+            with suppress(OSError), open(file, "a", encoding="utf-8", errors="replace") as summary:
+                summary.write(
+                    job_summary(self._root, each_once([*result.problems, *result.warnings]))
+                )
         for note in result.notes:
             self.say(note)
         warned = f", {count(len(result.warnings), 'warning')}" if result.warnings else ""

@@ -27,6 +27,15 @@ def read_callout(quote: Node) -> None:
     title = Node("phrase", first.start, first.end)
     if line_end is not None:  # alone on its line, the rest is the callout's text and not its title
         title.children, first.children = first.children[:line_end], first.children[line_end + 1 :]
+    elif (
+        first.plain()
+        and len(quote.children) > 1
+        and len(first.plain()) < 80
+        and first.plain()[-1] not in ".:?!"
+    ):
+        title.children = quote.children.pop(
+            0
+        ).children  # unless it is no sentence, and more follows
     quote.kind, quote.attrs["kind"] = "callout", kind
     if not first.plain() and len(first.children) == 1 and first.children[0] is marker:
         del quote.children[0]

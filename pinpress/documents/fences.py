@@ -23,6 +23,8 @@ def read_fence(source: Source, fence: Node) -> None:
     fence.attrs.update(
         language=language.strip("{.}"), prose=language in ("", "text", "txt", "plain", "plaintext")
     )
+    if fence.attrs["language"] == "=html":
+        fence.kind = "html-block"
     if language not in _PYTHON or "run" not in flags:
         return
     if unknown := [flag for flag in flags if flag not in _FLAGS]:

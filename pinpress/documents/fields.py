@@ -1,7 +1,7 @@
 """Gives the keys of the front matter their types."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -23,10 +23,7 @@ class Fields:
         self._block = block
         blocks = [defaults, block] if defaults else [block]
         self.values = {key.lower(): value for b in blocks for key, value in b.written.items()}
-        self.extra: dict[str, Any] = {}
-        for key, value in (item for b in blocks for item in b.typed.items()):
-            both = isinstance(value, dict) and isinstance(self.extra.get(key), dict)
-            self.extra[key] = self.extra[key] | value if both else value
+        self.extra = merged(defaults.typed, block.typed) if defaults else block.typed
         self.own_keys = {key.lower() for key in block.written}
         self.problems: list[Problem] = []
 
@@ -51,11 +48,15 @@ class Fields:
         return 0
 
     def at(self, key: str) -> Location:
-        start, _ = find_key(self._source, key, self._block.start, self._block.end)
-        return self._source.at(start, start + len(key))
+        return self._source.at(self.offset(key), self.offset(key) + len(key))
+
+    def offset(self, key: str) -> int:
+        return find_key(self._source, key, self._block.start, self._block.end)[0]
 
     def text(self, key: str) -> str:
         value = self.values.get(self._present(key), "")
+        if key == "author" and (people := self._people()):
+            return ", ".join(people)
         if isinstance(value, list) and key in ("author", "series"):
             return ", ".join(self.items(self._present(key)))
         if isinstance(value, str):
@@ -116,8 +117,27 @@ class Fields:
                 )
         return tuple(patterns)
 
+    def _people(self) -> list[str]:
+        """Authors as Quarto and Jekyll give them, each with a `name` among other details."""
+        typed = {key.lower(): value for key, value in self.extra.items()}.get(
+            self._present("author")
+        )
+        listed = typed if isinstance(typed, list) else [typed]
+        if not any(isinstance(person, dict) for person in listed):
+            return []
+        names = (person.get("name") if isinstance(person, dict) else person for person in listed)
+        return [
+            " ".join(map(str, n.values())) if isinstance(n, dict) else str(n) for n in names if n
+        ]
+
     def _present(self, key: str) -> str:
         return key if key in self.values else SYNONYMS.get(key, key)
 
     def note(self, key: str, message: str, help: str) -> None:
         self.problems.append(self.at(key).problem("bad-input", message, help))
+
+
+def merged(outer: Mapping[str, Any], inner: Mapping[str, Any]) -> dict[str, Any]:
+    """Groups of options, like `execute`, are merged key by key."""
+    groups = (k for k in inner if isinstance(inner[k], dict) and isinstance(outer.get(k), dict))
+    return {**outer, **inner, **{key: merged(outer[key], inner[key]) for key in groups}}

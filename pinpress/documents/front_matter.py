@@ -1,6 +1,9 @@
-"""Finds and parses the block at the top of a post: YAML, TOML, or Pelican's bare `Key: value`."""
+"""Finds and parses the block at the top of a post: YAML, TOML, JSON, or Pelican's bare `Key:
+value`."""
 
+import json
 import re
+from contextlib import suppress
 from datetime import date
 from typing import Any, NamedTuple
 
@@ -11,6 +14,9 @@ from pinpress.model.documents import Source
 _FENCE = re.compile(r"\s*?^(---|\+\+\+)[ \t]*\n", re.M)
 _KEY_LINE = re.compile(r"""\s*["']?[\w-]+["']?[ \t]*[:=]""")
 _BARE = re.compile(r"\s*((?:[\w-]+:.*(?:\n|\Z)(?:[ \t]+\S.*(?:\n|\Z))*)+)(?=[ \t]*(?:\n|\Z))")
+
+
+_PROSE_KEYS = ("title", "summary", "description", "series")
 
 
 class Block(NamedTuple):
@@ -46,8 +52,16 @@ def read_block(source: Source) -> Block:
                 return Block(
                     {k: _as_text(v) for k, v in typed.items()}, typed, start, end, close.end()
                 )
-            if values := _parse_yaml(source, start, end):
+            if values := parse_yaml(source, start, end):
                 return Block(*values, start, end, close.end())
+    elif opening := re.match(r'\s*(?=\{\s*"[\w-]+"\s*:)', text):
+        with suppress(ValueError, RecursionError):  # then it is the post's first paragraph
+            typed, end = json.JSONDecoder().raw_decode(text, opening.end())
+            if {"title", "date", "draft"} & {key.lower() for key in typed}:
+                written = {
+                    key: _as_text(value) for key, value in typed.items() if value is not None
+                }
+                return Block(written, typed, opening.end(), end, end)
     elif (bare := _BARE.match(text)) and re.search(r"^title:", bare[1], re.M | re.I):
         pairs = re.findall(r"^([\w-]+):(.*(?:\n[ \t].*)*)", bare[1], re.M)
         fields = {key: " ".join(value.split()) for key, value in pairs}
@@ -63,7 +77,7 @@ def _as_text(value: object) -> object:
     return value.isoformat() if isinstance(value, date) else str(value)
 
 
-def _parse_yaml(
+def parse_yaml(
     source: Source, start: int, end: int
 ) -> tuple[dict[str, Any], dict[str, Any]] | None:
     """None if the text between two rules is no mapping, and so is part of the post."""
@@ -126,6 +140,13 @@ def _parse_yaml(
                 f"`{key}` is set twice", "keep one of the two"
             )
         texts[key] = written(node)
+        rest = text.split("\n")[node.end_mark.line :][:1] if key.lower() in _PROSE_KEYS else []
+        if (
+            rest
+            and not getattr(node, "style", "'")
+            and re.match(r" +#\S", tail := rest[0][node.end_mark.column :])
+        ):
+            texts[key] += tail.rstrip()  # to YAML, "Tip #1 is best" ends in a comment
         try:
             typed[key] = yaml.constructor.SafeConstructor().construct_document(node)
         except (yaml.YAMLError, ValueError, LookupError, AttributeError):

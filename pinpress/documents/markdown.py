@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Sequence
-from itertools import accumulate
 from typing import Any
 
 import pyromark
 
 from pinpress import limits
 from pinpress.documents.keys import too_deep
-from pinpress.documents.masks import MASK, mask
+from pinpress.documents.masks import MASK, characters, mask
+from pinpress.documents.math_spans import Formula
 from pinpress.documents.text import align
 from pinpress.model.documents import Node, Source
 
@@ -47,12 +47,14 @@ _KINDS = {
 }
 
 
-def parse(source: Source, text: str, offsets: Sequence[int], *, notes: str = "") -> Node:
+def parse(
+    source: Source, text: str, offsets: Sequence[int], *, notes: str = "", jupyter: bool = False
+) -> Node:
     """The tree of `text`, whose characters stand at `offsets` in the source. It may cite
     footnotes that are defined in `notes`, as one cell may those of another."""
     if not text:
         return Node("document", 0, 0)
-    builder = _Builder(source, text, offsets, True)
+    builder = _Builder(source, text, offsets, True, jupyter)
     cited = set(re.findall(r"\[\^[^\]\s]+\]", text)) if notes else ()
     if (elsewhere := [n for n in cited if f"{n}:" not in text]) and all(
         f"\n{name}:" in notes for name in elsewhere
@@ -78,19 +80,19 @@ def parse_phrase(source: Source, text: str, offsets: Sequence[int], *, markup: b
 
 
 class _Builder:
-    def __init__(self, source: Source, text: str, offsets: Sequence[int], html: bool) -> None:
+    def __init__(
+        self, source: Source, text: str, offsets: Sequence[int], html: bool, jupyter: bool = False
+    ) -> None:
         self.source = source
         self.text = text
         self.offsets = offsets
         self.html = html
         self.options = _OPTIONS
-        self.masked, self.calls, self.claims = mask(text)
+        self.masked, self.calls, self.claims, self.divs, self.formulas = mask(text, jupyter=jupyter)
 
     def build(self) -> Node:
         stack = [Node("document", self.offsets[0], self.offsets[-1] + 1)]
-        character: Sequence[int] = range(len(self.masked) + 1)
-        if not self.masked.isascii():  # the parser counts UTF-8 bytes
-            character = [0, *accumulate(byte & 0xC0 != 0x80 for byte in self.masked.encode())]
+        character = characters(self.masked)
         events: Any = pyromark.events_with_range(self.masked, options=self.options)
         for event, span in events:
             start, end = character[span["start"]], character[span["end"]]
@@ -127,6 +129,8 @@ class _Builder:
             case "heading" if start in self.calls:
                 node.kind = "call"
                 node.text = self.text[start : self.calls[start]]
+            case "heading" if start in self.divs:
+                node.kind, node.text = "div-mark", self.text[start : self.divs[start]]
             case "heading":
                 node.attrs["level"] = int(value["level"][1])
             case "fence":
@@ -154,6 +158,8 @@ class _Builder:
         if name == "Html" and (call := self.masked.find("# " + MASK, start, end)) in self.calls:
             node.attrs["call"] = self._node("call", call, self.calls[call])
             node.attrs["call"].text = self.text[call : self.calls[call]]
+        if node.kind == "math" and start in self.formulas:
+            return formula_node(self.formulas[start], self.text, self.offsets)
         if name in _KINDS:
             node.text, indexes = self._unmask(value, start, end, locate=True)
             node.offsets = (
@@ -161,11 +167,7 @@ class _Builder:
                 if isinstance(indexes, range)
                 else [self.offsets[index] for index in indexes]
             )
-            if name == "DisplayMath":
-                node.attrs["display"] = True
-            elif name == "InlineMath" and re.fullmatch(r"`[^`]+`", node.text):  # GitHub's $`x`$
-                node.text, node.offsets = node.text[1:-1], node.offsets[1:-1]
-            elif node.kind == "html" and not self.html:
+            if node.kind == "html" and not self.html:
                 node.kind = "text"
         elif name == "Rule":
             node.kind = "rule"
@@ -189,6 +191,14 @@ class _Builder:
                 for i, seen in zip(indexes, value, strict=True)
             )
         return value, indexes
+
+
+def formula_node(formula: Formula, text: str, offsets: Sequence[int]) -> Node:
+    latex = "".join(text[at] for at in formula.inside)
+    places = [offsets[at] for at in formula.inside]
+    node = Node("math", offsets[formula.start], offsets[formula.end - 1] + 1, latex, places)
+    node.attrs = {name: True for name in ("display", "doubtful") if getattr(formula, name)}
+    return node
 
 
 def _to_formula(fence: Node) -> None:

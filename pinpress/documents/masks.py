@@ -5,9 +5,15 @@ tree takes its text from there. A mask that lands in a code listing therefore do
 """
 
 import re
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate
+from typing import Any, NamedTuple
+
+import pyromark
 
 from pinpress import limits
+from pinpress.documents.autolinks import autolinks
+from pinpress.documents.math_spans import Formula, find_formulas
 
 MASK = "\ue000"
 
@@ -15,13 +21,14 @@ _CALL = re.compile(
     r"^[ \t>]*(?:(?:[-+*]|\d{1,9}[.)])[ \t]+)?(\{\{[ \t]*(?:code|output|figure|table)[ \t]*\(.*)$",
     re.M,
 )
+_DIV = re.compile(r"^[ \t]*(:{3,}[ \t]*(?:\{.*\}.*|[\w-]+[ \t:]*|))$", re.M)
 # A lone star between operands, or Python's power, is arithmetic and not emphasis.
-_STAR = re.compile(
+_ARITHMETIC = re.compile(
     r"\*(?:(?<=[\d)%²³]\*)(?=[-−.]?[\d(]|sqrt|√)|(?<=\d\*)(?=[A-Za-z])|(?<=[A-Za-z]\*)(?=\d)"
-    r"|(?<=[\d)]\*)\*(?=-?[\d(](?![\d.]{0,30}\*\*(?!\d))))"
+    r"|(?<=[\d)]\*)\*(?=-?[\d(]))"
 )
-# Pandoc's rule: a dollar before a digit opens math only if the next one could close it.
-_PRICE = re.compile(r"\$(?<![$\\]\$)(?=\d)(?!(?:[^$`\n]|\n(?![ \t]*\n)){1,2000}+(?<!\s)\$(?!\d))")
+_STARS = re.compile(r"\\.|\*+|\n[ \t>]*\n", re.S)
+_SITE_VARIABLE = re.compile(r"\]\((?:\{\{ *site\.(?:base)?url *\}\})+")
 _CLAIM_PART = re.compile(r"""[()`]|"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|\n[ \t>]*\n""")
 
 
@@ -29,6 +36,8 @@ class Masked(NamedTuple):
     text: str
     calls: dict[int, int]  # where each call starts, and ends
     claims: dict[int, int]  # where each claim ends, and where its expression starts
+    divs: dict[int, int]  # where each `:::` line starts, and ends
+    formulas: dict[int, Formula]  # by their start
 
 
 def claim_end(text: str, start: int) -> int | None:
@@ -43,7 +52,7 @@ def claim_end(text: str, start: int) -> int | None:
     return None
 
 
-def mask(text: str) -> Masked:
+def mask(text: str, *, jupyter: bool = False) -> Masked:
     spans: list[tuple[int, str]] = []
     calls, claims = {}, {}
     for match in _CALL.finditer(text) if "{{" in text else ():
@@ -58,11 +67,98 @@ def mask(text: str) -> Masked:
             spans.append((match.end(), MASK * (end - 1 - match.end())))
             claims[end] = match.end()
             done = end
+    divs = {found.start(1): found.end(1) for found in _DIV.finditer(text)} if ":::" in text else {}
+    spans += [(start, "# " + MASK * (end - start - 2)) for start, end in divs.items()]
+    for found in _SITE_VARIABLE.finditer(text) if "{{" in text else ():
+        spans.append((found.start() + 2, MASK * (len(found[0]) - 2)))
+    masked, formulas = _covered(text, spans), {}
+    if "$" in masked or "\\" in masked:
+        spans = []
+        for span in find_formulas(masked, _code(masked), jupyter=jupyter):
+            if isinstance(span, int):
+                spans.append((span, MASK))
+            else:
+                formulas[span.start] = span
+                spans.append((span.start, f"${MASK * (span.end - span.start - 2)}$"))
+        masked = _covered(masked, spans)
+    if "*" in masked or "_" in masked:
+        in_addresses = (
+            (at, MASK)
+            for start, end, _ in autolinks(masked)
+            if not re.search(r"\]\(|\]\[", masked[start:end])
+            for at in range(start, end)
+            if masked[at] in "*_" and masked[start] not in "*_"
+        )
+        masked = _covered(masked, in_addresses)
+    if _ARITHMETIC.search(masked):
+        masked = _covered(masked, ((run.start(), MASK * len(run[0])) for run in _times(masked)))
+    return Masked(masked, calls, claims, divs, formulas)
+
+
+def _covered(text: str, spans: Iterable[tuple[int, str]]) -> str:
     pieces, done = [], 0
     for start, cover in sorted(spans):
         if start >= done:
             pieces += [text[done:start], cover]
             done = start + len(cover)
-    masked = "".join([*pieces, text[done:]])
-    masked = _STAR.sub(lambda star: MASK * len(star[0]), masked)
-    return Masked(_PRICE.sub(MASK, masked), calls, claims)
+    return "".join([*pieces, text[done:]])
+
+
+def characters(text: str) -> Sequence[int]:
+    """The index of the character at each byte, since the parser counts in UTF-8."""
+    if text.isascii():
+        return range(len(text) + 1)
+    return [0, *accumulate(byte & 0xC0 != 0x80 for byte in text.encode())]
+
+
+def _code(text: str) -> list[tuple[int, int, bool]]:
+    """What holds no formula, and whether it was marked as code."""
+    if not re.search(r"[`<]|~~~|(?m:^[> ]*(?:    |\t))", text):
+        return []
+    found, at = [], characters(text)
+    events: Any = pyromark.events_with_range(text, options=pyromark.Options.ENABLE_FOOTNOTES)
+    for event, span in events:
+        if type(event) is dict:
+            name, value = event.popitem()
+            block = value.get("CodeBlock") if name == "Start" and type(value) is dict else None
+            if block or name == "Code" or (name, value) == ("Start", "HtmlBlock"):
+                found.append(
+                    (at[span["start"]], at[span["end"]], name == "Code" or type(block) is dict)
+                )
+    return found
+
+
+def _times(text: str) -> Iterator[re.Match[str]]:
+    """The stars between operands, but for those that close or open an emphasis, as in *F*1."""
+    runs = [run for run in _STARS.finditer(text) if run[0][0] != "\\"]
+    between = [
+        (found := _ARITHMETIC.match(text, run.start())) and found.end() == run.end() for run in runs
+    ]
+    opened = set[str]()
+    for n, run in enumerate(runs):
+        if run[0][0] == "\n":
+            opened.clear()
+        elif between[n]:
+            others = (
+                r
+                for r, sure in zip(runs[n + 1 : n + 50], between[n + 1 : n + 50], strict=True)
+                if not sure
+            )
+            later = next((r for r in others if r[0][0] == "\n" or r[0] == run[0]), None)
+            closed_later = bool(later and later[0] == run[0] and _side(text, later) == "closes")
+            if (run[0] in opened) == closed_later:
+                yield run
+            else:
+                opened ^= {run[0]}
+        elif side := _side(text, run):
+            (opened.add if side == "opens" else opened.discard)(run[0])
+
+
+def _side(text: str, run: re.Match[str]) -> str:
+    before, after = (
+        text[run.start() - 1 : run.start()] or " ",
+        text[run.end() : run.end() + 1] or " ",
+    )
+    if not before.isalnum() and not after.isspace() and (after.isalnum() or before.isspace()):
+        return "opens"
+    return "closes" if not before.isspace() and not after.isalnum() else ""

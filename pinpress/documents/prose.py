@@ -75,7 +75,7 @@ class _Collector:
             self._put(edge, [node.start] * len(edge))
             self.math.append(range(self.length, self.length + len(text)))
             self._put(text + edge, offsets + [node.end - 1] * len(edge))
-        elif kind in ("code", "inline-cell"):
+        elif kind in ("code", "inline-cell", "citation", "reference"):
             self._put(OPAQUE, (node.start,))
         elif kind in ("footnote-reference", "task"):
             self._put(" ", (node.start,))

@@ -1,10 +1,11 @@
 """Splits raw HTML into tags and text, so that its prose is checked and its links are too."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from html import unescape
 
-from pinpress.documents.markdown import parse_phrase
+from pinpress.documents.markdown import formula_node, parse_phrase
+from pinpress.documents.math_spans import find_formulas
 from pinpress.model.documents import Node, Source
 
 _MARKUP = re.compile(
@@ -15,7 +16,8 @@ _MARKUP = re.compile(
 _ATTRIBUTE = re.compile(r"""\s([\w:-]++)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+))""")
 
 
-def read_block(source: Source, block: Node) -> None:
+def read_block(source: Source, block: Node, *, with_math: bool) -> None:
+    """Jupyter and Quarto find formulas in HTML too, and GitHub does not."""
     lines, block.children = block.children, []
     text, offsets = "", list[int]()
     for line in lines:
@@ -26,6 +28,18 @@ def read_block(source: Source, block: Node) -> None:
             text += line.text
             offsets += line.offsets
     block.children += _split(source, text, offsets)
+    if with_math and not any(n.attrs.get("name") in ("pre", "code") for n in block.children):
+        block.children = [part for node in block.children for part in _with_formulas(node)]
+
+
+def _with_formulas(node: Node) -> Iterator[Node]:
+    done = 0
+    for found in find_formulas(node.text, [], jupyter=True) if node.kind == "text" else ():
+        if not isinstance(found, int):
+            yield from node.part(done, found.start)
+            yield formula_node(found, node.text, node.offsets)
+            done = found.end
+    yield from node.part(done) if done else [node]
 
 
 def read_inline(source: Source, node: Node) -> None:
@@ -65,6 +79,14 @@ def _tag(source: Source, match: re.Match[str], offsets: Sequence[int]) -> Node:
             "attribute", offsets[start], offsets[end - 1] + 1, unescape(tag.text[start:end])
         )
         value.attrs["span"] = (start, end)
+        if name == "srcset":
+            for one in re.compile(r"([^\s,]\S*?)(?:,?\Z|,\s|\s[^,]*,?)").finditer(
+                tag.text, start, end
+            ):
+                part = Node("attribute", offsets[one.start(1)], offsets[one.end(1) - 1] + 1)
+                part.attrs.update(span=one.span(1), url=unescape(one[1]))
+                tag.children.append(part)
+            continue
         if name in ("href", "src", "poster"):
             value.attrs["url"] = value.text
         elif name == "id" or (name, tag.attrs["name"]) == ("name", "a"):

@@ -2,9 +2,7 @@
 
 import ast
 import re
-from collections.abc import Mapping
 from contextlib import suppress
-from typing import Any
 
 from pinpress import limits
 from pinpress.documents import raw_html
@@ -16,7 +14,15 @@ from pinpress.documents.fields import Fields
 from pinpress.documents.formats.parsed import Parsed
 from pinpress.documents.front_matter import Block
 from pinpress.documents.markdown import parse_phrase
+from pinpress.documents.pandoc import (
+    fold_divs,
+    read_attributes,
+    read_figure,
+    read_table_captions,
+    take_trailing,
+)
 from pinpress.documents.prose import passages
+from pinpress.documents.references import read_references
 from pinpress.documents.unsupported import Unsupported
 from pinpress.model.documents import Call, Cell, Document, Mode, Needs, Node, Rules
 from pinpress.model.problems import Location, Problem, SiteError
@@ -27,8 +33,9 @@ def survey(parsed: Parsed, mode: Mode, scripts: str, defaults: Block | None) -> 
     fields = Fields(source, parsed.front, defaults)
     title = parse_phrase(source, *fields.located("title"), markup=False)
     summary = parse_phrase(source, *fields.located("summary"), markup=False)
-    found = _Survey(parsed, scripts, default_options(fields) if parsed.notebook else {})
+    found = _Survey(parsed, scripts, fields)
     found.visit(title, summary, parsed.tree)
+    found.unsupported.whole(parsed.tree, fields)
     prose = passages([title, summary, parsed.tree])
     files = [(c.script, c.where) for c in found.calls if not (c.script == "post" and found.cells)]
     for script in fields.items("scripts") if scripts else ():
@@ -77,7 +84,7 @@ def _names(expression: str) -> set[str]:
 
 
 class _Survey:
-    def __init__(self, parsed: Parsed, scripts: str, options: Mapping[str, Any]) -> None:
+    def __init__(self, parsed: Parsed, scripts: str, fields: Fields) -> None:
         self.source = parsed.source
         self.calls: list[Call] = []
         self.cells: list[Cell] = []
@@ -85,13 +92,22 @@ class _Survey:
         self.unsupported = Unsupported(parsed.source)
         self._notebook = parsed.notebook
         self._scripts = scripts
-        self._options = options
+        self._options = default_options(fields) if parsed.notebook else {}
+        self._citing = any(name.lower().endswith(".bib") for name in fields.words("bibliography"))
+        self._captions = self.source.path.endswith(".qmd")
+        # Most documents have none of these, and looking for them node by node takes time.
+        self._extended = (
+            bool(re.search(r"[{@]|:::|\n(?:Table)?: |\$\$|\^\[", self.source.text))
+            or self._captions
+        )
 
     def visit(self, *roots: Node) -> None:
         for root in roots:
             for node in root.walk():
                 try:
                     self._visit(node)
+                    if self._extended and node.children:
+                        self._extensions(node)
                 except SiteError as error:
                     self.problems += error.problems
 
@@ -100,18 +116,24 @@ class _Survey:
             case "text":
                 if "](=" in node.text and "listing" not in node.attrs:
                     self._broken_claim(node)
+                if self._extended and "listing" not in node.attrs:
+                    self.unsupported.scan(node)
             case "heading":
-                node.attrs["id"] = _explicit_id(node)
+                node.attrs["id"] = take_trailing(node, needs_id=not self._notebook).id
             case "quote":
                 read_callout(node)
             case "html-block":
-                raw_html.read_block(self.source, node)
+                raw_html.read_block(self.source, node, with_math=self._notebook)
             case "html":
                 raw_html.read_inline(self.source, node)
             case "fence":
                 read_fence(self.source, node)
                 if "options" in node.attrs:
                     self._cell(node)
+                elif node.attrs["language"] == "=html":
+                    self._visit(node)
+                else:
+                    self.unsupported.fence(node)
             case "code-cell":
                 self._cell(node)
             case "code" if self._notebook and node.text.startswith("{python} "):
@@ -125,6 +147,19 @@ class _Survey:
                 if self._scripts:
                     node.attrs["call"] = read_call(self.source, node, self._scripts)
                     self.calls.append(node.attrs["call"])
+
+    def _extensions(self, parent: Node) -> None:
+        kinds = {child.kind for child in parent.children}
+        if "div-mark" in kinds:
+            fold_divs(self.source, parent, self.unsupported)
+        if "table" in kinds:
+            read_table_captions(parent, needs_id=not self._notebook)
+        if kinds & {"image", "link", "math"}:
+            read_attributes(parent)
+        if "image" in kinds and parent.kind == "paragraph":
+            read_figure(parent, captions=self._captions)
+        if "text" in kinds and parent.kind not in ("link", "image", "attribute", "claim"):
+            read_references(self.source, parent, citing=self._citing)
 
     def _cell(self, node: Node) -> None:
         node.attrs["cell"] = len(self.cells)
@@ -140,12 +175,3 @@ class _Survey:
             self.problems.append(
                 self.source.at(at, at + 3).problem("bad-claim", "this claim is not whole", help)
             )
-
-
-def _explicit_id(heading: Node) -> str:
-    last = heading.children[-1] if heading.children else heading
-    match = re.search(r" \{#([\w:.-]+)\}$", last.text) if last.kind == "text" else None
-    if not match:
-        return ""
-    last.text, last.offsets = last.text[: match.start()], last.offsets[: match.start()]
-    return match[1]

@@ -1,7 +1,33 @@
 """Counts the syntax that is not understood, to give one warning for each kind."""
 
-from pinpress.model.documents import Source
+import re
+
+from pinpress.documents.fields import Fields
+from pinpress.model.documents import Node, Source
 from pinpress.model.problems import Problem
+
+# Each stays in the page as it was typed.
+_IN_TEXT = {
+    "a Liquid tag": r"\{%.*?%\}|\{\{-? *(?:site|page|post)\.",
+    "a shortcode": r"\{\{[<%]",
+    "a list of attributes": r"\{:[ .#\w]|\]\{[.#]\w|\]\{\w+=",
+    "a MyST role": r"\{(?:cite|ref|doc|numref|term|eq)(?::\w+)?\}$",
+    "a `$$` with no partner": r"\$\$(?![\w$])",
+    "an inline footnote": r"\^\[",
+}
+_ANY = re.compile("|".join(f"({pattern})" for pattern in _IN_TEXT.values()))
+_CONFLICT = re.compile(r"^<{7} .*\n(?:.*\n)*?={7}\n", re.M)
+_DRAWN = ("mermaid", "dot", "graphviz", "plantuml", "tikz")
+# Keys of other generators' front matter that change what a page shows.
+_KEYS = (
+    "listing",
+    "csl",
+    "filters",
+    "include-in-header",
+    "include-before-body",
+    "include-after-body",
+    "redirect_to",
+)
 
 
 class Unsupported:
@@ -11,6 +37,32 @@ class Unsupported:
 
     def note(self, kind: str, offset: int, outcome: str = "is passed over") -> None:
         self._found.setdefault((kind, outcome), []).append(offset)
+
+    def scan(self, text: Node) -> None:
+        for found in _ANY.finditer(text.text):
+            at = text.offsets[found.start()]
+            if self._source.text[at - 1] != "\\":
+                self.note(list(_IN_TEXT)[(found.lastindex or 1) - 1], at, "stays as text")
+
+    def fence(self, fence: Node) -> None:
+        """One that another tool would run or draw."""
+        language, *flags = fence.attrs["info"].split() or [""]
+        if language.strip("{}") in _DRAWN or re.match(r"\{[A-Za-z=]", language):
+            self.note(f"a `{language.rstrip(',')}` fence", fence.start, "is shown as code")
+        elif "run" in flags:
+            self.note(f"`run` on a `{language}` fence", fence.start, "nothing runs")
+
+    def whole(self, tree: Node, fields: Fields) -> None:
+        text = self._source.text
+        for found in _CONFLICT.finditer(text) if "<<<<<<< " in text else ():
+            if not any(n.kind == "fence" and n.start < found.start() < n.end for n in tree.walk()):
+                self.note("a merge conflict", found.start(), "both of its sides are shown")
+        for key in fields.values.keys() & _KEYS:
+            self.note(f"the key `{key}`", fields.offset(key))
+        written = fields.extra.get("format")
+        for name in written if isinstance(written, dict) else [written]:
+            if str(name).endswith(("revealjs", "beamer", "pptx", "pdf", "docx", "dashboard")):
+                self.note(f"the format `{name}`", fields.offset("format"), "only a page is made")
 
     def warnings(self) -> list[Problem]:
         return [

@@ -97,9 +97,6 @@ def _of_table(
             base,
             value=entry.number.value if exact is None else exact,
             percent=entry.number.percent,
-            origin=base.origin._replace(line=entry.row + 2)
-            if base.kind == "table"
-            else base.origin,
             key=f"{base.key}: {entry.key}",
             quote=f"{base.origin.script} has “{entry.key}”" if in_a_file else base.quote + path,
             labels=entry.labels,

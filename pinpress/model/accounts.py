@@ -108,6 +108,7 @@ class Statement(NamedTuple):
 
     expression: str
     origin: Origin | None
+    values: str = ""  # of a comparison, like "0.403 < 0.439"
 
 
 @dataclass(frozen=True)

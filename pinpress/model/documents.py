@@ -74,6 +74,11 @@ class Node:
             if node.children:
                 pending += node.children[::-1]
 
+    def part(self, start: int, end: int | None = None) -> list["Node"]:
+        """A stretch of a text node, unless it is empty."""
+        text, offsets = self.text[start:end], self.offsets[start:end]
+        return [Node("text", offsets[0], offsets[-1] + 1, text, offsets)] if text else []
+
     def plain(self) -> str:
         shown = ("text", "code", "math", "break")
         return " ".join("".join(n.text for n in self.walk() if n.kind in shown).split())

@@ -55,14 +55,14 @@ def is_prose(project: Project, path: str) -> bool:
 
 def site_files(root: str, output: str) -> Iterator[str]:
     """Every file that a script could plausibly read, in a fixed order."""
-    return (prefix + name for prefix, files in _folders(root, output) for name in sorted(files))
+    return (prefix + name for prefix, files in site_folders(root, output) for name in sorted(files))
 
 
 def empty_folders(root: str, output: str) -> Iterator[str]:
-    return (prefix for prefix, files in _folders(root, output) if not files)
+    return (prefix for prefix, files in site_folders(root, output) if not files)
 
 
-def _folders(root: str, output: str) -> Iterator[tuple[str, list[str]]]:
+def site_folders(root: str, output: str) -> Iterator[tuple[str, list[str]]]:
     seen = set()
     for folder, folders, files in os.walk(root, followlinks=True):
         prefix = os.path.relpath(folder, root).replace(os.sep, "/") + "/"

@@ -83,7 +83,7 @@ class Runner:
         ran = [ran for _, ran in done.values()]
         prober = Prober(project, environment)
         if outrun := [
-            s for s, _ in pending if s.id in adopted and prober.changed(results[s.id].inputs)
+            s for s, _ in pending if s.id in adopted and prober.changed(_not_its_own(results[s.id]))
         ]:
             again, more = self.results(project, store, outrun, None)
             results, ran = results | again, ran + more
@@ -189,6 +189,10 @@ class Runner:
         from pinpress.run.local import LocalExecutor
 
         return LocalExecutor(self.jobs, script_environment())
+
+
+def _not_its_own(result: RunResult) -> tuple[Input, ...]:
+    return tuple(found for found in result.inputs if found.name not in result.writes)
 
 
 def _only_read(ticket: Ticket) -> tuple[Input, ...]:

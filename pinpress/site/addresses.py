@@ -2,16 +2,20 @@
 
 import posixpath
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
+from datetime import datetime
+from pathlib import PurePosixPath
 from unicodedata import normalize
 from urllib.parse import unquote
 
 from pinpress.documents.reading import format_of
 from pinpress.model.problems import Location
 from pinpress.site import folders
-from pinpress.site.post_types import Link
+from pinpress.site.post_types import Link, PostInfo
 
 _EXTERNAL = re.compile(r"[A-Za-z][A-Za-z0-9+.-]+:|//")
+PLACEHOLDERS = ("year", "month", "day", "slug", "name", "categories")
+_SITE_VARIABLE = re.compile(r"^(?:\{\{ *site\.(?:base)?url *\}\})+/?")
 _PELICAN = re.compile(r"^[{|](?:filename|static|attach)[}|]")
 
 
@@ -31,32 +35,82 @@ def post_address(path: str) -> str:
     return f"{folder}{post_name(path)}/index.html"
 
 
-def resolve(written: str, post_path: str, where: Location) -> Link | None:
-    """What an internal link needs; None for one to another host.
+def page_address(written: str) -> str | None:
+    """The file that a browser gets for this path. None if it leaves the site."""
+    path = normalize("NFC", unquote(written)).strip()
+    parts = [part for part in path.split("/") if part not in ("", ".")]
+    if (
+        _EXTERNAL.match(path)
+        or ".." in parts
+        or re.search(r'[\x00-\x1f\\?#:*"<>|]|/\.', "/" + path)
+    ):
+        return None
+    return "/".join(parts if path.endswith((".html", ".htm")) else [*parts, "index.html"])
+
+
+def permalink(
+    pattern: str, path: str, date: datetime | None, slug: str, categories: Sequence[str]
+) -> str:
+    """Raises ValueError if the pattern needs a date that the post lacks."""
+    name = post_name(path)
+    if folders.is_page(path):
+        pattern, slug = "{slug}.html" if pattern.endswith(".html") else "{slug}/", slug or name
+    if PurePosixPath(path).stem == "index":  # it keeps its folder, as in Quarto and Hugo
+        pattern = pattern.replace("{name}.html", "{name}/")
+    values = {
+        "name": name,
+        "slug": slug or re.sub(r"^\d{4}-\d\d?-\d\d?-", "", name.rpartition("/")[2]),
+        "categories": "/".join(category.lower() for category in categories),
+    }
+    if date:
+        values |= {"year": f"{date.year}", "month": f"{date.month:02}", "day": f"{date.day:02}"}
+    elif re.search(r"\{(year|month|day)\}", pattern):
+        raise ValueError
+    return re.sub(r"\{(\w+)\}", lambda found: values[found[1]], pattern)
+
+
+def resolve(written: str, post: PostInfo, where: Location, formats: Collection[str]) -> list[Link]:
+    """What an internal link needs; nothing for one to another host.
 
     A relative link is read from the Markdown file, as an editor or GitHub reads it. One that ends
     in a folder or a page is read from the published address instead, as a browser would.
     """
     if _EXTERNAL.match(written):
-        return None
-    target, _, anchor = written.partition("#")
+        return []
+    target, _, anchor = _SITE_VARIABLE.sub("/", written).partition("#")
     target, anchor = unquote(target.partition("?")[0]).replace("\\", "/"), unquote(anchor)
-    if _PELICAN.match(target):
-        target = re.sub("^/", f"/{folders.POSTS}/", _PELICAN.sub("", target))
-    own = post_address(post_path)
+    from_content = _PELICAN.match(target) and _PELICAN.sub("", target).startswith("/")
+    target = _PELICAN.sub(f"/{folders.POSTS}" if from_content else "", target)
     if not target:
-        return Link(written, own, anchor, where)
+        return [Link(written, post.address, anchor, where)]
 
     def seen_from(file: str) -> str:
         return posixpath.normpath(posixpath.join(posixpath.dirname(file), target).lstrip("/"))
 
-    path = seen_from(post_path)
-    if is_post(path):
-        return Link(written, post_address(path), anchor, where)
+    path = seen_from(post.source)
+    if is_post(path, {"md", *formats}):
+        # A Python file may turn out to be no post, and is then published as it is.
+        return [
+            Link(
+                written,
+                post_address(path),
+                anchor,
+                where,
+                path if format_of(path) == "py" else "",
+                path,
+            )
+        ]
     if target.endswith(("/", "index.html")) or not posixpath.splitext(path)[1]:
-        folder = posixpath.join(seen_from(own), "").removesuffix("index.html/").removeprefix("./")
-        return Link(written, normalize("NFC", folder + "index.html"), anchor, where)
+        folder = (
+            posixpath.join(seen_from(post.address), "")
+            .removesuffix("index.html/")
+            .removeprefix("./")
+        )
+        return [Link(written, normalize("NFC", folder + "index.html"), anchor, where)]
     if folders.within(path, folders.STATIC):
-        return Link(written, normalize("NFC", path.partition("/")[2]), anchor, where)
+        return [Link(written, normalize("NFC", path.partition("/")[2]), anchor, where)]
     copied = folders.within(path, *folders.PROSE, folders.CODE, folders.DATA)
-    return Link(written, normalize("NFC", path), anchor, where, path if copied else "")
+    link = Link(written, normalize("NFC", path), anchor, where, path if copied else "")
+    if from_content:  # Pelican serves it from the root, whether it is in posts/ or static/ here
+        return [link._replace(address=link.address.partition("/")[2]), link._replace(optional=True)]
+    return [link]

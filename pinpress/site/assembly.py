@@ -1,6 +1,7 @@
 """Puts the posts, the pages around them and the static files together into one site."""
 
 import os
+import re
 from collections.abc import Iterator
 from functools import cached_property, partial
 from pathlib import Path
@@ -11,17 +12,21 @@ from pinpress.documents.text import confine, read_source, walk
 from pinpress.files import CACHE, file_digest, real_path
 from pinpress.model.problems import Location, Problem, SiteError
 from pinpress.site import folders
-from pinpress.site.addresses import post_address
+from pinpress.site.addresses import post_address, resolve
 from pinpress.site.artifacts import Artifact
 from pinpress.site.download_files import shareable
 from pinpress.site.incremental import Posts
 from pinpress.site.pages import Layout, Page
 from pinpress.site.parallel import in_parallel
 from pinpress.site.post_types import Link
+from pinpress.site.rendered import Outline
 from pinpress.site.templates import Templates, theme_files
 from pinpress.site.workspace import Workspace
 
 _LINKABLE = (*folders.PROSE, folders.CODE, folders.DATA, folders.STATIC)
+
+
+_OF_AN_EDITOR = re.compile(r"/(?:[^/]*~|\.[^/]*\.sw[a-p]|#[^/]*#|\.#[^/]*)$")
 
 
 def load_templates(workspace: Workspace) -> Templates:
@@ -49,23 +54,27 @@ class Assembly:
         self._owners: dict[str, tuple[str, str]] = {}  # by folded address: the address, its source
         self.artifacts: dict[str, Artifact] = {}
         self.addresses = {post_address(path) for path in posts.unreadable}
-        self._layout = Layout(posts.entries, posts.rendered, templates, workspace.settings)
+        self._images = {
+            path: link
+            for path, entry in posts.entries.items()
+            if entry.info.image and (link := self._image(entry))
+        }
+        images = {path: link.address for path, link in self._images.items()}
+        self._layout = Layout(posts.entries, posts.rendered, templates, workspace.settings, images)
+
+    def source_of(self, address: str) -> str:
+        return self._owners.get(address.casefold(), ("", ""))[1]
 
     def assemble(self, *, whole: bool) -> None:
         posts = self._posts
         pages = []
         for source, page in self._layout.of_posts():
-            # A script's files are the same whichever post publishes them.
-            shared = folders.within(page.path, folders.CODE) and page.path.endswith(".py.html")
-            if self._claim(page.path, source, shared=shared) and source in posts.problems:
+            if self._claim(page.path, source) and source in posts.problems:
                 pages.append(page)
         for source, entry in posts.entries.items():
             for address, content in entry.files:
-                if self._claim(
-                    address,
-                    source,
-                    shared=address in entry.listings and folders.within(address, folders.CODE),
-                ):
+                # A script is the same whichever post publishes it.
+                if self._claim(address, source, shared=folders.within(address, folders.CODE)):
                     self.artifacts[address] = Artifact(
                         address, content, partial(self._from_rendered, source, address)
                     )
@@ -77,16 +86,59 @@ class Assembly:
             # The author's own archive or 404 page takes the place of the theme's.
             if page.path.casefold() not in self._owners and self._claim(page.path, "") and whole:
                 pages.append(page)
+        for source, page in self._layout.redirects():
+            if page.path.casefold() in self._owners:
+                message = f"/{page.path} is taken, so it doesn't redirect here"
+                self._warn(
+                    posts.entries[source], message, "take the alias out, or move what is there"
+                )
+            elif self._claim(page.path, source) and whole:
+                pages.append(page)
         digests = self._add_pages(pages)
         for source, problems in posts.problems.items():
-            links = posts.entries[source].links if source in posts.entries else ()
-            if links:
-                problems += self._check_links(
-                    [link for link in links if self._copy_asset(link, problems)]
-                )
+            if source in posts.entries:
+                entry = posts.entries[source]
+                image = [self._images[source]] if source in self._images else []
+                links = map(self._settled, (*entry.links, *entry.output_links, *image))
+                if needed := [
+                    link for link in links if self._copy_asset(link, problems) and not link.optional
+                ]:
+                    problems += self._check_links(needed)
         self._refuse_files_as_folders()
         if whole and digests != self._known:
             self._store.put("pages", digests)
+
+    def _settled(self, link: Link) -> Link:
+        """With the address that its post has chosen, or else as a link to the file."""
+        if target := self._posts.entries.get(link.post) or self._posts.drafts.get(link.post):
+            return link._replace(address=target.info.address, asset="")
+        return link._replace(address=link.asset) if link.post and link.asset else link
+
+    def _image(self, entry: Outline) -> Link | None:
+        """Quarto gives its path from the post, and Jekyll and Hugo from the site's root."""
+        root, settings, info = self._workspace.root, self._workspace.settings, entry.info
+        links = [
+            link
+            for start in ("", "/")
+            for link in resolve(start + info.image, info, Location(info.source), ())
+        ]
+        for link in links:
+            path = link.asset or f"{folders.STATIC}/{link.address}"
+            if shareable(root, settings, path, _LINKABLE) and os.path.isfile(root / path):
+                return link
+        if not re.match("https?://", info.image):
+            self._warn(
+                entry,
+                f"`image` names no file that can be published: {info.image}",
+                "give its path from this file",
+            )
+        return None
+
+    def _warn(self, entry: Outline, message: str, help: str) -> None:
+        if entry.info.source in self._posts.problems and "skipped-file" not in entry.ignore:
+            self._posts.problems[entry.info.source].append(
+                Location(entry.info.source).warning("skipped-file", message, help)
+            )
 
     def _from_rendered(self, source: str, address: str) -> bytes:
         return self._posts.rendered(source).files[address]
@@ -124,9 +176,8 @@ class Assembly:
         root, settings = self._workspace.root, self._workspace.settings
         for path in walk(root, folders.STATIC, self._workspace.problems, hidden=True):
             names = (path, real_path(root, path) or path) if settings.private else ()
-            if not any(map(settings.is_private, names)) and not path.startswith(
-                f"{folders.STATIC}/{CACHE}"
-            ):
+            ours = path.startswith(f"{folders.STATIC}/{CACHE}")
+            if not (ours or _OF_AN_EDITOR.search(path) or any(map(settings.is_private, names))):
                 self._add_file(normalize("NFC", path.partition("/")[2]), root / path, path)
         for address, file in theme_files("static").items():
             if address.casefold() not in self._owners:
@@ -157,8 +208,7 @@ class Assembly:
         return check_links(links, self.addresses, self._anchors, lambda: self._candidates)
 
     def _anchors(self, address: str) -> frozenset[str] | None:
-        _, source = self._owners.get(address.casefold(), ("", ""))
-        entry = self._posts.entries.get(source)
+        entry = self._posts.entries.get(self.source_of(address))
         return entry.anchors if entry and entry.info.address == address else None
 
     @cached_property

@@ -11,10 +11,10 @@ from pinpress.model.problems import SiteError, each_once, errors, unless_ignored
 from pinpress.model.results import Result
 from pinpress.run.runner import Runner
 from pinpress.site import folders
+from pinpress.site.advice import before_publishing, leftovers
 from pinpress.site.artifacts import Artifact
 from pinpress.site.assembly import Assembly, load_templates
 from pinpress.site.incremental import Posts
-from pinpress.site.leftovers import leftovers
 from pinpress.site.publishing import publish
 from pinpress.site.workspace import Workspace, open_site
 
@@ -30,10 +30,12 @@ def run_site(
     url: str | None = None,
     strict: bool = False,
 ) -> Result:
-    """Listing `numbers` loads every post's rendered, which a quick rebuild has no other need of."""
+    """Listing `numbers` loads every rendered post, which a quick rebuild has no other need of."""
     try:
         with open_site(site, runner, url) as workspace:
             posts, assembly = _prepare(workspace, workspace.select(names), drafts=False)
+            if not names:
+                workspace.problems += before_publishing(workspace, posts.entries.values())
             notes: list[str] = []
             if downloads:
                 from pinpress.site.proving import prove_downloads
@@ -50,35 +52,48 @@ def run_site(
 
 class Preview(NamedTuple):
     result: Result
-    files: Mapping[str, Artifact]
-    unwatched: tuple[str, ...] = ()  # what the build itself writes, and must not set off another
+    files: Mapping[str, Artifact] = {}
+    sources: Mapping[str, str] = {}  # of each file
+    output: str = ""
     url: str = ""
+    written: frozenset[str] = frozenset()  # by scripts, which must not set off another build
+    read: frozenset[str] = frozenset()
+    listed: frozenset[str] = frozenset()
 
 
-def preview(site: StrPath, runner: Runner, before: Mapping[str, Artifact]) -> Preview:
+def preview(site: StrPath, runner: Runner, before: Preview) -> Preview:
     """The site with its drafts, in memory, rendered as far as its problems allow."""
     try:
         with open_site(site, runner) as workspace:
             posts, assembly = _prepare(workspace, [], drafts=True)
-            files = {
-                path: before[path]
-                if path in before and before[path].digest == artifact.digest
-                else Artifact.of(path, artifact.load())
-                for path, artifact in assembly.artifacts.items()
-            }
             result = _result(workspace, posts, numbers=False, strict=False)
-            unwatched = (
-                workspace.settings.output,
-                *(path for run in posts.runs.results for path in run.writes),
+            files, sources = {}, {}
+            # What a problem keeps from being made stays as it was, while its source is there.
+            for path, source in before.sources.items() if not result.ok else ():
+                if (workspace.root / source).exists() if source else errors(workspace.problems):
+                    files[path], sources[path] = before.files[path], source
+            for path, artifact in assembly.artifacts.items():
+                same = path in before.files and before.files[path].digest == artifact.digest
+                files[path] = before.files[path] if same else Artifact.of(path, artifact.load())
+                sources[path] = assembly.source_of(path)
+            runs = posts.runs.results
+            written = frozenset(path for run in runs for path in run.writes)
+            read, listed = (
+                frozenset(i.name for run in runs for i in run.inputs if i.own and i.kind in kinds)
+                for kinds in (("file",), ("list", "sizes"))
             )
             return Preview(
                 result,
-                files if result.ok else {**before, **files},
-                unwatched,
+                files,
+                sources,
+                workspace.settings.output,
                 workspace.settings.url,
+                written,
+                read,
+                listed,
             )
     except SiteError as error:
-        return Preview(Result(each_once(error.problems)), before)
+        return before._replace(result=Result(each_once(error.problems)))
 
 
 def _prepare(workspace: Workspace, chosen: list[str], *, drafts: bool) -> tuple[Posts, Assembly]:

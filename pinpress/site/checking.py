@@ -48,14 +48,21 @@ def post_subjects(
             post = workspace.read(path, data)
             if path in named or not post.info.draft:
                 problems = (*post.document.problems, *post.problems)
-                posts[path] = data, replace(post.document, problems=problems), arguments_for(post)
+                posts[path] = data, replace(post.document, problems=problems), post
         except SiteError as error:
             if path in named or not looks_like_draft(path, data):
                 unreadable[path] = error.problems
     runs = run_posts(workspace, {path: document.needs for path, (_, document, _) in posts.items()})
     subjects = [
-        Subject(workspace.root, data, document, runs.sources[path], None, arguments)
-        for path, (data, document, arguments) in posts.items()
+        Subject(
+            workspace.root,
+            data,
+            document,
+            post.with_saved(runs.sources[path]),
+            None,
+            arguments_for(post),
+        )
+        for path, (data, document, post) in posts.items()
     ]
     return subjects, unreadable
 
@@ -63,6 +70,7 @@ def post_subjects(
 def looks_like_draft(path: str, data: bytes) -> bool:
     """For a post too broken to read: a draft must not fail the build even so."""
     marked = re.search(
-        rb"(?im)^(draft\s*[:=]\s*(true|yes)|status:\s*draft|published:\s*false)\b", data[:4000]
+        rb"(?im)^[\s\"]*(draft\"?\s*[:=]\s*(true|yes)|status:\s*draft|published:\s*false)\b",
+        data[:4000],
     )
     return bool(marked) or "/_drafts/" in path

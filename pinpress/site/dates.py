@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 
 def parse_date(text: str) -> datetime:
     """A time without a zone is taken as UTC, so that all dates sort together."""
+    text = re.sub(r"\b(?:UTC|GMT) ?(?=[-+]\d)", "", text)  # dateutil would turn its sign round
     try:
         date = datetime.fromisoformat(text)
     except ValueError:

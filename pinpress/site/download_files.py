@@ -9,7 +9,7 @@ from typing import NamedTuple
 from pinpress import limits
 from pinpress.documents.text import read_bytes, walk
 from pinpress.files import real_path
-from pinpress.model.runs import Run
+from pinpress.model.runs import Run, Script
 from pinpress.site import folders
 from pinpress.site.settings import Settings
 
@@ -41,19 +41,24 @@ def find_download_files(root: Path, settings: Settings, runs: Collection[Run]) -
         found.name for found in inputs if found.kind == "file" and (root / found.name).is_file()
     }
     if any(found.kind == "site" for run in runs for found in run.result.inputs):
-        read |= _mentioned(root, read, [run.script.source for run in runs])
+        read |= _mentioned(root, read, [run.script for run in runs])
+    # A notebook keeps its data beside itself.
+    notebooks = {run.script.path for run in runs if run.script.notebook}
+    places = (*_SHAREABLE, *folders.PROSE) if notebooks else _SHAREABLE
     packed, private, elsewhere = {}, set[str](), set[str]()
-    for path in sorted(read | {run.script.path for run in runs if not run.script.document}):
+    for path in sorted(
+        read | notebooks | {run.script.path for run in runs if not run.script.document}
+    ):
         if os.path.isabs(path):
             if not (
                 path.startswith(_OF_THE_SYSTEM) or path.endswith((".ttf", ".otf", ".so", ".pyd"))
             ):
                 elsewhere.add(os.path.basename(path))  # the rest of the path is nobody's business
-        elif shareable(root, settings, path):
+        elif shareable(root, settings, path, places):
             packed[path] = read_bytes(
                 root,
                 path,
-                limits.DOWNLOAD_BYTES,
+                limits.NOTEBOOK_BYTES if path in notebooks else limits.DOWNLOAD_BYTES,
                 "list it under `private` in site.toml, and tell readers where to get it",
             )
         else:
@@ -61,16 +66,16 @@ def find_download_files(root: Path, settings: Settings, runs: Collection[Run]) -
     return DownloadFiles(packed, frozenset(private), frozenset(elsewhere))
 
 
-def _mentioned(root: Path, read: set[str], sources: list[str]) -> set[str]:
+def _mentioned(root: Path, read: set[str], scripts: list[Script]) -> set[str]:
     """Where reads can't be seen: the files that the code names, and those that they name."""
     candidates = [
         path
-        for folder in _SHAREABLE
+        for folder in (*_SHAREABLE, *(posixpath.dirname(s.path) for s in scripts if s.notebook))
         for path in walk(root, folder, [])
         if "__pycache__" not in path
     ]
     found = set(read)
-    texts = sources + [
+    texts = [script.source for script in scripts] + [
         (root / path).read_text("utf-8", "replace")
         for path in sorted(read)
         if folders.within(path, folders.CODE)

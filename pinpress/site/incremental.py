@@ -13,6 +13,7 @@ from pinpress.model.accounts import KINDS, Verdict, snapshot_path
 from pinpress.model.documents import Needs
 from pinpress.model.problems import Problem, SiteError, errors, unless_ignored
 from pinpress.model.runs import Sources
+from pinpress.site import folders
 from pinpress.site.checking import arguments_for, looks_like_draft, run_posts
 from pinpress.site.download_files import shareable
 from pinpress.site.parallel import in_parallel
@@ -112,19 +113,36 @@ class Posts:
         return self.entries
 
     def _outline(self, path: str, data: bytes) -> tuple[Outline, Post | None]:
-        text, known = digest(data), self._known.get(path)
+        defaults = (
+            file_digest(self._workspace.root / f) or "" for f in self._workspace.defaults_for(path)
+        )
+        text, known = digest(data, *defaults), self._known.get(path)
         if known and known.text == text:
             return known, None
         post = self._workspace.read(path, data)
         needs = post.document.needs
         # Until its scripts have run, any call or cell of a post may turn out to be a figure.
         anchors = _with_figures(post, len(post.document.calls) + len(post.document.cells))
-        return Outline(text, post.info, digest(repr(post.info)), needs, post.links, anchors), post
+        return Outline(
+            text,
+            post.info,
+            digest(repr(post.info)),
+            needs,
+            post.links,
+            anchors,
+            post.bibliographies,
+            post.document.rules.ignore,
+        ), post
 
     def _keys(self, path: str) -> tuple[str, str]:
         """The digests of what the verdict depends on, and of what the page does."""
         workspace, sources = self._workspace, self.runs.sources.get(path, Sources())
-        checked = [path, self.entries[path].text, workspace.settings.numbers]
+        checked = [
+            path,
+            self.entries[path].text,
+            workspace.settings.numbers,
+            str(workspace.settings.run),
+        ]
         if (pins := snapshot_path(path)) in workspace.other_files:
             checked.append(file_digest(workspace.root / pins) or "")
         shared: list[str] = []
@@ -132,8 +150,13 @@ class Posts:
             checked += [name, script.path, result.digest]
             # A file may become a link to a private one and keep its content.
             read = (script.path, *(i.name for i in result.inputs if i.kind == "file" and i.own))
-            shared += (p for p in read if shareable(workspace.root, workspace.settings, p))
+            shared += (
+                p for p in read if shareable(workspace.root, workspace.settings, p, folders.SOURCES)
+            )
         verdict_key = digest(*checked, *map(repr, sources.problems))
+        shared += (
+            file_digest(workspace.root / file) or "" for file in self.entries[path].bibliographies
+        )
         return verdict_key, digest(verdict_key, self._templates.digest, *shared)
 
     def _finish(self, path: str, post: Post | None) -> None:
@@ -147,7 +170,10 @@ class Posts:
         from pinpress.checker.subjects import Subject
         from pinpress.site.rendering import render_post
 
-        workspace, sources = self._workspace, self.runs.sources.get(path, Sources())
+        workspace, sources = (
+            self._workspace,
+            post.with_saved(self.runs.sources.get(path, Sources())),
+        )
         kept: _Kept | None = self._store.get(path) if path in self._seen_before else None
         memo = Memo(kept.memo if kept else None)
         if kept and kept.verdict_key == verdict_key:
@@ -170,7 +196,12 @@ class Posts:
             sound=not errors(found),
             totals=tuple(counts[kind] for kind in KINDS),
             files=tuple((address, digest(data)) for address, data in rendered.files.items()),
-            listings=tuple(rendered.listings),
+            listings=tuple(
+                (address, digest(repr(listing[1:])) if listing.printed else "")
+                for address, listing in rendered.listings.items()
+            ),
+            archive=rendered.download.address if rendered.download else "",
+            output_links=rendered.links,
             warnings=tuple(problem for problem in found if problem.warning),
         )
         self._rendered[path] = rendered

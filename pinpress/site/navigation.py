@@ -1,12 +1,19 @@
 """Orders the posts, and groups them by tag and by series."""
 
 import re
+import sys
+from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 from unicodedata import normalize
 
 from pinpress.files import digest
 from pinpress.site.post_types import PostInfo
+
+# Windows can't make a folder of these names. Elsewhere their addresses are released, and stay.
+_RESERVED = (
+    re.compile(r"aux|con|nul|prn|(?:com|lpt)\d") if sys.platform == "win32" else re.compile("")
+)
 
 
 class Tag(NamedTuple):
@@ -23,9 +30,23 @@ def tag_slug(name: str) -> str:
     ]
     return (
         slug
-        if slug == folded.replace("+", "-plus").replace("#", "-sharp") and slug
+        if slug == folded.replace("+", "-plus").replace("#", "-sharp")
+        and slug
+        and not _RESERVED.fullmatch(slug)
         else f"{slug}-{digest(folded)[:6]}".lstrip("-")
     )
+
+
+def _placed_in_series(posts: list[PostInfo]) -> list[PostInfo]:
+    series, placed = defaultdict(list), {}
+    for info in sorted((p for p in posts if p.series), key=lambda p: (p.part is None, p.part or 0)):
+        series[info.series.casefold()].append(info)
+    for parts in series.values():
+        for position, info in enumerate(parts, 1):
+            placed[info.source] = info._replace(
+                series_position=position, series_length=len(parts), series_start=parts[0].address
+            )
+    return [placed.get(info.source, info) for info in posts]
 
 
 class Navigation:
@@ -33,7 +54,9 @@ class Navigation:
         ordered = sorted(
             posts, key=lambda c: (c.date is not None, c.date or 0, c.series, c.part or 0, c.name)
         )
-        self.pages = [info for info in ordered if info.is_page and "/" not in info.name]
+        ordered = _placed_in_series(ordered)
+        self.by_source = {info.source: info for info in ordered}
+        self.pages = [i for i in ordered if i.is_page and "/" not in i.name and i.name != "404"]
         self.oldest_first = [info for info in ordered if not info.is_page]
         self.posts = self.oldest_first[::-1]
         self._slugs: dict[str, str] = {}
@@ -47,7 +70,7 @@ class Navigation:
         for tag in self._tags.values():
             tag.posts.reverse()
         for parts in self.series.values():
-            parts.sort(key=lambda info: (info.part is None, info.part or 0))
+            parts.sort(key=lambda info: info.series_position)
         self.tags = [self._tags[slug] for slug in sorted(self._tags)]
 
     def tags_of(self, info: PostInfo) -> list[Tag]:

@@ -1,7 +1,8 @@
 """Lays out every page of the site, each with a key of all that it is made from."""
 
 import posixpath
-from collections import Counter
+import re
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
 from typing import Any, NamedTuple
@@ -10,7 +11,7 @@ from pinpress.files import digest
 from pinpress.model.accounts import CHECKED
 from pinpress.site.artifacts import Artifact
 from pinpress.site.html.blocks import Html
-from pinpress.site.html.urls import absolute, place, printable
+from pinpress.site.html.urls import absolute, place, printable, with_addresses
 from pinpress.site.navigation import Navigation
 from pinpress.site.post_types import PostInfo
 from pinpress.site.rendered import Outline, RenderedPost
@@ -18,6 +19,8 @@ from pinpress.site.settings import Settings
 from pinpress.site.templates import Templates
 
 FEED_LENGTH = 20
+_UNDATED = "1970-01-01T00:00:00+00:00"
+_RELATIVE_URL = re.compile(r"""(url\(\s*["']?|@import\s+["'])(?![\w+.-]+:|[/#"'\s])""")
 
 
 class Page(NamedTuple):
@@ -33,14 +36,19 @@ class Layout:
         rendered: Callable[[str], RenderedPost],
         templates: Templates,
         settings: Settings,
+        images: Mapping[str, str],
     ) -> None:
         self._entries = entries
         self._rendered = rendered
         self._templates = templates
         self._settings = settings
         self._site = Navigation(entry.info for entry in entries.values())
+        self._images = images
+        # Where posts choose their own addresses, any page may link to one that has moved.
+        moved = settings.permalink or "py" in settings.formats
+        addresses = (f"{path} {entry.info.address}" for path, entry in entries.items() if moved)
         self._common = digest(
-            templates.digest, self._cards(self._site.pages), str(bool(self._site.tags))
+            templates.digest, self._cards(self._site.pages), str(bool(self._site.tags)), *addresses
         )
 
     def of_posts(self) -> Iterator[tuple[str, Page]]:
@@ -57,6 +65,7 @@ class Layout:
             key = digest(
                 self._common,
                 entry.stamp,
+                self._images.get(path, ""),
                 f"{n} of {len(position)}" if n is not None else "",
                 *(
                     self._entries[info.source].info_key if info else ""
@@ -68,12 +77,38 @@ class Layout:
             yield (
                 path,
                 Page(
-                    entry.info.address, key, partial(self._post, entry.info, n, previous, following)
+                    entry.info.address,
+                    key,
+                    partial(self._post, site.by_source[path], n, previous, following),
                 ),
             )
-            for address in entry.listings:
-                key = digest(self._common, dict(entry.files)[address])
-                yield path, Page(address + ".html", key, partial(self._script, path, address))
+        yield from self._of_scripts()
+
+    def _of_scripts(self) -> Iterator[tuple[str, Page]]:
+        users = defaultdict(list)
+        for path, entry in self._entries.items():
+            for address, printed in entry.listings:
+                users[address].append((printed, path))
+        for address, found in users.items():
+            printed, owner = max(found)  # one that ran it, and did not only import it
+            entries = [self._entries[path] for _, path in found]
+            posts = [(entry.info, entry.archive) for entry in entries]
+            key = digest(
+                self._common, dict(self._entries[owner].files)[address], printed, repr(posts)
+            )
+            yield owner, Page(address + ".html", key, partial(self._script, owner, address, posts))
+
+    def redirects(self) -> Iterator[tuple[str, Page]]:
+        for path, entry in self._entries.items():
+            for old in entry.info.redirects:
+                render = partial(
+                    self._page,
+                    old,
+                    "redirect.html",
+                    post=entry.info,
+                    target=absolute(self._settings.url, entry.info.address),
+                )
+                yield path, Page(old, digest(self._common, entry.info_key), render)
 
     def of_site(self, stylesheets: list[Artifact]) -> Iterator[Page]:
         site = self._site
@@ -94,10 +129,14 @@ class Layout:
                 key,
                 partial(self._page, tag.address, "tag.html", tag=tag, posts=tag.posts),
             )
+        own = next(
+            (e for e in self._entries.values() if e.info.is_page and e.info.name == "404"), None
+        )
+        key = digest(
+            self._common, own.stamp if own else "", *(sheet.digest for sheet in stylesheets)
+        )
         yield Page(
-            "404.html",
-            digest(self._common, *(rendered.digest for rendered in stylesheets)),
-            partial(self._not_found, stylesheets),
+            "404.html", key, partial(self._not_found, stylesheets, own.info if own else None)
         )
         recent = site.posts[:FEED_LENGTH]
         key = digest(self._common, *(self._entries[info.source].stamp for info in recent))
@@ -108,7 +147,16 @@ class Layout:
             )
 
     def _cards(self, posts: Iterable[PostInfo]) -> str:
-        return digest("".join(self._entries[info.source].info_key for info in posts))
+        placed = (self._site.by_source[info.source] for info in posts)
+        return digest(
+            "".join(
+                self._entries[i.source].info_key + (repr(i[-3:]) if i.series else "")
+                for i in placed
+            )
+        )
+
+    def _address_of(self, path: str) -> str:
+        return self._entries[path].info.address if path in self._entries else path
 
     def _page(self, path: str, template: str, root: str | None = None, /, **context: Any) -> bytes:
         html = self._templates.render(
@@ -119,6 +167,7 @@ class Layout:
             has_tags=bool(self._site.tags),
             **context,
         )
+        html = with_addresses(html, self._address_of)
         return place(html, "../" * path.count("/") if root is None else root).encode(
             errors="replace"
         )
@@ -150,24 +199,46 @@ class Layout:
             checked=sum(account.account in CHECKED for account in rendered.accounts),
             python=rendered.python,
             packages=rendered.packages,
+            receipts=rendered.receipts,
+            saved=rendered.saved,
+            image=self._image(info, rendered),
         )
 
-    def _script(self, post: str, address: str) -> bytes:
-        lines = list(map(Html, self._rendered(post).listings[address].split("\n")))
+    def _image(self, info: PostInfo, rendered: RenderedPost) -> str:
+        if re.match("https?://", info.image):
+            return info.image
+        address = self._images.get(info.source) or rendered.preview
+        return absolute(self._settings.url, address) if address and self._settings.url else ""
+
+    def _script(self, post: str, address: str, posts: list[tuple[PostInfo, str]]) -> bytes:
+        listing = self._rendered(post).listings[address]
         return self._page(
             address + ".html",
             "script.html",
             name=posixpath.basename(address),
             raw=address,
-            lines=lines,
+            lines=list(map(Html, listing.html.split("\n"))),
+            printed=listing.printed,
+            helpers=listing.helpers,
+            posts=posts,
         )
 
-    def _not_found(self, stylesheets: list[Artifact]) -> bytes:
+    def _not_found(self, stylesheets: list[Artifact], own: PostInfo | None) -> bytes:
         """Served at any depth, it carries its styles, and links from the site's address."""
-        texts = (rendered.load().decode("utf-8-sig", "replace") for rendered in stylesheets)
-        css = "\n".join(text.partition("/* The 404 page needs nothing below")[0] for text in texts)
+        texts = (sheet.load().decode("utf-8-sig", "replace") for sheet in stylesheets)
+        css = "\n".join(
+            text if own else text.partition("/* The 404 page needs nothing below")[0]
+            for text in texts
+        )
+        css = _RELATIVE_URL.sub(lambda found: found[1] + (self._settings.url or "/"), css)
+        body = Html(self._rendered(own.source).body) if own else ""
         return self._page(
-            "404.html", "404.html", self._settings.url, css=Html(css.replace("</", "<\\/"))
+            "404.html",
+            "404.html",
+            self._settings.url,
+            css=Html(css.replace("</", "<\\/")),
+            post=own,
+            body=body,
         )
 
     def _feed(self, posts: list[PostInfo]) -> bytes:
@@ -175,14 +246,22 @@ class Layout:
         entries = []
         for info in posts:
             link = absolute(root, info.address)
-            content = place(self._rendered(info.source).body, root, link)
+            content = place(
+                with_addresses(self._rendered(info.source).body, self._address_of), root, link
+            )
+            # A reader that parses it as HTML takes <mspace/> to be open, and loses what follows.
+            content = re.sub(r"<(m\w+|none)\b([^<>]*)/>", r"<\1\2></\1>", content)
             entries.append(
                 {"post": info, "link": link, "id": self._id(info.address), "content": content}
             )
         dates = [info.date for info in posts if info.date]
-        updated = max(dates).isoformat() if dates else "1970-01-01T00:00:00+00:00"
+        updated = max(dates).isoformat() if dates else _UNDATED
         xml = self._templates.render(
-            "feed.xml", entries=entries, updated=updated, id=self._id("index.html")
+            "feed.xml",
+            entries=entries,
+            updated=updated,
+            undated=_UNDATED,
+            id=self._id("index.html"),
         )
         return printable(place(xml, root)).encode()
 
@@ -195,6 +274,10 @@ class Layout:
 
     def _sitemap(self, lists: list[str]) -> bytes:
         dated = [(path, None) for path in (*lists, *(tag.address for tag in self._site.tags))]
-        posts = sorted((entry.info.address, entry.info.date) for entry in self._entries.values())
+        posts = sorted(
+            (entry.info.address, entry.info.date)
+            for entry in self._entries.values()
+            if entry.info.address != "404/index.html"
+        )
         urls = [(absolute(self._settings.url, path), date) for path, date in (*dated, *posts)]
         return self._templates.render("sitemap.xml", urls=urls).encode()

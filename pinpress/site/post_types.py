@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from pinpress.model.documents import Document
 from pinpress.model.problems import Location, Problem
+from pinpress.model.runs import Run, Sources
 
 
 class Link(NamedTuple):
@@ -17,6 +18,8 @@ class Link(NamedTuple):
     anchor: str
     where: Location
     asset: str = ""
+    post: str = ""  # the post that it names, whose address may be its own to choose
+    optional: bool = False
 
 
 class PostInfo(NamedTuple):
@@ -36,6 +39,17 @@ class PostInfo(NamedTuple):
     draft: bool
     minutes: int
     extra: Mapping[str, Any]
+    image: str = ""
+    redirects: tuple[str, ...] = ()
+    # Its place in its series, once all the posts are known.
+    series_position: int = 0
+    series_length: int = 0
+    series_start: str = ""
+
+    @property
+    def folder(self) -> str:
+        """Where its figures and its download are published."""
+        return self.address.removesuffix("/index.html").removesuffix(".html")
 
 
 @dataclass(frozen=True)
@@ -45,3 +59,11 @@ class Post:
     links: tuple[Link, ...]
     anchors: frozenset[str]
     problems: tuple[Problem, ...]  # those that it has as a post, and not as a document
+    data: bytes = b""
+    saved: Run | None = None  # a notebook's outputs, where it is not to be run
+    bibliographies: tuple[str, ...] = ()
+
+    def with_saved(self, sources: Sources) -> Sources:
+        return (
+            sources._replace(runs={"post": self.saved, **sources.runs}) if self.saved else sources
+        )

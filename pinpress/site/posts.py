@@ -1,60 +1,147 @@
 """Makes a post of a document: what other pages know of it, its links and its anchors."""
 
+import posixpath
 import re
+from dataclasses import replace
 from datetime import datetime
+from pathlib import PurePosixPath
 from typing import Any
-from unicodedata import category
 
+from pinpress.checker.result_files import saved_run
 from pinpress.documents.fields import NO, SYNONYMS, YES, Fields
+from pinpress.documents.front_matter import Block
 from pinpress.documents.keys import near_miss
 from pinpress.documents.reading import read_document
-from pinpress.model.documents import Mode, Node, Source
+from pinpress.model.documents import Document, Mode, Node
+from pinpress.model.runs import Run
 from pinpress.site import folders
-from pinpress.site.addresses import post_address, post_name, resolve
+from pinpress.site.addresses import page_address, permalink, post_address, post_name
+from pinpress.site.anchors import Anchors
 from pinpress.site.dates import parse_date
-from pinpress.site.post_types import Link, Post, PostInfo
+from pinpress.site.post_types import Post, PostInfo
 from pinpress.site.settings import Settings
 
 _WORDS_A_MINUTE = 220
-_THEME_ANCHORS = ("_main", "_receipts")
+_CHARACTERS_A_MINUTE = 400
+_UNSPACED = re.compile("[\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]")
 _KEYS = (
     *("title", "date", "author", "summary", "tags", "series", "part", "draft"),
     *("scripts", "given", "numbers", "volatile"),
 )
 
 
-def read_post(path: str, data: bytes, settings: Settings) -> Post:
+def read_post(path: str, data: bytes, settings: Settings, defaults: Block | None = None) -> Post:
     mode: Mode = "lenient" if settings.numbers == "lenient" else "strict"
-    document = read_document(path, data, mode, folders.CODE)
+    document = read_document(path, data, mode, folders.CODE, defaults)
     fields, known = document.fields, len(document.fields.problems)
-    survey = _Survey(document.source)
-    survey.visit(document.title, document.summary, document.tree)
     name, is_page = post_name(path), folders.is_page(path)
+    date = None if is_page else _date(fields, name.rpartition("/")[2])
+    address = (
+        _address(path, fields, date, settings.permalink)
+        if settings.permalink
+        else post_address(path)
+    )
     info = PostInfo(
         source=path,
         name=name,
-        address=post_address(path),
+        address=address,
         is_page=is_page,
-        title=_take_title(document.tree, document.title.plain()) or name.rpartition("/")[2],
-        date=None if is_page else _date(fields, name.rpartition("/")[2]),
+        title="",
+        date=date,
         author=fields.text("author"),
         summary=document.summary.plain(),
-        tags=() if is_page else fields.items("tags"),
+        tags=() if is_page else _tags(fields),
         series="" if is_page else fields.text("series"),
         part=_part(fields),
         draft=_draft(fields) or "/_drafts/" in path,
-        minutes=max(1, round(len(document.source.text[fields.body :].split()) / _WORDS_A_MINUTE)),
+        minutes=_minutes(document.source.text[fields.body :]),
         extra=_extra(fields),
+        image=image.strip() if isinstance(image := fields.values.get("image"), str) else "",
+        redirects=_redirects(fields, path, address),
     )
-    problems = tuple(fields.problems[known:])
-    return Post(document, info, tuple(survey.links), frozenset(survey.anchors), problems)
+    anchors = Anchors(document.source, info, settings.formats)
+    anchors.visit(document)
+    title = _take_title(document.tree, document.title.plain()) or name.rpartition("/")[2]
+    saved = _saved(document, settings)
+    return Post(
+        replace(document, needs=document.needs._replace(own=None)) if saved else document,
+        info._replace(title=title),
+        tuple(anchors.links),
+        frozenset(anchors.names),
+        tuple(fields.problems[known:]),
+        data if document.notebook else b"",
+        saved,
+        tuple(
+            posixpath.normpath(posixpath.join(posixpath.dirname(path), file)).lstrip("/")
+            for file in fields.words("bibliography")
+            if file.lower().endswith(".bib")
+        ),
+    )
+
+
+def _saved(document: Document, settings: Settings) -> Run | None:
+    wanted = document.fields.switch("run")
+    runs = document.language == "python" and (settings.run if wanted is None else wanted)
+    return saved_run(document) if document.notebook and not runs else None
+
+
+def _address(path: str, fields: Fields, date: datetime | None, pattern: str) -> str:
+    key = next((key for key in ("permalink", "url", "save_as") if fields.values.get(key)), "slug")
+    try:
+        written = fields.text(key)
+        if key == "slug":
+            written = permalink(
+                pattern, path, date, written, fields.words("categories") or fields.words("category")
+            )
+    except ValueError:
+        if not (fields.text("date") or _draft(fields)):
+            fields.note(
+                "date",
+                "the site's `permalink` needs a date, and the post has none",
+                "give it a `date`, or a `permalink` of its own",
+            )
+        return post_address(path)
+    address = page_address(written)
+    if address is None:
+        fields.note(
+            key, f"`{written}` can't be an address in the site", "write a path, like /blog/name/"
+        )
+    return address or post_address(path)
+
+
+def _redirects(fields: Fields, path: str, address: str) -> tuple[str, ...]:
+    """An alias that is no path is some other tool's second title."""
+    folder = posixpath.dirname(post_address(path) if PurePosixPath(path).stem == "index" else path)
+    written = (
+        *fields.words("redirect_from"),
+        *(
+            posixpath.normpath(posixpath.join(folder, alias))
+            for alias in fields.words("aliases")
+            if "/" in alias or alias.endswith(".html")
+        ),
+    )
+    return tuple(dict.fromkeys(old for old in map(page_address, written) if old and old != address))
+
+
+def _tags(fields: Fields) -> tuple[str, ...]:
+    if "tags" in fields.values:
+        return fields.items("tags", ";" if ";" in fields.values["tags"] else ",")
+    return fields.words("tag") or fields.words("categories")
+
+
+def _minutes(text: str) -> int:
+    """Chinese and Japanese have no spaces, and are counted by the character."""
+    spaced, characters = (text, 0) if text.isascii() else _UNSPACED.subn(" ", text)
+    return max(1, round(len(spaced.split()) / _WORDS_A_MINUTE + characters / _CHARACTERS_A_MINUTE))
 
 
 def _extra(fields: Fields) -> dict[str, Any]:
     extra = {key: value for key, value in fields.extra.items() if key.lower() not in _KEYS}
     absent = [key for key in _KEYS if key not in fields.values]
     for key in extra:
-        if key.lower() not in SYNONYMS.values() and (meant := near_miss(key.lower(), absent)):
+        if key.lower() not in (*SYNONYMS.values(), "tag") and (
+            meant := near_miss(key.lower(), absent)
+        ):
             fields.note(
                 key,
                 f"`{key}` is no key of pinpress; did you mean `{meant}`?",
@@ -98,39 +185,3 @@ def _take_title(tree: Node, title: str) -> str:
     if heading.plain() == title and (heading is tree.children[0] or heading.attrs["level"] == 1):
         heading.kind = "title"
     return title
-
-
-class _Survey:
-    """Names a post's anchors, and lists its links."""
-
-    def __init__(self, source: Source) -> None:
-        self.source = source
-        self.links: list[Link] = []
-        self.anchors: set[str] = set(_THEME_ANCHORS)
-        self._repeats: dict[str, int] = {}
-
-    def visit(self, *roots: Node) -> None:
-        for node in (node for root in roots for node in root.walk() if node.attrs):
-            if node.kind == "heading":
-                node.attrs["id"] = self._anchor(node.attrs["id"] or _slug(node.plain()))
-            elif node.kind == "attribute" and "id" in node.attrs:
-                self.anchors.add(node.attrs["id"])
-            elif "url" in node.attrs:
-                where = self.source.at(node.start, node.end)
-                if link := resolve(node.attrs["url"], self.source.path, where):
-                    node.attrs["link"] = link
-                    self.links.append(link)
-
-    def _anchor(self, slug: str) -> str:
-        """GitHub's rule for repeated headings: `setup`, `setup-1`, `setup-2`."""
-        anchor = slug
-        while anchor in self.anchors:
-            self._repeats[slug] = self._repeats.get(slug, 0) + 1
-            anchor = f"{slug}-{self._repeats[slug]}"
-        self.anchors.add(anchor)
-        return anchor
-
-
-def _slug(text: str) -> str:
-    kept = (c for c in text.lower().replace(" ", "-") if c in "-_" or category(c)[0] in "LNM")
-    return "".join(kept) or "section"

@@ -7,6 +7,7 @@ from pinpress.run.replay import replay
 from pinpress.site.html.blocks import script_address
 from pinpress.site.incremental import Posts
 from pinpress.site.workspace import Workspace
+from pinpress.site.zips import expected_text
 from pinpress.snapshots.comparing import diff
 
 
@@ -37,7 +38,8 @@ def prove_downloads(workspace: Workspace, posts: Posts) -> list[str]:
         trials, results, strict=True
     ):
         shown, printed = (
-            {script.label: steady(r.stdout.split("\n"), volatile)} for r in (expected, result)
+            {script.label: steady(expected_text(script, r).split("\n"), volatile)}
+            for r in (expected, result)
         )
         difference = diff(shown, printed)
         if not (result.failure or difference):

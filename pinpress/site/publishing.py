@@ -139,15 +139,14 @@ def _refuse_obstacles(
                 ),
                 "",
             )
-        elif (
-            settings.output != Settings.output
-            and artifact.path not in ours
-            and file_digest(target) != artifact.digest
+        elif settings.output != Settings.output and file_digest(target) not in (
+            artifact.digest,
+            ours.get(artifact.path),
         ):
             # public/ is the build's by convention; another folder may not be.
             obstacle = artifact.path
         if obstacle:
             raise Location(f"{settings.output}/{obstacle}").refuse(
-                f"pinpress did not write this, and it is in the way of {artifact.path}",
+                f"pinpress did not write this as it is, and it is in the way of {artifact.path}",
                 "move it elsewhere, or delete it",
             )

@@ -21,6 +21,23 @@ class Download(NamedTuple):
     scripts: tuple[str, ...]  # their addresses
     missing: tuple[str, ...]
     private: bool  # all that is missing was held back on purpose
+    notebook: bool = False
+
+
+class Listing(NamedTuple):
+    """A script's page."""
+
+    html: str  # its code, highlighted
+    printed: tuple[tuple[int, tuple[str, ...]], ...] = ()  # each cell's last line, and its output
+    helpers: tuple[str, ...] = ()  # the addresses of the modules that it imports
+
+
+class Receipt(NamedTuple):
+    text: str
+    account: str
+    words: str
+    value: str
+    href: str = ""
 
 
 @dataclass(frozen=True)
@@ -33,10 +50,14 @@ class RenderedPost:
     figures: int
     accounts: tuple[Account, ...]
     files: Mapping[str, bytes]
-    listings: Mapping[str, str]  # each script, highlighted, by its address
+    listings: Mapping[str, Listing]  # by the script's address
     download: Download | None
     python: str
     packages: tuple[tuple[str, str], ...]
+    receipts: tuple[Receipt, ...]
+    saved: bool
+    preview: str  # the address of its first figure as a picture, for a link's card
+    links: tuple[Link, ...]  # those in its outputs
 
 
 class Outline(NamedTuple):
@@ -48,9 +69,13 @@ class Outline(NamedTuple):
     needs: Needs
     links: tuple[Link, ...]
     anchors: frozenset[str]
-    stamp: str = ""  # the digest of all that its rendered was made from
+    bibliographies: tuple[str, ...]
+    ignore: tuple[str, ...]
+    stamp: str = ""  # the digest of all that its page was made from
     sound: bool = False  # rendered, and without a problem
     totals: tuple[int, ...] = ()
-    files: tuple[tuple[str, str], ...] = ()  # the address and digest of each file of its rendered
-    listings: tuple[str, ...] = ()
+    files: tuple[tuple[str, str], ...] = ()  # the address and digest of each file that it brings
+    listings: tuple[tuple[str, str], ...] = ()  # with the digest of its output, if it has run
     warnings: tuple[Problem, ...] = ()
+    archive: str = ""
+    output_links: tuple[Link, ...] = ()

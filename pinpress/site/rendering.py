@@ -2,19 +2,25 @@
 
 import posixpath
 from collections.abc import Mapping
+from itertools import chain, repeat
 
+from pinpress.facts.outputs import shown_lines
+from pinpress.files import digest
 from pinpress.model.accounts import Verdict
 from pinpress.model.problems import Problem, SiteError
 from pinpress.model.runs import Run
+from pinpress.site import folders
 from pinpress.site.download_files import DownloadFiles, find_download_files
 from pinpress.site.html.blocks import Blocks, script_address
 from pinpress.site.html.listings import highlight
 from pinpress.site.html.markup import Markup
+from pinpress.site.html.pictures import as_png
+from pinpress.site.html.urls import printable
 from pinpress.site.post_types import Post
-from pinpress.site.rendered import Download, RenderedPost
+from pinpress.site.rendered import Download, Listing, RenderedPost
 from pinpress.site.templates import Templates
 from pinpress.site.workspace import Workspace
-from pinpress.site.zips import pack
+from pinpress.site.zips import pack, readme
 from pinpress.store import Memo
 
 
@@ -33,42 +39,85 @@ def render_post(
     except SiteError as error:
         problems += error.problems
     withheld = download_files.private | download_files.elsewhere
-    blocks = Blocks(post, runs, withheld, templates, memo)
-    markup = Markup(post, verdict, blocks)
-    body = markup.body()
-    files, listings, download = blocks.files, {}, None
+    markup = Markup(post, verdict, runs, withheld, workspace, templates, memo)
+    body, files = markup.body(), markup.blocks.files
+    listings: dict[str, Listing] = {}
+    download = None
     if shared := [
-        run for run in runs.values() if run.script.document or run.script.path not in withheld
+        r
+        for r in runs.values()
+        if r.script.path not in withheld or (r.script.document and not r.script.notebook)
     ]:
-        for script, _ in shared:
-            address = script_address(script, post)
-            files[address] = script.source.encode()
-            listings[address] = highlight(script.source, "python", memo)
-        folder = posixpath.dirname(post.info.address)
-        archive = f"{folder}/{posixpath.basename(folder)}.zip"
+        scripts = tuple(script_address(run.script, post) for run in shared)
+        for address, run in zip(scripts, shared, strict=True):
+            helpers = _helpers(run, download_files)
+            for helper in set(helpers) - listings.keys():
+                files[helper] = download_files.packed[helper]
+                listings[helper] = Listing(
+                    highlight(
+                        files[helper].decode("utf-8-sig", "replace").replace("\r\n", "\n"),
+                        "python",
+                        memo,
+                    )
+                )
+            files[address] = post.data if run.script.notebook else run.script.source.encode()
+            language = post.document.language if run.script.notebook else "python"
+            listings[address] = Listing(
+                highlight(run.script.source, language, memo), _printed(run), helpers
+            )
+        archive = f"{post.info.folder}/{posixpath.basename(post.info.folder)}.zip"
+        guide = readme(post, shared, verdict.accounts, sorted(withheld))
         # Each result's digest stands for the content of the files that it read.
-        key = (post.info.title, *sorted(withheld), *(run.result.digest for run in shared))
-        files[archive] = memo.get(
-            ("zip", *key), lambda: pack(post.info.title, shared, download_files)
-        )
+        key = (guide, digest(post.data), *(run.result.digest for run in shared))
+        files[archive] = memo.get(("zip", *key), lambda: pack(post, shared, download_files, guide))
+        private = bool(withheld) and not download_files.elsewhere
         download = Download(
-            archive,
-            tuple(listings),
-            tuple(sorted(withheld)),
-            bool(withheld) and not download_files.elsewhere,
+            archive, scripts, tuple(sorted(withheld)), private, post.document.notebook
         )
+    wants_preview = workspace.settings.url and markup.blocks.pictures and not post.info.image
     rendered = RenderedPost(
         body=body,
         title_id=markup.title_id,
         headings=tuple(markup.headings),
-        figures=blocks.figures,
+        figures=len(markup.blocks.pictures),
         accounts=verdict.accounts,
         files=files,
-        listings=listings,
+        listings=dict(sorted(listings.items())),
         download=download,
-        python=next((run.result.python for run in runs.values()), ""),
+        python=next((run.result.python for run in runs.values() if run.result.python), ""),
         packages=tuple(
             sorted({package for run in runs.values() for package in run.result.packages})
         ),
+        receipts=tuple(map(markup.receipts.of_number, verdict.accounts)),
+        saved=post.saved is not None,
+        preview=_preview(markup.blocks, memo) if wants_preview else "",
+        links=tuple(markup.addresses.in_outputs),
     )
     return rendered, problems + markup.problems
+
+
+def _helpers(run: Run, download_files: DownloadFiles) -> tuple[str, ...]:
+    read = {found.name for found in run.result.inputs if found.kind == "file"} - {run.script.path}
+    return tuple(
+        p
+        for p in download_files.packed
+        if p in read and p.endswith(".py") and folders.within(p, folders.CODE)
+    )
+
+
+def _printed(run: Run) -> tuple[tuple[int, tuple[str, ...]], ...]:
+    """In the lines that a fact's origin counts."""
+    ends = run.script.cell_ends or (run.script.source.rstrip("\n").count("\n") + 1,)
+    texts = ["\n".join(shown_lines(cell)).rstrip() for cell in run.result.cells]
+    return tuple(
+        (end, tuple(printable(text).split("\n")) if text else ())
+        for end, text in zip(ends, chain(texts, repeat("")), strict=False)
+    )
+
+
+def _preview(blocks: Blocks, memo: Memo) -> str:
+    first = blocks.pictures[0]
+    if not first.endswith(".svg"):
+        return first
+    png = memo.get(("png", digest(blocks.files[first])), lambda: as_png(blocks.files[first]))
+    return blocks.publish("figure-1.png", png) if png else ""

@@ -7,6 +7,9 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from pinpress.model.problems import Problem
+from pinpress.site.words import worded
+
+_RIGHT_TO_LEFT = ("ar", "ckb", "dv", "fa", "he", "ps", "sd", "ug", "ur", "yi")
 
 
 @dataclass(frozen=True)
@@ -28,6 +31,16 @@ class Settings:
     permalink: str = ""
     words: Mapping[str, str] = field(default_factory=dict)
     warnings: tuple[Problem, ...] = ()
+
+    @property
+    def right_to_left(self) -> bool:
+        language, *rest = self.language.lower().split("-")
+        return "latn" not in rest and (
+            language in _RIGHT_TO_LEFT or bool({"arab", "hebr"} & {*rest})
+        )
+
+    def say(self, key: str, /, **values: object) -> str:
+        return worded(self.words, key, values)
 
     def is_private(self, path: str) -> bool:
         """Whether a pattern names this file or a folder above it, by path or by name alone."""

@@ -10,9 +10,11 @@ from typing import Any, get_args
 from pinpress.documents.keys import find_key, near_miss, parse_toml
 from pinpress.documents.reading import FORMATS
 from pinpress.documents.text import read_source
-from pinpress.model.problems import Problem, SiteError, WarningCode
+from pinpress.model.problems import Problem, SiteError, WarningCode, did_you_mean
 from pinpress.site import folders
+from pinpress.site.addresses import PLACEHOLDERS
 from pinpress.site.settings import Settings
+from pinpress.site.words import WORDS
 
 _TEXT = ("title", "author", "description", "output")
 _KEYS = (*_TEXT, "url", "language", "numbers", "timeout", "private")
@@ -33,11 +35,33 @@ def _switch(value: object) -> bool:
     raise ValueError("write true or false, with no quotes")
 
 
+def _permalink(value: object) -> str:
+    names = re.findall(r"\{(.*?)\}", value) if isinstance(value, str) else []
+    if {"slug", "name"} & set(names) and set(names) <= set(PLACEHOLDERS) and ".." not in str(value):
+        return str(value)
+    parts = " ".join(f"{{{name}}}" for name in PLACEHOLDERS)
+    raise ValueError(f'write a pattern like "/blog/{{year}}/{{slug}}/", from {parts}')
+
+
+def _words(value: object) -> dict[str, str]:
+    if not (isinstance(value, dict) and all(isinstance(text, str) for text in value.values())):
+        raise ValueError('write a table, like [words] and then archive = "Archiv"')
+    for key in sorted(value.keys() - WORDS.keys()):
+        raise ValueError(
+            f"the theme has no word `{key}`; " + did_you_mean(key, WORDS, "take it out")
+        )
+    if len(value.get("months", WORDS["months"]).split()) != 12:
+        raise ValueError("give twelve `months`, with spaces between them")
+    return value
+
+
 # No value of these is an error: a site may have had its own use for the name first.
 _LATER: dict[str, Callable[[object], object]] = {
     "formats": lambda value: _names(value, FORMATS),
     "ignore": lambda value: _names(value, get_args(WarningCode)),
     "run": _switch,
+    "permalink": _permalink,
+    "words": _words,
 }
 
 

@@ -36,6 +36,7 @@ class Templates:
         self._own = own
         self._settings = settings
         self._store = store
+        self.say = settings.say
         self.digest = digest(
             repr(settings),
             *(part for name, (text, _) in self._sources.items() for part in (name, text)),
@@ -80,7 +81,7 @@ class Templates:
             keep_trailing_newline=True,
             bytecode_cache=Compiled(),
         )
-        environment.globals.update(site=self._settings, url=url)
+        environment.globals.update(site=self._settings, url=url, say=self._settings.say)
         return environment
 
     def _blame(self, error: Exception, template: str) -> SiteError:

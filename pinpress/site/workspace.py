@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from pinpress.checker.caching import locked, refusals_as_problems
 from pinpress.documents.reading import document_bytes, format_of, has_cells
@@ -60,10 +60,21 @@ class Workspace:
         return list(dict.fromkeys(chosen))
 
     def read(self, path: str, data: bytes | None = None) -> Post:
-        from pinpress.site import posts  # a build with nothing changed goes without
+        # A build with nothing changed goes without these.
+        from pinpress.site import posts
+        from pinpress.site.defaults import read_defaults
 
         data = document_bytes(self.root, path) if data is None else data
-        return posts.read_post(path, data, self.settings)
+        return posts.read_post(
+            path, data, self.settings, read_defaults(self.root, self.defaults_for(path))
+        )
+
+    def defaults_for(self, path: str) -> list[str]:
+        """Quarto's files of front matter for whole folders, the outermost first."""
+        if self.settings.formats == ("md",):
+            return []
+        files = (f"{folder}/_metadata.yml" for folder in PurePosixPath(path).parents[-2::-1])
+        return [file for file in files if file in self.other_files]
 
 
 def is_built(root: Path, path: str, settings: Settings) -> bool:

@@ -2,23 +2,35 @@
 
 import io
 import posixpath
+import textwrap
 from collections.abc import Sequence
 
-from pinpress.model.runs import Run
+from pinpress.documents.reading import format_of
+from pinpress.facts.outputs import shown_lines
+from pinpress.model.accounts import CHECKED, Account
+from pinpress.model.problems import count, shell_word
+from pinpress.model.runs import Run, RunResult, Script
 from pinpress.site.download_files import DownloadFiles
+from pinpress.site.post_types import Post
 
 
 def expected_path(run: Run) -> str:
-    return "expected/" + run.script.path.partition("/")[2].removesuffix(".py") + ".txt"
+    return "expected/" + run.script.path.partition("/")[2].rpartition(".")[0] + ".txt"
 
 
-def pack(title: str, runs: Sequence[Run], download_files: DownloadFiles) -> bytes:
+def expected_text(script: Script, result: RunResult) -> str:
+    """Plain Python only prints, where a notebook also displays."""
+    shown = (output for cell in result.cells for output in cell)
+    return "\n".join(shown_lines(shown)) if script.notebook else result.stdout
+
+
+def pack(post: Post, runs: Sequence[Run], download_files: DownloadFiles, guide: str) -> bytes:
     import zipfile
 
     files = dict(download_files.packed)
     for run in runs:
-        files[run.script.path] = run.script.source.encode()
-        files[expected_path(run)] = run.result.stdout.encode()
+        files[run.script.path] = post.data if run.script.notebook else run.script.source.encode()
+        files[expected_path(run)] = expected_text(*run).encode(errors="replace")
         for path in run.result.writes:  # a script counts on the folders that it writes into
             folder = posixpath.dirname(path)
             if folder and not (posixpath.isabs(folder) or ":" in folder or "/." in "/" + folder):
@@ -27,9 +39,7 @@ def pack(title: str, runs: Sequence[Run], download_files: DownloadFiles) -> byte
     files["requirements.txt"] = "".join(
         f"{name}=={version}\n" for name, version in packages
     ).encode()
-    files["README.txt"] = _readme(
-        title, runs, sorted({*download_files.private, *download_files.elsewhere})
-    ).encode()
+    files["README.txt"] = guide.encode(errors="replace")
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
         for path, data in sorted(files.items()):
@@ -42,14 +52,54 @@ def pack(title: str, runs: Sequence[Run], download_files: DownloadFiles) -> byte
     return buffer.getvalue()
 
 
-def _readme(title: str, runs: Sequence[Run], missing: Sequence[str]) -> str:
-    import shlex
+def readme(
+    post: Post, runs: Sequence[Run], accounts: Sequence[Account], missing: Sequence[str]
+) -> str:
+    lines = [f"The code of “{post.info.title}”.", ""]
+    if python := next((run.result.python for run in runs if run.result.python), ""):
+        lines += [
+            f"With Python {python}: pip install -r requirements.txt",
+            "Work from this folder, with PYTHONHASHSEED=0 in the environment.",
+        ]
+    if missing:
+        lines.append(f"Not included, though the code reads them: {', '.join(missing)}.")
+    for run in runs:
+        script, result = run
+        quoted = dict.fromkeys(
+            a.text
+            for a in accounts
+            if a.origin and a.origin.script == script.label and a.account in CHECKED
+        )
+        lines += ["", _how_to_run(script), f"  It should show what {expected_path(run)} holds."]
+        if result.saved:
+            lines.append(
+                "  That is its saved output. The site did not run it, and knows nothing of "
+                "its needs."
+            )
+        if quoted:
+            lines += textwrap.wrap(
+                f"It gives these numbers of the post: {'; '.join(quoted)}",
+                90,
+                initial_indent="  ",
+                subsequent_indent="  ",
+            )
+        if result.figures:
+            lines += [
+                f"  It draws {count(len(result.figures), 'plot')}. To see any that it "
+                f"doesn't show or save, run it with",
+                "  `python -i`, and then type: import matplotlib.pyplot as plt; plt.show()",
+            ]
+    return "\n".join(lines) + "\n"
 
-    lacks = f" Not included, though the scripts read them: {', '.join(missing)}." if missing else ""
-    return (
-        f"The scripts of “{title}”. With Python {runs[0].result.python}:"
-        " pip install -r requirements.txt\n"
-        "Run each from this folder, with PYTHONHASHSEED=0 in the environment:"
-        f" python {shlex.quote(runs[0].script.path)}\n"
-        f"It should print what its file in expected/ holds.{lacks}\n"
+
+def _how_to_run(script: Script) -> str:
+    path = shell_word(script.path)
+    if not script.notebook:
+        return f"python {path}"
+    return {
+        "ipynb": f"jupyter lab {path}   (pip install jupyterlab; then Run All Cells)",
+        "qmd": f"quarto render {path}   (pip install jupyter)",
+    }.get(
+        format_of(script.path),
+        f"Open {path} in an editor that runs `# %%` cells, and run them all.",
     )

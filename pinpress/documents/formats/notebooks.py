@@ -86,7 +86,7 @@ def _read(path: str, notebook: dict[str, Any]) -> Parsed:
         elif cell["cell_type"] != "markdown":
             tree.children += [Node("raw-cell", start, offsets.stop, text)] if text.strip() else []
         elif not ({"remove-cell", "remove_cell"} & set(tags) or re.match(r"#hide\s*$", text, re.M)):
-            prose = parse(source, text, offsets, notes=source.text)
+            prose = parse(source, text, offsets, notes=source.text, jupyter=True)
             for node in prose.walk() if cell.get("attachments") else ():
                 node.attrs["attachments"] = cell["attachments"]
             tree.children += prose.children

@@ -34,7 +34,7 @@ def read_percent(path: str, data: bytes) -> Parsed:
             prose = (
                 (quoted[2], range(*quoted.span(2))) if quoted else _uncommented(text, start, end)
             )
-            tree.children += parse(source, *prose).children
+            tree.children += parse(source, *prose, jupyter=True).children
         elif "[raw]" not in marker and text[start:end].strip():
             cell = Node("code-cell", start, end, *_with_magics(text, start, end))
             cell.attrs["tags"] = re.findall(

@@ -1,17 +1,17 @@
-"""Renders what scripts put into a post: the four calls, and `run` fences."""
+"""Renders the blocks that go through templates: code, output, figures and tables."""
 
 import posixpath
-import re
 from collections.abc import Collection, Mapping
 from html import escape
 from typing import Any
 
 from pinpress import limits
 from pinpress.model.documents import Call, Node
-from pinpress.model.outputs import printed_text
-from pinpress.model.problems import did_you_mean
+from pinpress.model.problems import Location, Problem, did_you_mean
 from pinpress.model.runs import Figure, Run, Script
 from pinpress.site.html.listings import excerpt, highlight
+from pinpress.site.html.pictures import Picture, svg_picture
+from pinpress.site.html.references import References
 from pinpress.site.html.tables import grid
 from pinpress.site.html.urls import printable, url
 from pinpress.site.post_types import Post
@@ -28,8 +28,9 @@ class Html(str):
 
 def script_address(script: Script, post: Post) -> str:
     """Of the raw file; its highlighted page adds `.html`."""
-    folder = posixpath.dirname(post.info.address)
-    return f"{folder}/{posixpath.basename(script.path)}" if script.document else script.path
+    return (
+        f"{post.info.folder}/{posixpath.basename(script.path)}" if script.document else script.path
+    )
 
 
 class Blocks:
@@ -39,23 +40,26 @@ class Blocks:
         runs: Mapping[str, Run],
         withheld: Collection[str],
         templates: Templates,
+        references: References,
         memo: Memo,
     ) -> None:
         self._post = post
-        self._runs = {run.script.label: run for run in runs.values()}
+        self.runs = {run.script.label: run for run in runs.values()}
         self._withheld = withheld
         self._templates = templates
+        self._references = references
         self._memo = memo
         self.files: dict[str, bytes] = {}
-        self.figures = 0
+        self.pictures: list[str] = []  # their addresses
+        self.problems: list[Problem] = []
 
     def render(self, block: str, /, **context: Any) -> str:
         return self._templates.render(f"blocks/{block}.html", post=self._post.info, **context)
 
     def call(self, call: Call, alt: str, caption: str, caption_text: str) -> str:
-        if call.script not in self._runs:
+        if call.script not in self.runs:
             return ""  # the script is missing or has failed, which is reported already
-        script, result = run = self._runs[call.script]
+        script, result = run = self.runs[call.script]
         if call.name == "code":
             if script.path in self._withheld:
                 raise call.where.refuse(
@@ -63,11 +67,17 @@ class Blocks:
                     "take it off `private` in site.toml, or drop the call",
                 )
             code, line = excerpt(script.source, call)
-            return self._code(script, code, line if call.target else 0, str(call.target or ""))
+            return self.code(script, code, line if call.target else 0, str(call.target or ""))
         if call.name == "output":
-            return self._output(script, result.stdout)
+            return self.output(script, result.stdout)
         if call.name == "figure":
-            return self._figure(script, _pick_figure(call, run), alt or caption_text, caption)
+            return self.figure(
+                script,
+                svg_picture(_pick_figure(call, run).svg),
+                call.where,
+                alt or caption_text,
+                caption,
+            )
         table = result.tables.get(str(call.target))
         if table is None:
             known = call.target in result.variables
@@ -82,32 +92,16 @@ class Blocks:
         cells = [[(printable(text), text) for text in row] for row in table.shown(call.digits)]
         head, rows = grid(list(map(printable, table.headings())), cells, [""] * len(table.columns))
         return self.render(
-            "table", head=head, rows=rows, caption=Html(caption), script=self._links(script)
+            "table", head=head, rows=rows, caption=Html(caption), script=self.links(script)
         )
 
-    def run_fence(self, fence: Node) -> str:
-        hide = not fence.attrs["options"]["echo"]
-        if "post" not in self._runs:
-            return "" if hide else self.fence(fence)
-        script, result = run = self._runs["post"]
-        block = fence.attrs["cell"]
-        parts = [] if hide else [self._code(script, fence.text, 0, "")]
-        printed = "".join(map(printed_text, result.cells[block : block + 1]))
-        if printed.strip():
-            parts.append(self._output(script, printed))
-        # A figure that a call shows, with its alt text and caption, is not shown here as well.
-        called = [
-            f
-            for c in self._post.document.calls
-            if (c.name, c.script) == ("figure", "post")
-            for f in _matching(c, run)
+    def uncalled_figures(self, run: Run, cell: int) -> list[Figure]:
+        """A figure that a call shows, with its alt text and caption, is not shown at its fence."""
+        calls = (c for c in self._post.document.calls if (c.name, c.script) == ("figure", "post"))
+        called = {id(figure) for call in calls for figure in _matching(call, run)}
+        return [
+            f for f in run.result.figures if f.cell == cell and not (f.animated or id(f) in called)
         ]
-        for figure in result.figures:
-            if figure.cell == block and not any(figure is other for other in called):
-                parts.append(
-                    self._figure(script, figure, figure.names[0] if figure.names else "", "")
-                )
-        return self.render("run", parts=list(map(Html, parts))) if parts else ""
 
     def fence(self, fence: Node) -> str:
         language = fence.attrs["language"]
@@ -121,7 +115,7 @@ class Blocks:
             f' tabindex="0"><code>{code}</code></pre>\n'
         )
 
-    def _links(self, script: Script, line: int = 0) -> dict[str, str]:
+    def links(self, script: Script, line: int = 0) -> dict[str, str]:
         if script.path in self._withheld:
             return {"name": script.label, "page": "", "raw": ""}
         address = script_address(script, self._post)
@@ -132,37 +126,60 @@ class Blocks:
             "raw": url(address),
         }
 
-    def _code(self, script: Script, code: str, line: int, name: str) -> str:
+    def code(self, script: Script, code: str, line: int, name: str) -> str:
         return self.render(
             "code",
             code=Html(highlight(code, "python", self._memo)),
             name=name,
-            script=self._links(script, line),
+            script=self.links(script, line),
         )
 
-    def _output(self, script: Script, text: str) -> str:
-        return self.render("output", text=printable(text.strip("\n")), script=self._links(script))
+    def output(self, script: Script, text: str) -> str:
+        return self.render("output", text=printable(text.strip("\n")), script=self.links(script))
 
-    def _figure(self, script: Script, figure: Figure, alt: str, caption: str) -> str:
-        self.figures += 1
-        anchor = f"figure-{self.figures}"
-        address = f"{posixpath.dirname(self._post.info.address)}/{anchor}.svg"
-        self.files[address] = figure.svg
-        size = re.search(rb'width="([\d.]+)pt" height="([\d.]+)pt"', figure.svg)
-        width, height = (
-            round(float(points) * 4 / 3) for points in (size.groups() if size else (480, 360))
-        )
+    def figure(
+        self,
+        script: Script,
+        picture: Picture,
+        where: Location,
+        alt: str,
+        caption: str,
+        label: str = "",
+        *,
+        numbered: bool = True,
+    ) -> str:
+        anchor = f"figure-{len(self.pictures) + 1}"
+        address = self.publish(f"{anchor}.{picture.ending}", picture.data)
+        self.pictures.append(address)
+        if len(picture.data) > limits.LARGE_FIGURE_BYTES:
+            message = (
+                f"this figure takes {len(picture.data) / limits.MB:.1f} MB, and makes the page slow"
+            )
+            help = "draw fewer points, or make it smaller"
+            self.problems.append(where.warning("large-figure", message, help))
         return self.render(
-            "figure",
-            number=self.figures,
-            id=anchor + "-image" * (anchor in self._post.anchors),
+            "figure" if numbered else "picture",
+            number=self._references.number("figure", label) if numbered else 0,
+            id=label or anchor + "-image" * (anchor in self._post.anchors),
             src=url(address),
-            width=width,
-            height=height,
-            alt=printable(alt) or f"A plot drawn by {self._links(script)['name']}",
+            width=picture.width,
+            height=picture.height,
+            alt=printable(alt) or self._templates.say("drawn_by", name=self.links(script)["name"]),
             caption=Html(caption),
-            script=self._links(script),
+            script=self.links(script),
         )
+
+    def captioned(self, kind: str, body: str, caption: str, label: str) -> str:
+        """A figure or table of the author's own. Only one with a label has a number."""
+        number = self._references.number(kind, label) if label else 0
+        return self.render(
+            "captioned", kind=kind, body=Html(body), caption=Html(caption), id=label, number=number
+        )
+
+    def publish(self, name: str, data: bytes) -> str:
+        address = f"{self._post.info.folder}/{name}"
+        self.files[address] = data
+        return address
 
 
 def _matching(call: Call, run: Run) -> list[Figure]:

@@ -2,20 +2,31 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping
 from functools import cached_property
 from html import escape
 from urllib.parse import quote
 
-from pinpress.model.accounts import CHECKED, Account, Verdict
+from pinpress.documents.autolinks import autolinks
+from pinpress.model.accounts import CHECKED, Verdict
 from pinpress.model.documents import Node
 from pinpress.model.problems import Problem, SiteError, errors
+from pinpress.model.runs import Run
+from pinpress.site.html.addresses import Addresses
+from pinpress.site.html.bibliography import Bibliography
 from pinpress.site.html.blocks import Blocks, Html
+from pinpress.site.html.cells import Caption, Cells
 from pinpress.site.html.formulas import Formulas
+from pinpress.site.html.receipts import Receipts, marked
+from pinpress.site.html.references import References
 from pinpress.site.html.tables import grid
-from pinpress.site.html.urls import HERE, fragment, printable, url
+from pinpress.site.html.urls import HERE, fragment, printable
 from pinpress.site.post_types import Post
 from pinpress.site.rendered import Heading
+from pinpress.site.templates import Templates
+from pinpress.site.workspace import Workspace
+from pinpress.store import Memo
 
 _TAGS = {
     "paragraph": "p",
@@ -25,14 +36,29 @@ _TAGS = {
     "strong": "strong",
     "del": "del",
 }
-_BARE_URL = re.compile(r"(?<![\w/])https?://[^\s<>()]*(?:\([^\s<>()]*\)|[^\s<>().,;:!?'\"*_])")
-_VERBS = {"bound": "Computed", "traced": "Traced", "worked": "Worked out"}
 
 
 class Markup:
-    def __init__(self, post: Post, verdict: Verdict, blocks: Blocks) -> None:
+    def __init__(
+        self,
+        post: Post,
+        verdict: Verdict,
+        runs: Mapping[str, Run],
+        withheld: Collection[str],
+        workspace: Workspace,
+        templates: Templates,
+        memo: Memo,
+    ) -> None:
         self._post = post
-        self._blocks = blocks
+        self._say = templates.say
+        self._references = References(post.document.source, self._say)
+        self.blocks = Blocks(post, runs, withheld, templates, self._references, memo)
+        self.addresses = Addresses(post, self.blocks, workspace.settings)
+        self.receipts = Receipts(runs, self.blocks, self._say)
+        self._cells = Cells(
+            post, self.blocks, lambda: self._formulas, self.addresses.in_output, memo
+        )
+        self._bibliography = Bibliography(workspace.root, post, self._say)
         self._statements = verdict.statements
         wrong = {
             (problem.cell, problem.line, problem.column) for problem in errors(verdict.problems)
@@ -55,7 +81,19 @@ class Markup:
         )
         self.title_id = ""
         self.headings: list[Heading] = []
-        self.problems: list[Problem] = []
+        self._problems: list[Problem] = []
+
+    @property
+    def problems(self) -> list[Problem]:
+        parts = (
+            self.blocks,
+            self.addresses,
+            self._cells,
+            self._references,
+            self._bibliography,
+            vars(self).get("_formulas"),
+        )
+        return [*self._problems, *(problem for part in parts if part for problem in part.problems)]
 
     def body(self) -> str:
         html = self._all(self._post.document.tree.children)
@@ -74,7 +112,11 @@ class Markup:
                     "back": HERE + fragment(f"fnref:{quote(name)}") if cited else "",
                 }
             )
-        return html + (self._blocks.render("footnotes", notes=notes) if notes else "")
+        html += self.blocks.render("footnotes", notes=notes) if notes else ""
+        if self._post.bibliographies:
+            html, works = self._bibliography.finished(html)
+            html += self.blocks.render("references", works=works) if works else ""
+        return self._references.resolved(html)
 
     def _all(self, nodes: Iterable[Node]) -> str:
         parts = []
@@ -82,7 +124,7 @@ class Markup:
             try:
                 parts.append(self._text(node) if node.kind == "text" else self._one(node))
             except SiteError as error:
-                self.problems += error.problems
+                self._problems += error.problems
         return "".join(parts)
 
     def _without_receipts(self, nodes: Iterable[Node]) -> str:
@@ -104,17 +146,22 @@ class Markup:
             case "math":
                 return self._formulas.html(node)
             case "claim" if node.start in self._statements and not self._plain:
-                receipt = f"Checked: {self._statements[node.start].expression} holds"
-                return _marked(self._without_receipts(node.children), receipt)
+                receipt = self.receipts.of_statement(self._statements[node.start])
+                return marked(self._without_receipts(node.children), receipt)
             case "link":
-                link = attrs.get("link")
+                link = self._post.links[attrs["link"]] if "link" in attrs else None
                 term = link and link.address == "glossary/index.html" and link.anchor
                 opening = '<a class="term"' if term else "<a"
                 text = self._without_receipts(node.children)
-                return f'{opening} href="{self._address(node)}"{_title(node)}>{text}</a>'
+                return f'{opening} href="{self.addresses.of(node)}"{_title(node)}>{text}</a>'
             case "image":
-                source, alt = self._address(node), _escape(node.plain())
-                return f'<img src="{source}" alt="{alt}"{_title(node)} loading="lazy">'
+                source, alt = (
+                    self.addresses.of(node),
+                    _escape(
+                        attrs.get("values", {}).get("fig-alt") or attrs.get("alt") or node.plain()
+                    ),
+                )
+                return f'<img src="{source}" alt="{alt}"{_title(node)}{_size(node)} loading="lazy">'
             case "heading":
                 return self._heading(node)
             case "title":
@@ -133,16 +180,39 @@ class Markup:
             case "rule":
                 return "<hr>\n"
             case "fence":
-                return self._blocks.fence(node)
+                return self.blocks.fence(node)
             case "code-cell":
-                return self._blocks.run_fence(node)
+                return self._cells.block(node, self._captions(node))
+            case "inline-cell":
+                return self._cells.inline(node)
+            case "captioned":
+                *content, caption = node.children
+                return self.blocks.captioned(
+                    attrs["of"], self._all(content), self._all(caption.children), attrs["label"]
+                )
+            case "div":
+                for formula in attrs.get("unseen", ()):
+                    self._formulas.html(formula)
+                html = self._all(node.children)
+                return (
+                    f'<div id="{escape(attrs["label"])}">\n{html}</div>\n'
+                    if attrs["label"]
+                    else html
+                )
+            case "citation":
+                return self._bibliography.cite(node)
+            case "reference":
+                link_html = self._references.link(attrs["to"], attrs["style"], node)
+                return (
+                    _escape(attrs.get("before", "")) + link_html + _escape(attrs.get("after", ""))
+                )
             case "call":
                 return self._call(node) if "call" in attrs else ""
             case "table":
                 return self._table(node)
             case "callout":
                 title, *content = node.children
-                return self._blocks.render(
+                return self.blocks.render(
                     "callout",
                     kind=attrs["kind"],
                     title=Html(self._without_receipts(title.children).strip()),
@@ -154,16 +224,22 @@ class Markup:
                 ).children += node.children
                 return ""
             case "footnote-reference":
-                return self._citation(attrs["name"])
+                return self._footnote_mark(attrs["name"])
             case "tag":
                 return self._tag(node)
         return self._all(node.children)
 
     @cached_property
     def _formulas(self) -> Formulas:
-        return Formulas(self._post.document.source)
+        return Formulas(self._post.document.source, self._references)
 
-    def _citation(self, name: str) -> str:
+    def _captions(self, node: Node) -> dict[str, list[Caption]]:
+        found = defaultdict(list)
+        for phrase in node.children:
+            found[phrase.attrs["role"]].append(Caption(self._all(phrase.children), phrase.plain()))
+        return found
+
+    def _footnote_mark(self, name: str) -> str:
         first = f' id="fnref:{quote(name)}"' * (name not in self._cited)
         link = f'<a{first} href="{HERE}{fragment("fn:" + quote(name))}" role="doc-noteref">'
         return f'<sup class="cite">{link}{self._number(name)}</a></sup>'
@@ -185,7 +261,7 @@ class Markup:
             if start >= done:
                 parts += [
                     _linked(node.text[done:start]),
-                    _marked(_escape(node.text[start:end]), _receipt(account)),
+                    marked(_escape(node.text[start:end]), self.receipts.of_number(account)),
                 ]
                 done = end
         return "".join(parts) + _linked(node.text[done:])
@@ -193,23 +269,17 @@ class Markup:
     def _heading(self, node: Node) -> str:
         level, anchor = min(node.attrs["level"] + self._shift, 6), node.attrs["id"]
         self.headings.append(Heading(level, anchor, printable(node.plain())))
+        self._references.define(anchor, "section", printable(node.plain()))
         href, text = HERE + fragment(anchor), self._without_receipts(node.children)
-        link = f'<a class="anchor" href="{href}" aria-label="Link to this section"></a>'
+        link = (
+            f'<a class="anchor" href="{href}" aria-label="{escape(self._say("section_link"))}"></a>'
+        )
         return f'<h{level} id="{escape(anchor)}">{text}{link}</h{level}>\n'
-
-    def _address(self, node: Node) -> str:
-        if link := node.attrs.get("link"):
-            return (
-                HERE + fragment(link.anchor)
-                if link.written.startswith("#") and link.anchor
-                else url(link.address, link.anchor)
-            )
-        return escape(quote(node.attrs["url"], safe="%/:?#[]@!$&'()*+,;="))
 
     def _call(self, node: Node) -> str:
         phrases = {phrase.attrs["role"]: phrase for phrase in node.children}
         alt, caption = (phrases.get(role, Node("phrase", 0, 0)) for role in ("alt", "caption"))
-        return self._blocks.call(
+        return self.blocks.call(
             node.attrs["call"], alt.plain(), self._all(caption.children), caption.plain()
         )
 
@@ -220,7 +290,7 @@ class Markup:
         )
         wanted = [side.replace("none", "") for side in node.attrs["align"]]
         cells, rows = grid([html for html, _ in head], body, wanted)
-        return self._blocks.render("grid", head=cells, rows=rows)
+        return self.blocks.render("grid", head=cells, rows=rows)
 
     def _tag(self, node: Node) -> str:
         """Raw HTML is the author's own, and goes out as written but for its links and claims."""
@@ -231,8 +301,10 @@ class Markup:
         html = printable(node.text)
         for attribute in node.children[::-1]:
             start, end = attribute.attrs["span"]
-            if "link" in attribute.attrs:
-                html = html[:start] + self._address(attribute) + html[end:]
+            if "link" in attribute.attrs or attribute.attrs.get("url", "").startswith(
+                "attachment:"
+            ):
+                html = html[:start] + self.addresses.of(attribute) + html[end:]
             elif any(child.kind == "claim" for child in attribute.children):
                 html = html[:start] + _escape(attribute.plain()) + html[end:]
         return html
@@ -243,27 +315,26 @@ def _escape(text: str) -> str:
 
 
 def _linked(text: str) -> str:
-    if "://" not in text:
-        return _escape(text)
     parts, done = [], 0
-    for found in _BARE_URL.finditer(text):
+    for start, end, address in autolinks(text):
         parts.append(
-            f"{_escape(text[done : found.start()])}<a"
-            f' href="{_escape(found[0])}">{_escape(found[0])}</a>'
+            f"{_escape(text[done:start])}<a "
+            f'href="{_escape(address)}">{_escape(text[start:end])}</a>'
         )
-        done = found.end()
+        done = end
     return "".join(parts) + _escape(text[done:])
+
+
+def _size(image: Node) -> str:
+    values = image.attrs.get("values", {})
+    given = ((side, values.get(side, "")) for side in ("width", "height"))
+    sizes = [
+        f"{side}: {size}{'px' if size.isdigit() else ''}"
+        for side, size in given
+        if re.fullmatch(r"[\d.]+(?:%|[a-z]{2,3})?", size)
+    ]
+    return f' style="{sizes[0]}"' if sizes else ""
 
 
 def _title(node: Node) -> str:
     return f' title="{_escape(node.attrs["title"])}"' if node.attrs["title"] else ""
-
-
-def _receipt(account: Account) -> str:
-    value = f"{account.value}\n" if account.value else ""
-    return f"{value}{_VERBS[account.account]}: {account.source}"
-
-
-def _marked(html: str, receipt: str) -> str:
-    # In an attribute, so that copying or searching the text never picks the receipt up.
-    return f'<span class="checked" tabindex="0" data-receipt="{_escape(receipt)}">{html}</span>'

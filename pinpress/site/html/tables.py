@@ -25,7 +25,9 @@ def align_column(texts: Sequence[str], wanted: str) -> tuple[str, list[str]]:
     )
     if not numeric or wanted in ("left", "center"):
         return wanted, [""] * len(texts)
-    longest = re.sub(r"\d", "0", max((number["tail"] for number in numbers if number), key=len))
+    longest = re.sub(r"\d", "0", max((number["tail"] for number in numbers if number), key=len))[
+        :20
+    ]
     return "right", [longest[len(number["tail"]) :] if number else "" for number in numbers]
 
 

@@ -18,7 +18,7 @@
 {% if post.date %}
 <published>{{ post.date.isoformat() }}</published>
 {% endif %}
-<updated>{{ post.date.isoformat() if post.date else updated }}</updated>
+<updated>{{ post.date.isoformat() if post.date else undated }}</updated>
 {% if post.author %}
 <author><name>{{ post.author }}</name></author>
 {% endif %}

@@ -1,12 +1,15 @@
-"""Warns of the files among the posts that the site passes over."""
+"""The warnings that are about the site as a whole."""
 
 import json
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
+from datetime import UTC, datetime, timedelta
+from urllib.parse import urlsplit
 
 from pinpress.documents.reading import FORMATS, format_of, has_cells
 from pinpress.model.accounts import snapshot_path
 from pinpress.model.problems import Location, Problem
 from pinpress.site import folders
+from pinpress.site.rendered import Outline
 from pinpress.site.workspace import Workspace
 
 _OTHER_PROSE = (
@@ -51,4 +54,27 @@ def leftovers(workspace: Workspace, linked: Collection[str]) -> Iterator[Problem
             )
             yield where.warning(
                 "skipped-file", f"pinpress can't make a post of a .{kind} file", help
+            )
+
+
+def before_publishing(workspace: Workspace, entries: Iterable[Outline]) -> Iterator[Problem]:
+    """What would be published, and is probably not meant."""
+    host = urlsplit(workspace.settings.url).hostname or ""
+    if not host or host.endswith(".example"):
+        state = f"is still {workspace.settings.url}" if host else "is not set"
+        message = f"the site's `url` {state}, so the feed, the sitemap and links' cards won't work"
+        yield Location(folders.SETTINGS).warning(
+            "no-url", message, "set the real address there, or pass --url"
+        )
+    # It is tomorrow already somewhere.
+    latest = datetime.now(UTC) + timedelta(hours=14)
+    for info, ignore in ((entry.info, entry.ignore) for entry in entries):
+        if info.date and info.date > latest and not (info.draft or "future-date" in ignore):
+            message = f"its date, {info.date.date()}, is still to come, and it is published anyway"
+            yield (
+                workspace.read(info.source)
+                .document.fields.at("date")
+                .warning(
+                    "future-date", message, "correct the date, or set `draft: true` until then"
+                )
             )

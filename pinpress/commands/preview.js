@@ -1,0 +1,49 @@
+// Added to each previewed page: reloads it on a change, and keeps the same text in view.
+(async () => {
+  const store = sessionStorage, key = "pinpress " + location.pathname;
+  const overlay = document.getElementById("pinpress-problems");
+  const running = document.getElementById("pinpress-running");
+  const blocks = () => [...document.querySelectorAll("main :is(p, li, h1, h2, h3, h4, pre, tr, figure)")];
+  const name = block => block.textContent.slice(0, 80);
+
+  if (overlay) {
+    overlay.open = !store["pinpress folded"];
+    overlay.ontoggle = () => { store["pinpress folded"] = overlay.open ? "" : "yes"; };
+    // Room below the page, so that its end can be scrolled out from under the overlay.
+    new ResizeObserver(() => { document.documentElement.style.paddingBottom = overlay.offsetHeight + "px"; }).observe(overlay);
+  }
+
+  if (store[key]) {
+    const { height, seen } = JSON.parse(store[key]), all = blocks();
+    delete store[key];
+    history.scrollRestoration = "manual";
+    document.body.style.minHeight = height + "px";
+    const found = seen.map(([text, nth, top]) => [all.filter(block => name(block) === text)[nth], top]).find(([block]) => block);
+    // Fonts and pictures arrive later, and move the text until the reader takes over.
+    const hold = new ResizeObserver(() => found && scrollBy(0, found[0].getBoundingClientRect().top - found[1]));
+    hold.observe(document.querySelector("main") || document.body);
+    for (const event of ["wheel", "keydown", "pointerdown"]) addEventListener(event, () => hold.disconnect());
+    addEventListener("load", () => document.fonts.ready.then(() => setTimeout(() => { hold.disconnect(); history.scrollRestoration = "auto"; }, 300)));
+  }
+
+  function reload() {
+    const all = blocks(), top = block => block.getBoundingClientRect().top;
+    const nearest = all.filter(block => block.offsetHeight).sort((a, b) => Math.abs(top(a) - 100) - Math.abs(top(b) - 100));
+    const seen = nearest.slice(0, 30).map(block => [name(block), all.filter(other => name(other) === name(block)).indexOf(block), top(block)]);
+    if (scrollY) store[key] = JSON.stringify({ height: scrollY + innerHeight, seen });
+    location.reload();
+  }
+
+  for (;;) {
+    try {
+      // It asks only while the tab is seen, since a browser allows few open requests to one host.
+      if (!document.hidden) {
+        const answer = await fetch("/.pinpress/wait?VERSION", { headers: { "X-Running": encodeURIComponent(running.textContent) } });
+        if (await answer.text() !== "VERSION") return reload();
+        running.textContent = decodeURIComponent(answer.headers.get("X-Running"));
+        running.hidden = !running.textContent;
+      }
+    } catch {}
+    await new Promise(resume => setTimeout(resume, 100));
+  }
+})();

@@ -1,0 +1,119 @@
+"""Previews a site from memory, so that neither drafts nor the reload script reach `public/`."""
+
+import mimetypes
+import threading
+from collections.abc import Collection
+from contextlib import suppress
+from html import escape
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+from urllib.parse import quote, unquote, urlsplit
+
+from pinpress.files import digest
+from pinpress.model.problems import count
+from pinpress.model.results import Result
+from pinpress.report import format_problems
+from pinpress.site.building import Preview
+
+_WAIT = "/.pinpress/wait"
+_SCRIPT = Path(__file__).with_name("preview.js")
+_RUNNING = """<div id="pinpress-running" role="status" dir="ltr" %s
+  style="position:fixed; top:0; right:0; z-index:99; max-width:100%%; padding:.3rem .8rem;
+  background:#1d5fa8; color:#fff; font:13px/1.5 system-ui,sans-serif">%s</div>"""
+_OVERLAY = """<details id="pinpress-problems" open dir="ltr" style="position:fixed; inset:auto 0 0;
+  z-index:99; max-height:45vh; overflow:auto; margin:0; padding:.6rem 1rem; background:#2b1416;
+  color:#ffe9e6; border-top:4px solid #e5534b; font:13px/1.5 ui-monospace,monospace">
+<summary style="cursor:pointer; font-weight:700">%s</summary>
+<pre style="margin:.5rem 0; padding:0; border:0; background:none!important; color:inherit;
+  font:inherit; white-space:pre-wrap; overflow-wrap:anywhere">%s</pre></details>"""
+
+
+class PreviewServer(ThreadingHTTPServer):
+    def __init__(self, port: int) -> None:
+        super().__init__(("127.0.0.1", port), _Handler)
+        self.changed = threading.Condition()
+        self.site = Preview(Result())
+        self.version, self.overlay, self.running = "none", "", ""
+
+    def show(self, root: Path, site: Preview) -> None:
+        problems = site.result.problems
+        overlay = (
+            _OVERLAY % (count(len(problems), "problem"), escape(format_problems(root, problems)))
+            if problems
+            else ""
+        )
+        with self.changed:
+            self.site, self.overlay, self.running = site, overlay, ""
+            self.version = digest(
+                overlay, *(path + file.digest for path, file in site.files.items())
+            )
+            self.changed.notify_all()
+
+    def show_running(self, scripts: Collection[str]) -> None:
+        with self.changed:
+            self.running = f"running {', '.join(sorted(scripts))}" if scripts else ""
+            self.changed.notify_all()
+
+
+class _Handler(BaseHTTPRequestHandler):
+    server: PreviewServer
+
+    def do_GET(self) -> None:
+        server, request = self.server, urlsplit(self.path)
+        # Another site's page, with its name pointed at this machine, must not read the drafts.
+        host = self.headers.get("Host", "localhost").rsplit(":", 1)[0]
+        if host not in ("localhost", "127.0.0.1"):
+            return self._send(403, b"ask for localhost", "text/plain")
+        with server.changed:
+            if request.path == _WAIT:
+                known = request.query, unquote(self.headers.get("X-Running", server.running))
+                server.changed.wait_for(
+                    lambda: (server.version, server.running) != known, timeout=10
+                )
+            site, version, overlay, running = (
+                server.site,
+                server.version,
+                server.overlay,
+                server.running,
+            )
+        if request.path == _WAIT:
+            return self._send(200, version.encode(), "text/plain")
+        path = unquote(request.path).lstrip("/")
+        if f"{path}/index.html" in site.files:
+            return self._send(302, b"", "text/plain", f"/{quote(path)}/")
+        path += "index.html" * (not path or path.endswith("/"))
+        status, file = (
+            (200, site.files[path]) if path in site.files else (404, site.files.get("404.html"))
+        )
+        body = file.load() if file else b"<!doctype html><title>pinpress</title>"
+        if status == 404 and site.url:
+            body = body.replace(site.url.encode(), b"/")
+        kind = (
+            mimetypes.guess_type(file.path if file else "404.html")[0] or "application/octet-stream"
+        )
+        if kind == "text/html":
+            script = _SCRIPT.read_text("utf-8").replace("VERSION", version)
+            added = (
+                overlay
+                + _RUNNING % ("" if running else "hidden", escape(running))
+                + f"<script>{script}</script>"
+            )
+            body = body.replace(b' loading="lazy">', b">") + added.encode(errors="replace")
+        return self._send(status, body, kind)
+
+    do_HEAD = do_GET
+
+    def _send(self, status: int, body: bytes, kind: str, location: str = "") -> None:
+        with suppress(ConnectionError):  # the browser has moved on
+            self.send_response(status)
+            self.send_header("Content-Type", kind + "; charset=utf-8" * kind.startswith("text/"))
+            self.send_header("Content-Length", str(len(body)))
+            self.send_header("Cache-Control", "no-store")
+            self.send_header("X-Running", quote(self.server.running, errors="replace"))
+            if location:
+                self.send_header("Location", location)
+            self.end_headers()
+            self.wfile.write(body if self.command == "GET" else b"")
+
+    def log_message(self, format: str, *args: object) -> None:
+        pass

@@ -1,0 +1,150 @@
+"""Reads what Pandoc and Quarto add to Markdown: `:::` divs, `{#id key=value}` and captions."""
+
+import re
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from pinpress import limits
+from pinpress.documents.markdown import parse_phrase
+from pinpress.documents.text import align
+from pinpress.documents.unsupported import Unsupported
+from pinpress.model.documents import Node, Source
+
+_ATTRIBUTES = re.compile(
+    r"""\s*\{\s*((?:(?:[#.][\w:.-]+|[\w-]+=(?:"[^"]*"|'[^']*'|[^\s{}]+)|-)\s*)+)\}"""
+)
+_ONE = re.compile(r"""([#.])([\w:.-]+)|([\w-]+)=(?:"([^"]*)"|'([^']*)'|([^\s{}]+))""")
+_CALLOUTS = {
+    **{kind: kind for kind in ("note", "tip", "important", "warning", "caution")},
+    "hint": "tip",
+    "attention": "important",
+    "danger": "caution",
+    "admonition": "note",
+}
+
+
+class Attributes(NamedTuple):
+    id: str = ""
+    classes: tuple[str, ...] = ()
+    values: Mapping[str, str] = {}
+
+
+def _read(text: str) -> Attributes:
+    found = _ONE.findall(text)
+    return Attributes(
+        next((name for mark, name, *_ in found if mark == "#"), ""),
+        tuple(name for mark, name, *_ in found if mark == "."),
+        {key: "".join(value) for _, _, key, *value in found if key},
+    )
+
+
+def take_trailing(node: Node, *, needs_id: bool) -> Attributes:
+    """Those that end a heading or a caption."""
+    last = node.children[-1] if node.children else node
+    at = last.text.rfind("{") if last.kind == "text" else -1
+    found = _ATTRIBUTES.fullmatch(last.text, at) if at >= 0 else None
+    if not found or (needs_id and not _read(found[1]).id):
+        return Attributes()
+    kept = len(last.text[:at].rstrip())
+    last.text, last.offsets = last.text[:kept], last.offsets[:kept]
+    return _read(found[1])
+
+
+def read_attributes(parent: Node) -> None:
+    """Gives each image, link and displayed formula those that follow it."""
+    children = parent.children
+    for at, node in enumerate(children):
+        if node.kind in ("image", "link") or "display" in node.attrs:
+            after = next((n for n in children[at + 1 : at + 3] if n.kind != "break"), node)
+            if after.kind == "text" and (found := _ATTRIBUTES.match(after.text)):
+                after.text, after.offsets = after.text[found.end() :], after.offsets[found.end() :]
+                attributes = _read(found[1])
+                node.attrs.update(label=attributes.id, values=attributes.values)
+
+
+def read_figure(paragraph: Node, *, captions: bool) -> None:
+    """An image that stands alone is a figure, if it has a label or alt texts are `captions`."""
+    shown = [node for node in paragraph.children if node.kind != "text" or node.text.strip()]
+    if len(shown) == 1 and (image := shown[0]).kind == "image":
+        label = image.attrs.get("label", "")
+        if label.startswith("fig-") or (captions and image.children):
+            caption = Node("phrase", image.start, image.end)
+            caption.children, image.children = image.children, []
+            image.attrs.update(label="", alt=caption.plain())
+            paragraph.kind, paragraph.children = "captioned", [image, caption]
+            paragraph.attrs.update(label=label, of="figure")
+
+
+def read_table_captions(parent: Node, *, needs_id: bool) -> None:
+    for at in range(len(parent.children) - 1, 0, -1):
+        table, caption = parent.children[at - 1 : at + 1]
+        first = caption.children[0] if caption.kind == "paragraph" and caption.children else caption
+        mark = (
+            table.kind == "table"
+            and first.kind == "text"
+            and re.match(r"(?:Table)?: +", first.text)
+        )
+        if mark and ((label := take_trailing(caption, needs_id=False).id) or not needs_id):
+            first.text, first.offsets = first.text[mark.end() :], first.offsets[mark.end() :]
+            both = Node("captioned", table.start, caption.end)
+            caption.kind, both.children = "phrase", [table, caption]
+            both.attrs.update(label=label, of="table")
+            parent.children[at - 1 : at + 1] = [both]
+
+
+def fold_divs(source: Source, parent: Node, unsupported: Unsupported) -> None:
+    """Puts what stands between two `:::` lines inside the first."""
+    children, parent.children = parent.children, []
+    stack = [parent]
+    for node in children:
+        if node.kind != "div-mark":
+            stack[-1].children.append(node)
+        elif node.text.strip(": \t") and len(stack) <= limits.NESTING:
+            node.kind, node.children = "div", []
+            stack[-1].children.append(node)
+            stack.append(node)
+        elif len(stack) > 1:
+            _finish(source, stack.pop(), unsupported)
+        else:
+            unsupported.note("a `:::` that closes nothing", node.start, "is left out")
+    while len(stack) > 1:
+        unsupported.note("a `:::` that is never closed", stack[-1].start, "runs to the end")
+        _finish(source, stack.pop(), unsupported)
+
+
+def _finish(source: Source, div: Node, unsupported: Unsupported) -> None:
+    written = div.text.strip(": \t")
+    bare = re.match(r"\{?([\w-]+)(?:\} *(.*))?$", written)  # Pandoc's short form, and MyST's
+    label, classes, values = (
+        Attributes("", (bare[1],), {"title": bare[2] or ""}) if bare else _read(written)
+    )
+    kinds = (_CALLOUTS.get(name.removeprefix("callout").lstrip("-") or "note") for name in classes)
+    for_html = "html" in values.get("when-format", "html") and "html" not in values.get(
+        "unless-format", ""
+    )
+    div.attrs["label"] = label
+    if kind := next(filter(None, kinds), None):
+        text = values.get("title", "")
+        title = parse_phrase(
+            source, text, align(text, source.text, div.start, div.end), markup=True
+        )
+        if not text and div.children and div.children[0].kind == "heading":
+            title.children = div.children.pop(0).children
+        div.kind, div.children = "callout", [title, *div.children]
+        div.attrs["kind"] = "answer" if values.get("collapse") == "true" else kind
+    elif "hidden" in classes or f"content-{'hidden' if for_html else 'visible'}" in classes:
+        # Authors keep their macros in one.
+        div.attrs["unseen"] = [n for n in div.walk() if n.kind == "math"]
+        div.children = [_quiet(n) for n in div.walk() if n.kind == "code-cell"]
+    elif (
+        label.startswith(("fig-", "tbl-")) and div.children and div.children[-1].kind == "paragraph"
+    ):
+        div.kind, div.children[-1].kind = "captioned", "phrase"
+        div.attrs["of"] = "figure" if label[0] == "f" else "table"
+    elif others := [name for name in classes or values if not name.startswith("content-")]:
+        unsupported.note(f"the div `{others[0]}`", div.start, "its content is shown plainly")
+
+
+def _quiet(cell: Node) -> Node:
+    cell.attrs["tags"] = ["remove-cell"]
+    return cell

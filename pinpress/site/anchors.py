@@ -1,0 +1,63 @@
+"""Names a post's anchors, and lists its links."""
+
+import re
+from collections.abc import Collection
+from unicodedata import category
+
+from pinpress.model.documents import Document, Source
+from pinpress.site.addresses import resolve
+from pinpress.site.post_types import Link, PostInfo
+
+_THEME_ANCHORS = ("_main", "_receipts")
+
+
+class Anchors:
+    def __init__(self, source: Source, post: PostInfo, formats: Collection[str]) -> None:
+        self._source = source
+        self._post = post
+        self._formats = formats
+        self._repeats: dict[str, int] = {}
+        self.links: list[Link] = []
+        self.names: set[str] = set(_THEME_ANCHORS)
+
+    def visit(self, document: Document) -> None:
+        roots = (document.title, document.summary, document.tree)
+        typed = {}
+        for node in (node for root in roots for node in root.walk() if node.attrs):
+            if node.kind == "heading":
+                node.attrs["id"] = self._anchor(node.attrs["id"] or _slug(node.plain()))
+                typed[node.plain().replace(" ", "-")] = node.attrs["id"]
+            elif node.kind == "attribute" and "id" in node.attrs:
+                self.names.add(node.attrs["id"])
+            elif "url" in node.attrs:
+                where = self._source.at(node.start, node.end)
+                if links := resolve(node.attrs["url"], self._post, where, self._formats):
+                    node.attrs["link"] = len(self.links)
+                    self.links += links
+            if node.kind == "math":
+                self.names.update(re.findall(r"\\label\{([^{}]+)\}", node.text))
+            self.names.update(filter(None, [node.attrs.get("label")]))
+        self.names.update(
+            str(cell.options["label"]) for cell in document.cells if "label" in cell.options
+        )
+        if document.notebook:  # Jupyter's anchor for a heading is its text, with dashes for spaces
+            self.links = [
+                link._replace(anchor=typed.get(link.anchor, link.anchor))
+                if link.address == self._post.address and link.anchor not in self.names
+                else link
+                for link in self.links
+            ]
+
+    def _anchor(self, slug: str) -> str:
+        """GitHub's rule for repeated headings: `setup`, `setup-1`, `setup-2`."""
+        anchor = slug
+        while anchor in self.names:
+            self._repeats[slug] = self._repeats.get(slug, 0) + 1
+            anchor = f"{slug}-{self._repeats[slug]}"
+        self.names.add(anchor)
+        return anchor
+
+
+def _slug(text: str) -> str:
+    kept = (c for c in text.lower().replace(" ", "-") if c in "-_" or category(c)[0] in "LNM")
+    return "".join(kept) or "section"

@@ -1,0 +1,80 @@
+"""Writes where each link and image of a post leads."""
+
+from contextlib import suppress
+from functools import cached_property
+from html import escape
+from typing import Any
+from urllib.parse import quote, unquote
+
+from pinpress.files import digest
+from pinpress.model.documents import Node
+from pinpress.model.problems import Location, Problem
+from pinpress.site.addresses import resolve
+from pinpress.site.html.blocks import Blocks
+from pinpress.site.html.pictures import picture_in
+from pinpress.site.html.urls import HERE, fragment, post_url, url
+from pinpress.site.post_types import Link, Post
+from pinpress.site.settings import Settings
+
+_SAFE = "%/:?#[]@!$&'()*+,;="
+
+
+class Addresses:
+    def __init__(self, post: Post, blocks: Blocks, settings: Settings) -> None:
+        self._post = post
+        self._blocks = blocks
+        self._settings = settings
+        self.in_outputs: list[Link] = []
+        self.problems: list[Problem] = []
+
+    def of(self, node: Node) -> str:
+        if "link" in node.attrs:
+            return self._internal(self._post.links[node.attrs["link"]])
+        written: str = node.attrs["url"]
+        return (
+            self._attachment(node)
+            if written.startswith("attachment:")
+            else escape(quote(written, safe=_SAFE))
+        )
+
+    def in_output(self, written: str, where: Location) -> str:
+        links = (
+            []
+            if written.startswith("#")
+            else resolve(written, self._post.info, where, self._settings.formats)
+        )
+        self.in_outputs += links
+        return self._internal(links[0]) if links else escape(quote(written, safe=_SAFE))
+
+    def _internal(self, link: Link) -> str:
+        if link.written.startswith("#") and link.anchor:
+            return HERE + fragment(link.anchor)
+        if link.post and (self._settings.permalink or link.asset):
+            return post_url(link.post, link.anchor)
+        return url(link.address, link.anchor)
+
+    @cached_property
+    def _attachments(self) -> dict[int, Any]:
+        document = self._post.document
+        holders = (node for node in document.tree.walk() if "attachments" in node.attrs)
+        return {document.source.at(node.start).cell: node.attrs["attachments"] for node in holders}
+
+    def _attachment(self, node: Node) -> str:
+        where = self._post.document.source.at(node.start, node.end)
+        name = node.attrs["url"].removeprefix("attachment:")
+        with suppress(
+            ValueError, LookupError, TypeError, AttributeError
+        ):  # the JSON may hold anything
+            held = self._attachments[where.cell]
+            if picture := picture_in(held.get(name) or held[unquote(name)], {}):
+                return url(
+                    self._blocks.publish(
+                        f"attachment-{digest(picture.data)[:8]}.{picture.ending}", picture.data
+                    )
+                )
+        message = f"the cell has no image attached as `{name}`"
+        if self._post.document.notebook:
+            self.problems.append(
+                where.problem("broken-link", message, "paste the image into the cell again")
+            )
+        return escape(quote(node.attrs["url"], safe=_SAFE))

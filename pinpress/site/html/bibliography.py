@@ -1,0 +1,166 @@
+"""Cites the entries of a post's BibTeX files by author and year, and lists those that it cited."""
+
+import codecs
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from html import escape, unescape
+from itertools import groupby
+from pathlib import Path
+from typing import Any
+
+from pinpress import limits
+from pinpress.documents.references import Cited
+from pinpress.documents.text import read_source
+from pinpress.model.documents import Node
+from pinpress.model.problems import Location, Problem, SiteError, did_you_mean
+from pinpress.site.html.blocks import Html
+from pinpress.site.html.urls import HERE, fragment, printable
+from pinpress.site.post_types import Post
+
+
+class Bibliography:
+    def __init__(self, root: Path, post: Post, say: Callable[..., str]) -> None:
+        self._source = post.document.source
+        self._say = say
+        self._entries: dict[str, Any] = {}
+        self._cited: dict[str, None] = {}
+        self._whole = True
+        self.problems: list[Problem] = []
+        for path in post.bibliographies:
+            try:
+                self._entries |= _read(root, path)
+            except SiteError as error:
+                self._whole = False
+                self.problems += error.problems if (root / path).exists() else [_absent(post, path)]
+
+    def cite(self, node: Node) -> str:
+        """A mark for each work stands in for its year, which may yet need a letter."""
+        cited: list[Cited] = node.attrs["cited"]
+        for key, at, *_ in (item for item in cited if item.key.lower() not in self._entries):
+            if self._whole:
+                known = (entry.key for entry in self._entries.values())
+                help = did_you_mean(key, known, r"add it; for a plain @, write \@")
+                message = f"the bibliography has no entry `{key}`"
+                self.problems.append(
+                    self._source.at(at, at + len(key) + 1).problem("broken-link", message, help)
+                )
+            return _text(node.text)
+        parts = []
+        for key, _, before, after, year_only in cited:
+            key = key.lower()
+            self._cited[key] = None
+            names, year = _text(self._authors(key)), f"\x04{escape(key)}\x04"
+            text = (
+                year
+                if year_only
+                else f"{names} {year}"
+                if node.attrs["bracketed"]
+                else f"{names} ({year})"
+            )
+            link = (
+                f'<a href="{HERE}{fragment("ref-" + self._entries[key].key)}" role="doc-biblioref">'
+            )
+            parts.append(f"{_text(before)}{link}{text}</a>{_text(after)}")
+        return f"({'; '.join(parts)})" if node.attrs["bracketed"] else parts[0]
+
+    def finished(self, html: str) -> tuple[str, list[dict[str, str]]]:
+        """The text with its years, and the list of works."""
+        keys = sorted(self._cited, key=lambda k: (self._authors(k).casefold(), self._year(k), k))
+        years: dict[str, str] = {}
+        for (_, year), group in groupby(keys, lambda key: (self._authors(key), self._year(key))):
+            alike = list(group)
+            years |= {
+                key: year + (chr(97 + n % 26) if alike[1:] else "") for n, key in enumerate(alike)
+            }
+        html = re.sub("\x04(.*?)\x04", lambda mark: _text(years[unescape(mark[1])]), html)
+        return html, [
+            {"id": f"ref-{self._entries[k].key}", "html": Html(self._listed(k, years[k]))}
+            for k in keys
+        ]
+
+    def _people(self, key: str) -> list[Any]:
+        persons = self._entries[key].persons
+        return list(persons.get("author") or persons.get("editor") or ())
+
+    def _authors(self, key: str) -> str:
+        names = [_plain(" ".join(p.prelast_names + p.last_names)) for p in self._people(key)]
+        if len(names) > 2 or "others" in names:
+            return f"{names[0]} et al."
+        return f" {self._say('and')} ".join(names) or self._field(key, "title") or key
+
+    def _year(self, key: str) -> str:
+        return self._field(key, "year") or self._field(key, "date")[:4] or "n.d."
+
+    def _field(self, key: str, *names: str) -> str:
+        fields = self._entries[key].fields
+        return _plain(next((fields[name] for name in names if fields.get(name)), ""))
+
+    def _listed(self, key: str, year: str) -> str:
+        people = [
+            _plain(" ".join(p.first_names + p.middle_names + p.prelast_names + p.last_names))
+            for p in self._people(key)
+        ]
+        within = self._field(key, "journal", "journaltitle", "booktitle")
+        title, fields = _text(self._field(key, "title")), self._entries[key].fields
+        volume, number, pages = (self._field(key, name) for name in ("volume", "number", "pages"))
+        place = " ".join(filter(None, [volume, number and f"({number})"]))
+        details = ", ".join(
+            filter(None, [within and f"<em>{_text(within)}</em>", _text(place), _text(pages)])
+        )
+        doi = re.sub(r"^https?://(dx\.)?doi\.org/|\\", "", fields.get("doi", ""))
+        address = f"https://doi.org/{doi}" if doi else fields.get("url", "").replace("\\", "")
+        sentences = [
+            _text(", ".join(people).replace(", others", " et al")),
+            _text(year),
+            title if within or not title else f"<em>{title}</em>",
+            details,
+            _text(self._field(key, "publisher", "school", "institution", "howpublished")),
+            _text(self._field(key, "note")),
+        ]
+        html = " ".join(s if s.endswith((".", "?", "!")) else s + "." for s in sentences if s)
+        return html + (
+            f' <a href="{_text(address)}">{_text(address)}</a>'
+            if re.match("https?://", address)
+            else ""
+        )
+
+
+def _absent(post: Post, path: str) -> Problem:
+    """Markdown was free to have a key of this name, so there it stops nothing."""
+    where, message = (
+        post.document.fields.at("bibliography"),
+        f"there is no file {path}, so nothing is cited",
+    )
+    help = "give its path from this file"
+    if post.document.notebook:
+        return where.problem("broken-link", message, help)
+    return where.warning("skipped-file", message, help)
+
+
+def _read(root: Path, path: str) -> dict[str, Any]:
+    from pybtex import errors
+    from pybtex.database import parse_string
+
+    text = read_source(root, path, limits.RESULT_FILE_BYTES).text
+    with errors.capture() as faults:
+        entries = parse_string(text, "bibtex").entries
+    # A repeated entry or an odd name costs little. Bad syntax loses what follows it.
+    for fault in (f for f in faults if getattr(f, "error_type", "") == "syntax error"):
+        message = f"this is not valid BibTeX: {fault.args[0]}"
+        raise Location(path, fault.lineno or 1).refuse(
+            message, "check the entry's braces and commas"
+        )
+    return {key.lower(): entry for key, entry in entries.items()}
+
+
+def _plain(latex: str) -> str:
+    import latexcodec  # noqa: F401 (it registers its codec)
+
+    with suppress(ValueError):
+        latex = codecs.decode(latex.replace(r"\%", "%").replace("%", r"\%"), "ulatex")  # type: ignore[call-overload]
+    return " ".join(re.sub(r"\\(?:text\w+|emph|url|it|bf|em)\b|[{}$]", "", latex).split())
+
+
+def _text(text: str) -> str:
+    return escape(printable(text))

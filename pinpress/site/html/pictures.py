@@ -1,0 +1,82 @@
+"""The pictures that a post's code gives: their bytes, their sizes, and a preview of the first."""
+
+import io
+import re
+from base64 import b64decode
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from pinpress.site.html.sanitising import without_scripts
+
+ENDINGS = {
+    "image/svg+xml": "svg",
+    "image/png": "png",
+    "image/jpeg": "jpg",
+    "image/gif": "gif",
+    "image/webp": "webp",
+}
+_PIXELS = {"pt": 4 / 3, "in": 96, "cm": 96 / 2.54, "mm": 96 / 25.4}
+_PREVIEW_WIDTH = 640
+
+
+class Picture(NamedTuple):
+    data: bytes
+    ending: str
+    width: int
+    height: int
+
+
+def svg_picture(svg: bytes) -> Picture:
+    tag = next(iter(re.findall(rb"<svg\b[^>]*>", svg[:5000])), b"").decode(errors="replace")
+    sides = (re.search(rf'\s{side}="(\d+\.?\d*)(\w*)"', tag) for side in ("width", "height"))
+    size = [round(float(side[1]) * _PIXELS.get(side[2], 1)) for side in sides if side]
+    box = re.search(r'viewBox="\S+ \S+ (\d+)\S* (\d+)', tag)
+    width, height = size if len(size) == 2 else map(int, box.groups()) if box else (640, 480)
+    return Picture(svg, "svg", width, height)
+
+
+def picture_in(forms: Mapping[str, Any], metadata: Mapping[str, Any]) -> Picture | None:
+    """Raises ValueError if it is damaged."""
+    kind = next((kind for kind in ENDINGS if kind in forms), None)
+    if kind is None:
+        return None
+    text = "".join(forms[kind])
+    if kind == "image/svg+xml":
+        svg = text if "<" in text else b64decode(text).decode()
+        found = svg_picture(without_scripts(svg).encode(errors="replace"))
+    else:
+        from PIL import Image
+
+        data = b64decode(text)
+        try:
+            found = Picture(data, ENDINGS[kind], *Image.open(io.BytesIO(data)).size)
+        except (OSError, Image.DecompressionBombError) as error:
+            raise ValueError(error) from None
+    # A retina image, or one that was given a size, says how large it is meant to be.
+    wanted = metadata.get(kind, metadata)
+    for side, own in (("width", found.width), ("height", found.height)):
+        if own and isinstance(wanted, dict) and re.fullmatch(r"\d+\.?\d*", str(wanted.get(side))):
+            scale = float(wanted[side]) / own
+            return found._replace(
+                width=round(found.width * scale), height=round(found.height * scale)
+            )
+    return found
+
+
+def as_png(svg: bytes) -> bytes:
+    """Empty if it can't be drawn. Sites that show a link's card don't take SVG."""
+    import resvg_py
+
+    with suppress(ValueError):
+        has_text = b"<text" in svg
+        return bytes(
+            resvg_py.svg_to_bytes(
+                svg.decode(),
+                background="white",
+                width=_PREVIEW_WIDTH,
+                dpi=96,
+                skip_system_fonts=not has_text,
+            )
+        )
+    return b""

@@ -1,0 +1,65 @@
+"""Links to a post's labelled figures, tables, equations and sections, wherever they stand."""
+
+import re
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import replace
+from html import escape
+
+from pinpress.model.documents import Node, Source
+from pinpress.model.problems import Problem, did_you_mean
+from pinpress.site.html.urls import HERE, fragment, printable
+
+_PENDING = re.compile("\x02(\\d+)\x02")
+
+
+class References:
+    def __init__(self, source: Source, say: Callable[..., str]) -> None:
+        self._source = source
+        self._say = say
+        self._labels: dict[str, tuple[str, str]] = {}
+        self._links: list[tuple[str, str, Node]] = []
+        self._counts = Counter[str]()
+        self.problems: list[Problem] = []
+
+    def number(self, kind: str, label: str = "") -> int:
+        """That of the next figure or table."""
+        self._counts[kind] += 1
+        self.define(label, kind, str(self._counts[kind]))
+        return self._counts[kind]
+
+    def define(self, label: str, kind: str, number: str) -> None:
+        self._labels.setdefault(label, (kind, number))
+
+    def link(self, label: str, style: str, node: Node) -> str:
+        """A mark that `resolved` replaces, since the label may be still to come."""
+        self._links.append((label, style, node))
+        return f"\x02{len(self._links) - 1}\x02"
+
+    def resolved(self, html: str) -> str:
+        return (
+            _PENDING.sub(lambda mark: self._html(*self._links[int(mark[1])]), html)
+            if self._links
+            else html
+        )
+
+    def _html(self, label: str, style: str, node: Node) -> str:
+        known = [name for name in self._labels if name]
+        if label not in self._labels:
+            where = self._source.at(node.start, node.end)
+            help = did_you_mean(label, known, "label a figure, table, equation or heading with it")
+            problem = where.problem("broken-link", f"nothing has the label `{label}`", help)
+            # Markdown with no labels at all may only be speaking of them.
+            labelled = any(kind != "section" for kind, _ in map(self._labels.__getitem__, known))
+            if self._source.path.endswith(".md") and not (
+                labelled or any(k.startswith("sec-") for k in known)
+            ):
+                problem = replace(problem, code="unsupported", warning=True)
+            self.problems.append(problem)
+            return escape(printable(label if node.kind == "math" else node.text))
+        kind, text = self._labels[label]
+        if style == "eqref":
+            text = f"({text})"
+        elif style == "named" and kind != "section":
+            text = self._say(kind, number=text).replace(" ", "\xa0")
+        return f'<a href="{HERE}{fragment(label)}">{escape(text)}</a>'
