@@ -57,6 +57,35 @@ class Page(HTMLParser):
         return after.partition('<section class="receipts"')[0].partition('<nav class="neigh')[0]
 
 
+def notebook(*cells, language="python"):
+    """A cell is code, `md:` and its text, or a pair of code and its saved outputs."""
+
+    def cell(given):
+        if isinstance(given, dict):
+            return {"metadata": {}} | given
+        text, outputs = given if isinstance(given, tuple) else (given, [])
+        lines = textwrap.dedent(text.removeprefix("md:")).strip("\n").splitlines(keepends=True)
+        if text.startswith("md:"):
+            return {"cell_type": "markdown", "metadata": {}, "source": lines}
+        saved = [
+            {"output_type": "stream", "name": "stdout", "text": output}
+            if isinstance(output, str)
+            else {"output_type": "display_data", "data": output, "metadata": {}}
+            for output in outputs
+        ]
+        return {
+            "cell_type": "code",
+            "metadata": {},
+            "source": lines,
+            "outputs": saved,
+            "execution_count": None,
+        }
+
+    kernel = {"name": language, "display_name": language, "language": language}
+    whole = {"cells": list(map(cell, cells)), "metadata": {"kernelspec": kernel}}
+    return json.dumps(whole | {"nbformat": 4, "nbformat_minor": 4}, indent=1).encode()
+
+
 class Site:
     def __init__(self, root, capsys=None):
         self.root = root
@@ -81,6 +110,21 @@ class Site:
         scripts = "[s.py]" if script is not None else "[]"
         head = f"---\nscripts: {scripts}\n{front}\n---\n"
         return self.write({"posts/a.md": (head + textwrap.dedent(prose).lstrip("\n")).encode()})
+
+    def notebook(self, *cells, path="posts/a.ipynb", **options):
+        if path.startswith("posts/") and not (self.root / "site.toml").exists():
+            self.write(
+                {"site.toml": 'formats = ["md", "ipynb", "qmd", "py"]\nurl = "https://a.test/"\n'}
+            )
+        return self.write({path: notebook(*cells, **options)})
+
+    def published(self, path="posts/a/index.html"):
+        self.pin().build()
+        return self.page(path)
+
+    def warnings(self, *posts):
+        """But for the one that every site without a `url` has."""
+        return [(w.code, w.message) for w in self.check(*posts).warnings if w.code != "no-url"]
 
     def read(self, path):
         return (self.root / path).read_text("utf-8")
@@ -169,6 +213,13 @@ def _not_in_github_actions(monkeypatch):
 @pytest.fixture
 def site(tmp_path, capsys):
     return Site(tmp_path / "site", capsys)
+
+
+@pytest.fixture
+def project(site):
+    """A folder that is no site."""
+    (site.root / "posts").rmdir()
+    return site
 
 
 @pytest.fixture

@@ -130,5 +130,7 @@ def _parser() -> argparse.ArgumentParser:
     serve = add("serve", "preview on localhost, rebuilt on save", running)
     serve.add_argument("--port", type=int, default=8000, help="default: 8000; 0 takes any free one")
     add("init", "start a site").add_argument("folder", metavar="DIR")
-    add("new", "start a post").add_argument("title", nargs="+", metavar="TITLE")
+    new = add("new", "start a post")
+    new.add_argument("title", nargs="+", metavar="TITLE")
+    new.add_argument("--notebook", action="store_true", help="as a Jupyter notebook")
     return parser

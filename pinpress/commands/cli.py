@@ -3,6 +3,7 @@
 import argparse
 import atexit
 import gc
+import json
 import os
 import sys
 import time
@@ -19,6 +20,7 @@ from pinpress.model.problems import SiteError, UsageError, errors
 from pinpress.report import command
 from pinpress.run.runner import Runner
 from pinpress.site.building import run_site
+from pinpress.site.settings_file import read_settings
 from pinpress.site.workspace import is_site, site_root
 from pinpress.targets import Targets, project_root
 
@@ -119,7 +121,9 @@ def _start(options: argparse.Namespace, console: Console) -> None:
 
     if options.command == "new":
         root = site_root(options.site)
-        path = new_post(root, " ".join(options.title))
+        path = new_post(root, " ".join(options.title), notebook=options.notebook)
+        if options.notebook and "ipynb" not in (formats := read_settings(root).formats):
+            console.say(f"put this line in site.toml: formats = {json.dumps([*formats, 'ipynb'])}")
         console.say(
             f"created {path}\n`{command(root)} serve` shows it;"
             " take out `draft: true` to publish it"

@@ -38,22 +38,27 @@ def init_site(root: Path) -> tuple[list[str], list[str]]:
     return created, kept
 
 
-def new_post(root: Path, title: str) -> str:
+def new_post(root: Path, title: str, *, notebook: bool = False) -> str:
     name = re.sub(r"[\W_]+", "-", re.sub("['’]", "", normalize("NFC", title).lower())).strip("-")[
         :60
     ]
     if not name:
         raise UsageError("the title needs a letter or a digit")
-    path = f"posts/{name}.md"
+    path = f"posts/{name}.{'ipynb' if notebook else 'md'}"
     quoted = json.dumps(" ".join(title.split()), ensure_ascii=False)
-    _create(
-        root,
-        path,
-        f"---\ntitle: {quoted}\ndate: {date.today()}\ndraft: true\n---\n\n".encode(
-            errors="replace"
-        ),
-    )
+    front = f"---\ntitle: {quoted}\ndate: {date.today()}\ndraft: true\n---"
+    _create(root, path, (_notebook(front) if notebook else front + "\n\n").encode(errors="replace"))
     return path
+
+
+def _notebook(front: str) -> str:
+    cells = [
+        {"cell_type": "raw", "metadata": {}, "source": front.splitlines(keepends=True)},
+        {"cell_type": "code", "execution_count": None, "metadata": {}, "outputs": [], "source": []},
+    ]
+    kernel = {"display_name": "Python 3", "language": "python", "name": "python3"}
+    whole = {"cells": cells, "metadata": {"kernelspec": kernel}, "nbformat": 4, "nbformat_minor": 4}
+    return json.dumps(whole, indent=1, ensure_ascii=False) + "\n"
 
 
 def _create(root: Path, path: str, data: bytes) -> None:

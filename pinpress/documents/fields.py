@@ -24,6 +24,7 @@ class Fields:
         blocks = [defaults, block] if defaults else [block]
         self.values = {key.lower(): value for b in blocks for key, value in b.written.items()}
         self.extra = merged(defaults.typed, block.typed) if defaults else block.typed
+        self.repeated = block.repeated
         self.own_keys = {key.lower() for key in block.written}
         self.problems: list[Problem] = []
 

@@ -8,7 +8,7 @@ from datetime import date
 from typing import Any, NamedTuple
 
 from pinpress import limits
-from pinpress.documents.keys import parse_toml, too_deep
+from pinpress.documents.keys import FRONT_KEYS, parse_toml, too_deep
 from pinpress.model.documents import Source
 
 _FENCE = re.compile(r"\s*?^(---|\+\+\+)[ \t]*\n", re.M)
@@ -16,6 +16,7 @@ _KEY_LINE = re.compile(r"""\s*["']?[\w-]+["']?[ \t]*[:=]""")
 _BARE = re.compile(r"\s*((?:[\w-]+:.*(?:\n|\Z)(?:[ \t]+\S.*(?:\n|\Z))*)+)(?=[ \t]*(?:\n|\Z))")
 
 
+_OURS = (*FRONT_KEYS, "run", "permalink", "slug", "published", "status")
 _PROSE_KEYS = ("title", "summary", "description", "series")
 
 
@@ -27,6 +28,7 @@ class Block(NamedTuple):
     start: int
     end: int
     body: int
+    repeated: tuple[str, ...] = ()
 
 
 def read_block(source: Source) -> Block:
@@ -52,8 +54,8 @@ def read_block(source: Source) -> Block:
                 return Block(
                     {k: _as_text(v) for k, v in typed.items()}, typed, start, end, close.end()
                 )
-            if values := parse_yaml(source, start, end):
-                return Block(*values, start, end, close.end())
+            if block := parse_yaml(source, start, end):
+                return block._replace(body=close.end())
     elif opening := re.match(r'\s*(?=\{\s*"[\w-]+"\s*:)', text):
         with suppress(ValueError, RecursionError):  # then it is the post's first paragraph
             typed, end = json.JSONDecoder().raw_decode(text, opening.end())
@@ -77,9 +79,7 @@ def _as_text(value: object) -> object:
     return value.isoformat() if isinstance(value, date) else str(value)
 
 
-def parse_yaml(
-    source: Source, start: int, end: int
-) -> tuple[dict[str, Any], dict[str, Any]] | None:
+def parse_yaml(source: Source, start: int, end: int) -> Block | None:
     """None if the text between two rules is no mapping, and so is part of the post."""
     import yaml
 
@@ -100,7 +100,7 @@ def parse_yaml(
                 )
         root = yaml.compose(text, loader)
         if root is None:
-            return {}, {}
+            return Block({}, {}, start, end, end)
         if not isinstance(root, yaml.MappingNode):
             if _KEY_LINE.match(text):
                 raise source.at(start).refuse(
@@ -132,9 +132,12 @@ def parse_yaml(
 
     texts: dict[str, Any] = {}
     typed: dict[str, Any] = {}
+    repeated = []
     for key_node, node in root.value:
         key = str(written(key_node))
-        if key.lower() in map(str.lower, texts):
+        if key in texts and key.lower() not in _OURS:
+            repeated.append(key)  # other generators take the last
+        elif key.lower() in map(str.lower, texts):
             first = source.at(start)
             raise first._replace(line=first.line + key_node.start_mark.line).refuse(
                 f"`{key}` is set twice", "keep one of the two"
@@ -151,4 +154,4 @@ def parse_yaml(
             typed[key] = yaml.constructor.SafeConstructor().construct_document(node)
         except (yaml.YAMLError, ValueError, LookupError, AttributeError):
             typed[key] = texts[key]  # such as a day that no month has: still good as text
-    return texts, typed
+    return Block(texts, typed, start, end, end, tuple(repeated))

@@ -8,6 +8,10 @@ from pinpress import limits
 from pinpress.model.documents import Source
 from pinpress.model.problems import Location
 
+FRONT_KEYS = (
+    *("title", "date", "author", "summary", "tags", "series", "part", "draft"),
+    *("scripts", "given", "numbers", "volatile"),
+)
 # Other generators' keys, and plain words, that happen to be a letter away from one of ours.
 _NO_TYPOS = {
     "data",

@@ -39,6 +39,11 @@ def survey(parsed: Parsed, mode: Mode, scripts: str, defaults: Block | None) -> 
     prose = passages([title, summary, parsed.tree])
     files = [(c.script, c.where) for c in found.calls if not (c.script == "post" and found.cells)]
     for script in fields.items("scripts") if scripts else ():
+        if script.endswith(".js"):
+            found.unsupported.note(
+                "JavaScript under `scripts`", fields.offset("scripts"), "is not loaded"
+            )
+            continue
         try:
             files.append(
                 (script_label(script, scripts, fields.at("scripts")), fields.at("scripts"))
@@ -97,7 +102,11 @@ class _Survey:
         self._captions = self.source.path.endswith(".qmd")
         # Most documents have none of these, and looking for them node by node takes time.
         self._extended = (
-            bool(re.search(r"[{@]|:::|\n(?:Table)?: |\$\$|\^\[", self.source.text))
+            bool(
+                re.search(
+                    r"[{@]|:::|> ?(?:twitter|youtube):|\n(?:Table)?: |\$\$|\^\[", self.source.text
+                )
+            )
             or self._captions
         )
 

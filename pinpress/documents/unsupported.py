@@ -8,7 +8,8 @@ from pinpress.model.problems import Problem
 
 # Each stays in the page as it was typed.
 _IN_TEXT = {
-    "a Liquid tag": r"\{%.*?%\}|\{\{-? *(?:site|page|post)\.",
+    "a Liquid tag": r"\{%.*?%\}|\{\{-? *(?:(?:site|page|post)\.|['\"])",
+    "an embed of fastpages": r"^(?:twitter|youtube): https?:",
     "a shortcode": r"\{\{[<%]",
     "a list of attributes": r"\{:[ .#\w]|\]\{[.#]\w|\]\{\w+=",
     "a MyST role": r"\{(?:cite|ref|doc|numref|term|eq)(?::\w+)?\}$",
@@ -27,6 +28,9 @@ _KEYS = (
     "include-before-body",
     "include-after-body",
     "redirect_to",
+    "comments",
+    "hide",
+    "unlisted",
 )
 
 
@@ -58,7 +62,10 @@ class Unsupported:
             if not any(n.kind == "fence" and n.start < found.start() < n.end for n in tree.walk()):
                 self.note("a merge conflict", found.start(), "both of its sides are shown")
         for key in fields.values.keys() & _KEYS:
-            self.note(f"the key `{key}`", fields.offset(key))
+            if fields.switch(key) is not False:
+                self.note(f"the key `{key}`", fields.offset(key))
+        for key in fields.repeated:
+            self.note(f"a second `{key}`", fields.offset(key), "only the last counts")
         written = fields.extra.get("format")
         for name in written if isinstance(written, dict) else [written]:
             if str(name).endswith(("revealjs", "beamer", "pptx", "pdf", "docx", "dashboard")):

@@ -52,7 +52,7 @@ def entries(grid: Grid) -> Iterator[Entry]:
             )
             own_label = column in (naming or ()) and column not in textual
             for position, number in enumerate(numbers):
-                key = f"{header or 'the value'} of {name}" if name else header or "the value"
+                key = " of ".join(filter(None, (header, name.rstrip(":")))) or "the value"
                 yield Entry(
                     at,
                     column,

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from decimal import Decimal
 from pathlib import PurePosixPath
 from typing import Any, Literal, NamedTuple
 
@@ -110,24 +111,30 @@ class Table(NamedTuple):
 def _plain(value: Any) -> str:
     if isinstance(value, tuple):
         return " ".join(map(_plain, value))
+    if type(value) is int:
+        return str(Decimal(value))  # `str` refuses one of thousands of digits
     return "" if value is None else " ".join(str(value).split())
 
 
 def _column(cells: tuple[Any, ...], digits: int | None) -> list[str]:
+    floats = [cell for cell in cells if isinstance(cell, float) and cell == cell]
     style = f"z.{digits}f"
     if digits is None:  # as few decimals as show every value, up to six
-        floats = [cell for cell in cells if isinstance(cell, float) and cell == cell]
         exact = (n for n in range(6) if all(round(cell, n) == cell for cell in floats))
         tiny = any(0 < abs(cell) < 1e-4 for cell in floats)
         style = "z.6g" if tiny else f"z.{next(exact, 6)}f"
+    elif any(cell != cell for cell in cells) and all(cell.is_integer() for cell in floats):
+        style = "z.0f"  # counts, which a missing one has turned into floats
     # Without the nudge, noise would decide whether 0.7675 shows as 0.767 or as 0.768.
     nudge = 1 + 1e-13 * ((digits or 0) < 9)
-    return [
-        format(cell * nudge if abs(cell) < 1e3 else cell, style)
-        if isinstance(cell, float)
-        else _plain(cell)
-        for cell in cells
-    ]
+
+    def shown(cell: float) -> str:
+        text = format(cell * nudge if abs(cell) < 1e3 else cell, style)
+        # Far below its last digit a value is no zero, unless it is only noise.
+        hidden = digits and 1e-15 < abs(cell) < 10.0 ** -(digits + 1)
+        return format(cell, ".2g" if abs(cell) < 1e-4 else ".1e") if hidden else text
+
+    return [shown(cell) if isinstance(cell, float) else _plain(cell) for cell in cells]
 
 
 class Record(NamedTuple):

@@ -16,6 +16,7 @@ from pinpress.site.post_types import Link, PostInfo
 _EXTERNAL = re.compile(r"[A-Za-z][A-Za-z0-9+.-]+:|//")
 PLACEHOLDERS = ("year", "month", "day", "slug", "name", "categories")
 _SITE_VARIABLE = re.compile(r"^(?:\{\{ *site\.(?:base)?url *\}\})+/?")
+_BARE_HOST = re.compile(r"www\.[\w-]+\.[a-z]{2,}")
 _PELICAN = re.compile(r"^[{|](?:filename|static|attach)[}|]")
 
 
@@ -69,13 +70,17 @@ def permalink(
     return re.sub(r"\{(\w+)\}", lambda found: values[found[1]], pattern)
 
 
+def external(written: str) -> str:
+    return "https://" + written if _BARE_HOST.match(written) else written
+
+
 def resolve(written: str, post: PostInfo, where: Location, formats: Collection[str]) -> list[Link]:
     """What an internal link needs; nothing for one to another host.
 
     A relative link is read from the Markdown file, as an editor or GitHub reads it. One that ends
     in a folder or a page is read from the published address instead, as a browser would.
     """
-    if _EXTERNAL.match(written):
+    if _EXTERNAL.match(written) or _BARE_HOST.match(written):
         return []
     target, _, anchor = _SITE_VARIABLE.sub("/", written).partition("#")
     target, anchor = unquote(target.partition("?")[0]).replace("\\", "/"), unquote(anchor)

@@ -15,7 +15,7 @@ def read_defaults(root: Path, files: Sequence[str]) -> Block | None:
     typed: dict[str, Any] = {}
     for file in files:
         source = read_source(root, file)
-        own, values = parse_yaml(source, 0, len(source.text)) or ({}, {})
+        own, values = (parse_yaml(source, 0, len(source.text)) or ({}, {}))[:2]
         if listed := own.get("bibliography"):  # its paths are from its own folder
             names = [listed] if isinstance(listed, str) else listed
             own["bibliography"] = [

@@ -10,7 +10,7 @@ from typing import Any
 from pinpress.checker.result_files import saved_run
 from pinpress.documents.fields import NO, SYNONYMS, YES, Fields
 from pinpress.documents.front_matter import Block
-from pinpress.documents.keys import near_miss
+from pinpress.documents.keys import FRONT_KEYS, near_miss
 from pinpress.documents.reading import read_document
 from pinpress.model.documents import Document, Mode, Node
 from pinpress.model.runs import Run
@@ -24,10 +24,6 @@ from pinpress.site.settings import Settings
 _WORDS_A_MINUTE = 220
 _CHARACTERS_A_MINUTE = 400
 _UNSPACED = re.compile("[\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]")
-_KEYS = (
-    *("title", "date", "author", "summary", "tags", "series", "part", "draft"),
-    *("scripts", "given", "numbers", "volatile"),
-)
 
 
 def read_post(path: str, data: bytes, settings: Settings, defaults: Block | None = None) -> Post:
@@ -136,8 +132,8 @@ def _minutes(text: str) -> int:
 
 
 def _extra(fields: Fields) -> dict[str, Any]:
-    extra = {key: value for key, value in fields.extra.items() if key.lower() not in _KEYS}
-    absent = [key for key in _KEYS if key not in fields.values]
+    extra = {key: value for key, value in fields.extra.items() if key.lower() not in FRONT_KEYS}
+    absent = [key for key in FRONT_KEYS if key not in fields.values]
     for key in extra:
         if key.lower() not in (*SYNONYMS.values(), "tag") and (
             meant := near_miss(key.lower(), absent)

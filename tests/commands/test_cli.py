@@ -58,6 +58,7 @@ def test_json_is_one_object_with_every_problem(site, command):
     assert report["problems"][1] == {
         "code": "drift",
         "file": "posts/a.md",
+        "cell": None,
         "line": 5,
         "column": 2,
         "message": message,
@@ -67,6 +68,8 @@ def test_json_is_one_object_with_every_problem(site, command):
         "line": 5,
         "column": 2,
         "text": "0.5",
+        "cell": None,
+        "source_cell": None,
         "account": "bound",
         "source": "s.x",
     }

@@ -8,6 +8,8 @@ from contextlib import closing
 
 import pytest
 
+from tests.run.inputs import UNSEEN_ONCE
+
 CHILD = "import subprocess, sys\nsubprocess.run([sys.executable, '-c', %r])"
 
 
@@ -197,9 +199,47 @@ def test_a_build_with_nothing_to_run_imports_no_numpy(site):
     assert done.stdout == "True False\n"
 
 
-def test_a_file_that_a_script_only_saves_is_no_input(site):
-    save = "import matplotlib.pyplot as plt\nplt.plot([%d])\nplt.savefig('plot.png')"
-    site.write({"code/t.py": save % 1, "posts/b.md": "---\nscripts: t.py\n---\n"})
-    site.post("x", save % 2).pin()
-    (site.root / "plot.png").unlink()
-    assert site.build().ran == ()
+def test_a_result_stands_only_while_what_it_wrote_is_as_it_left_it(site):
+    save = (
+        "import matplotlib.pyplot as plt\nplt.plot([1, 2], color=%r)\nplt.savefig('posts/plot.png')"
+    )
+    site.post("![x](plot.png)", save % "red").pin().build()
+    red = site.files()["posts/plot.png"]
+    assert site.ran() == []
+    site.write({"code/s.py": save % "blue"}).build()
+    site.write({"code/s.py": save % "red"}).build()
+    assert site.files()["posts/plot.png"] == red
+    (site.root / "posts/plot.png").unlink()
+    assert [ran.reason for ran in site.build().ran] == ["posts/plot.png, which it writes, changed"]
+
+
+@pytest.mark.parametrize("name", UNSEEN_ONCE)
+def test_these_are_seen_too(site, name):
+    script, prepare = UNSEEN_ONCE[name]
+    prepare(site, 1)
+    site.post("x", script).pin().check()
+    assert site.ran() == []
+    prepare(site, 2)
+    assert site.codes() == ["output-changed"]
+
+
+def test_a_package_that_was_reinstalled_at_the_same_version_counts(site, tmp_path, monkeypatch):
+    def install(value):
+        record = f"thing.py,sha256={value},5\n"
+        info = {"METADATA": "Name: thing\nVersion: 1.0\n", "RECORD": record}
+        site.write({f"../lib/thing-1.0.dist-info/{name}": text for name, text in info.items()})
+
+    install(1)
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path / "lib"))
+    monkeypatch.syspath_prepend(tmp_path / "lib")
+    site.post("x", "def never():\n    import thing").pin()
+    assert site.ran() == []
+    install(2)
+    assert [ran.reason for ran in site.check().ran] == ["the package thing changed"]
+
+
+@pytest.mark.parametrize("script", ["import pandas as pd\npd.Series(['a'])", "import polars"])
+def test_a_new_run_of_ci_is_no_change(site, script, monkeypatch):
+    site.post("x", script).pin()
+    monkeypatch.setenv("GITHUB_RUN_ID", "2")
+    assert site.ran() == []

@@ -157,6 +157,8 @@ def _as_in_jupyter() -> None:
     """A fork has these loaded already, with the settings of a terminal."""
     os.environ["MPLBACKEND"] = _INLINE
     if matplotlib := sys.modules.get("matplotlib"):
-        matplotlib.use(_INLINE)
+        matplotlib.rcParams["backend"] = _INLINE  # it joins IPython only if it finds itself here
+    if pyplot := sys.modules.get("matplotlib.pyplot"):
+        pyplot.switch_backend(_INLINE)
     if pandas := sys.modules.get("pandas"):
         widen_frames(pandas)

@@ -9,7 +9,7 @@ from urllib.parse import quote, unquote
 from pinpress.files import digest
 from pinpress.model.documents import Node
 from pinpress.model.problems import Location, Problem
-from pinpress.site.addresses import resolve
+from pinpress.site.addresses import external, resolve
 from pinpress.site.html.blocks import Blocks
 from pinpress.site.html.pictures import picture_in
 from pinpress.site.html.urls import HERE, fragment, post_url, url
@@ -34,7 +34,7 @@ class Addresses:
         return (
             self._attachment(node)
             if written.startswith("attachment:")
-            else escape(quote(written, safe=_SAFE))
+            else escape(quote(external(written), safe=_SAFE))
         )
 
     def in_output(self, written: str, where: Location) -> str:
@@ -44,7 +44,7 @@ class Addresses:
             else resolve(written, self._post.info, where, self._settings.formats)
         )
         self.in_outputs += links
-        return self._internal(links[0]) if links else escape(quote(written, safe=_SAFE))
+        return self._internal(links[0]) if links else escape(quote(external(written), safe=_SAFE))
 
     def _internal(self, link: Link) -> str:
         if link.written.startswith("#") and link.anchor:
