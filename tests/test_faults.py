@@ -21,6 +21,12 @@ def running_in(folder):
     return found
 
 
+def holds_the_site(process):
+    with suppress(psutil.Error):
+        return any(file.path.endswith("lock") for file in psutil.Process(process.pid).open_files())
+    return False
+
+
 @pytest.mark.parametrize("batch", range(4))
 def test_a_hundred_kills_at_random_moments(site, batch, wait_until):
     def version(n):
@@ -40,21 +46,27 @@ def test_a_hundred_kills_at_random_moments(site, batch, wait_until):
             took[command] = time.monotonic() - start
         states.append((site.files(), site.read("posts/a.md"), site.read("posts/a.pins")))
     assert states[0] != states[1]
-    rng = random.Random(batch)
+    rng, hits = random.Random(batch), 0
     for kill in range(25):
         version(kill % 2)
         victim = rng.choice(["fix", "pin", "build", "build"])
         for command in ("fix", "pin", "build"):
             if command == victim:
                 with site.start(command, "--fresh") as process:
-                    time.sleep(took[command] * rng.uniform(0.3, 1.4))
+                    # From when it holds the site, since a kill during start-up proves nothing.
+                    while process.poll() is None and not holds_the_site(process):
+                        time.sleep(0.002)
+                    time.sleep(took[command] * rng.uniform(0, 0.6))
+                    live = holds_the_site(process)
                     process.kill()
+                hits += live and process.returncode == -signal.SIGKILL
                 wait_until(lambda: not running_in(site.root))
                 site.check()  # any command mends what a kill left
                 now = site.files(), site.read("posts/a.md"), site.read("posts/a.pins")
                 assert all(part in whole for part, *whole in zip(now, *states, strict=True))
             assert site.cli(command).status == 0
         assert site.files() == states[kill % 2][0]
+    assert hits >= 10
 
 
 @pytest.mark.parametrize("fresh", [[], ["--fresh"]])

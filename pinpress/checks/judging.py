@@ -13,6 +13,7 @@ from pinpress.checks.exemptions import Exemption
 from pinpress.checks.mentions import Mention
 from pinpress.checks.scoring import Match, Scorer, label_fit, significant_digits
 from pinpress.facts.index import Facts
+from pinpress.facts.words import words
 from pinpress.model.documents import Document
 from pinpress.model.facts import Fact, Reading
 from pinpress.numbers.agreement import agrees
@@ -214,26 +215,28 @@ class Judge:
         """The variable behind a printed number has more digits, and a firm name outlasts a
         position."""
         best = close[0]
-        behind = [
-            m
-            for m in matches
-            if m.fact.kind == "variable"
-            and m.fact.firm
-            and best.fact.kind == "printed"
-            and m.fact.origin.script == best.fact.origin.script
-            and same_quantity(m, best, mention)
-            and (
-                m.fact.words & (best.fact.words | best.fact.context)
-                or m.value != mention.number.value
-            )
+        same = [
+            m for m in matches if same_quantity(m, best, mention) and _is_related(m.fact, best.fact)
         ]
-        if not best.fact.firm:
-            behind = [
+        if best.fact.firm:
+            behind = (
                 m
-                for m in matches
-                if m.fact.firm and m.labelled >= best.labelled and same_quantity(m, best, mention)
-            ]
-        twins = close + [m for m in behind[:1] if not any(m is other for other in close)]
+                for m in same
+                if (m.fact.kind, best.fact.kind) == ("variable", "printed")
+                and m.fact.origin.script == best.fact.origin.script
+            )
+        else:
+            behind = (m for m in same if m.labelled >= best.labelled)
+        twins = [
+            m
+            for m in close
+            if m is best or m.fact.kind != "variable" or _is_related(m.fact, best.fact)
+        ]
+        twins += [
+            m
+            for m in islice((m for m in behind if m.fact.firm), 1)
+            if not any(m is t for t in twins)
+        ]
         return tuple([m for m in twins if m.fact.firm] or [best])[:6]
 
     def _cut(self, mention: Mention) -> Match | None:
@@ -365,6 +368,14 @@ class Judge:
             if equal.matches and not reluctant
             else Judgement("none")
         )
+
+
+def _is_related(fact: Fact, best: Fact) -> bool:
+    """By more than its digits: it has a label in common, or the other's code names its variable."""
+    name = words(fact.origin.name) if fact.kind == "variable" else fact.context
+    return bool(
+        fact.words & best.words or name & (best.words | best.context) or not (name or fact.words)
+    )
 
 
 def _says_something_else(match: Match, mention: Mention) -> bool:

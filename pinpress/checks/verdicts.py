@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 
+from pinpress.checks.bounds import bound_of
 from pinpress.checks.claims import Claims
 from pinpress.checks.findings import Findings
 from pinpress.checks.mentions import Mention, Offer, in_full
@@ -118,7 +119,7 @@ def _first_offer(
 def _steps_away(offers: Mapping[Mention, Offer]) -> dict[Mention, Offer]:
     checked = defaultdict(list)
     for mention, offer in offers.items():
-        if offer.account in ("bound", "traced"):
+        if offer.account in ("bound", "traced") and not bound_of(mention.sentence):
             exact = offer.value is not None and agrees(offer.value, mention.number)
             checked[id(mention.passage)].append(
                 (mention, offer.value if exact and offer.value else mention.number.value)

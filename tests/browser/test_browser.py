@@ -1,22 +1,17 @@
 """The built pages in Chromium, axe-core and the Nu HTML validator. `.ci/run` installs all three."""
 
-import os
+import io
 import shutil
 import subprocess
-import threading
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from importlib.util import find_spec
-from pathlib import Path
 
 import pytest
+from PIL import Image
 
-import pinpress
+from tests.browser.conftest import EVERYTHING, HERE, need
 
-HERE = Path(__file__).parent
 AXE = HERE / "node_modules/axe-core/axe.min.js"
 VALIDATOR = HERE / "node_modules/vnu-jar/build/dist/vnu.jar"
-EVERYTHING = "theme/posts/everything/index.html"
 PAGES = [
     *("blog/index.html", "blog/archive/index.html", "blog/tags/index.html", "blog/404.html"),
     *("blog/tags/evaluation/index.html", "blog/about/index.html", "blog/contact/index.html"),
@@ -26,40 +21,11 @@ PAGES = [
         "blog/posts/leash-and-wall/index.html",
     ),
     "blog/posts/features-and-overfitting/index.html",
+    "blog/posts/one-split/index.html",
+    *("theme/posts/cells/index.html", "theme/posts/cells/cells.qmd.html"),
     "blog/posts/how-this-blog-checks-its-numbers/index.html",
     *("theme/index.html", "theme/archive/index.html", "theme/tags/index.html", EVERYTHING),
 ]
-
-
-def need(thing, what):
-    """Skips for want of a tool, except where CI has promised to provide it."""
-    if not thing:
-        (pytest.fail if os.environ.get("PINPRESS_ALL_TESTS") else pytest.skip)(f"needs {what}")
-    return thing
-
-
-@pytest.fixture(scope="module")
-def sites(built_blog, tmp_path_factory):
-    """The blog, and the bare theme with a post that uses all of it, each in a subfolder."""
-    source, served = tmp_path_factory.mktemp("theme"), tmp_path_factory.mktemp("served")
-    (source / "posts").mkdir()
-    shutil.copy(HERE / "everything.md", source / "posts")
-    assert pinpress.main(["pin"], site=source) == pinpress.main([], site=source) == 0
-    shutil.copytree(source / "public", served / "theme")
-    shutil.copytree(built_blog.root / "public", served / "blog")
-    return served
-
-
-@pytest.fixture(scope="module")
-def origin(sites):
-    class Quiet(SimpleHTTPRequestHandler):
-        def log_message(self, *_):
-            pass
-
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Quiet, directory=sites)) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}/"
-        server.shutdown()
 
 
 @pytest.fixture(scope="module")
@@ -142,7 +108,7 @@ def test_receipts_and_answers_open_by_keyboard(page, origin):
     page.goto(origin + EVERYTHING)
     assert receipt(page) == "none"
     tab_to(".checked")
-    assert "0.41621" in receipt(page) and "post.loss" in receipt(page)
+    assert "0.41621" in receipt(page) and "everything.py as loss" in receipt(page)
     assert sideways(page) == 0
     for summary, text in [
         (".answer summary", "The hidden answer."),
@@ -154,10 +120,42 @@ def test_receipts_and_answers_open_by_keyboard(page, origin):
         assert page.get_by_text(text).is_visible()
 
 
-def test_a_receipt_opens_on_a_tap(page, origin):
+@pytest.mark.parametrize("way", ["click", "tap", "Enter", "row"])
+def test_a_number_leads_to_its_line_which_is_marked(page, origin, way):
     page.goto(origin + EVERYTHING)
-    page.locator(".checked").first.tap()
-    assert "0.41621" in receipt(page)
+    unfold(page)
+    link = page.locator(".receipts td a" if way == "row" else ".checked").first
+    {"tap": link.tap, "Enter": lambda: link.press("Enter")}.get(way, link.click)()
+    page.wait_for_url("**/everything.py.html#*")
+    line = page.locator(":target")
+    assert line.inner_text() == "loss = 0.41621"
+    assert line.evaluate("line => getComputedStyle(line).outlineStyle") == "solid"
+
+
+@pytest.mark.parametrize("width", [500, 1400])
+def test_a_receipt_stays_while_the_pointer_moves_onto_it(page, origin, width):
+    page.set_viewport_size({"width": width, "height": 900})
+    page.goto(origin + EVERYTHING)
+    number = page.locator(".checked").first
+    number.hover()
+    box = number.bounding_box()
+    y = box["y"] + (box["height"] + 25 if width == 500 else -25)
+    page.mouse.move(box["x"] + box["width"] / 2, y, steps=12)
+    assert number.evaluate("number => number.matches(':hover')")
+
+
+def test_only_what_is_too_wide_shows_that_it_scrolls(page, origin):
+    def shaded(box):
+        image = Image.open(io.BytesIO(box.screenshot())).convert("L")
+        return image.getpixel((image.width - 3, 5)) < image.getpixel((image.width - 30, 5)) - 20
+
+    page.goto(origin + EVERYTHING)
+    tables = page.locator(".prose .scroll")
+    assert [shaded(box) for box in (tables.first, page.locator(".formula").first, tables.last)] == [
+        True,
+        True,
+        False,
+    ]
 
 
 def test_math_uses_the_sites_font_from_disk_too(page, sites):
@@ -183,6 +181,8 @@ def test_print_drops_the_navigation_and_the_dark_colours(page, origin):
     page.emulate_media(media="print", color_scheme="dark")
     page.goto(origin + EVERYTHING)
     assert not page.locator(".neighbours").is_visible()
+    page.locator(".checked").first.press("Shift")
+    assert receipt(page) == "none"
     assert page.evaluate("getComputedStyle(document.body).color") == "rgb(34, 37, 42)"
 
 
@@ -192,6 +192,37 @@ def test_serve_reloads_the_page_and_shows_problems(page, site, serve):
     page.locator("#pinpress-problems").wait_for()
     assert "1 + 1 is 2, not 3" in page.inner_text("#pinpress-problems")
     assert "Second words" in page.inner_text(".prose")
+
+
+def test_a_save_keeps_the_same_text_in_view_and_the_overlay_folded(page, site, serve):
+    Image.new("RGB", (600, 500)).save(site.root / "posts/photo.png")
+    parts = "".join(f"Part {n}.\n\n![a](photo.png)\n\n$$\\sum_i^n x$$\n\n" for n in range(10))
+    prose = f'{{{{ output("s.py") }}}}\n\n{parts}'
+    page.set_viewport_size({"width": 640, "height": 700})
+    page.goto(serve(site.post(prose, "print('a\\n' * 30)").pin()) + "posts/a/")
+    text = page.get_by_text("Part 7.")
+    text.evaluate("p => scrollBy(0, p.getBoundingClientRect().top - 120)")
+
+    def save(words, script):
+        site.post(f"{words}\n\n{prose}", script)
+        page.get_by_text(words).wait_for(state="attached")
+        page.locator("#pinpress-problems").wait_for()
+        page.wait_for_function(
+            "Math.abs([...document.querySelectorAll('p')].find(p => p.textContent == 'Part "
+            "7.').getBoundingClientRect().top - 120) < 3"
+        )
+
+    save("A typo", f"prnt({'a_long_name + ' * 20}1)")
+    overlay = page.locator("#pinpress-problems")
+    assert overlay.locator("pre").evaluate("pre => pre.scrollWidth <= pre.clientWidth")
+    overlay.locator("summary").click()
+    page.wait_for_function("sessionStorage['pinpress folded']")
+    save("Another", "prnt(2)")
+    assert overlay.get_attribute("open") is None
+    page.keyboard.press("Shift")
+    page.evaluate("scrollTo(0, 1e6)")
+    footer = page.locator("footer").bounding_box()
+    assert footer["y"] + footer["height"] <= overlay.bounding_box()["y"] + 1
 
 
 def test_every_page_is_valid_html(sites, tmp_path):

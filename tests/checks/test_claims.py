@@ -109,3 +109,22 @@ def test_a_claim_in_code_is_text(site):
 def test_a_script_name_that_is_no_identifier(site):
     site.write({"code/01-my sweep.py": "x = 0.5", "posts/a.md": "[0.5](=_01_my_sweep.x)"}).pin()
     assert site.accounts() == [("0.5", "bound")]
+
+
+def test_claims_and_traces_on_frames_and_fits(site):
+    script = """
+    import pandas as pd, polars as pl, statsmodels.formula.api as smf
+    penguins = pd.DataFrame({"x": range(344), "y": [n * 2.5 + n % 3 for n in range(344)]})
+    model = smf.ols("y ~ x", penguins).fit()
+    scores = pl.DataFrame({"a": [1.5, 2.25]})
+    names = ["bmi", "age", "sex", "bp", "s1", "s2"]
+    corr = pd.DataFrame([[(i * j * 7 + i + j) % 50 / 100 + 0.18 for i in range(6)] for j in range(6)], names, names)
+    """
+    claims = (
+        '[2.50](=s.model.params["x"]), [1.875](=s.scores["a"].mean()), '
+        "[171.5](=s.penguins.x.mean())"
+    )
+    site.post(
+        f"{claims}.\n\nThere are 344 penguins.\n\nBMI and age correlate at 0.19.", script
+    ).pin()
+    assert [account for _, account in site.accounts()] == ["bound"] * 3 + ["traced"] * 2

@@ -317,3 +317,9 @@ def test_after_any_changes_the_build_fails_or_every_number_is_true(desk, seed):
 def _shuffled(rng, names):
     chosen = names[: rng.randint(2, len(names))]
     return rng.sample(chosen, len(chosen))
+
+
+def test_a_receipt_never_names_a_variable_that_only_has_the_same_digits(desk):
+    code = "slope = 11.1586\nprint(f'{46} large flats, {46 / 412:.1%} of all')"
+    [_, share] = desk("Only 46 flats (11.2% of all) are large.", code).verdict().accounts
+    assert share.account == "traced" and "large flats" in share.source

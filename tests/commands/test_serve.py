@@ -1,7 +1,17 @@
+import os
 import re
 import socket
+import sqlite3
+import time
+from contextlib import closing
 from urllib.error import HTTPError
 from urllib.request import ProxyHandler, Request, build_opener
+
+import psutil
+import pytest
+
+from pinpress.checker.caching import locked
+from pinpress.model.runs import Progress
 
 
 def get(url, **headers):
@@ -56,3 +66,77 @@ def test_only_the_built_site_is_served_and_only_as_localhost(site, serve):
 def test_a_port_in_use_is_wrong_usage(site):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         assert site.cli("serve", "--port", str(taken.getsockname()[1])).status == 2
+
+
+def shows(url, text):
+    return lambda: text in get(url + "posts/a/")[1]
+
+
+def test_a_deleted_posts_page_goes_though_the_site_has_a_problem(site, serve, wait_until):
+    site.post("1 + 1 = 3").write({"posts/b.md": "```python run\n1;\n```"}).cli("pin")
+    url = serve(site)
+    assert get(url + "posts/b/")[0] == 200
+    (site.root / "posts/b.md").unlink()
+    wait_until(lambda: get(url + "posts/b/")[0] == 404)
+    assert "orphan-snapshot" in dict(site.warnings())
+
+
+def test_a_save_replaces_a_run_that_it_makes_obsolete(site, serve, wait_until):
+    url = serve(site.post('{{ output("s.py") }}', "print('first')"))
+    site.write(
+        {"code/s.py": "import os\nopen('../pid', 'w').write(str(os.getpid()))\nwhile True: pass"}
+    )
+    wait_until(shows(url, "running code/s.py"))
+    site.write({"code/s.py": "print('mended')"})
+    wait_until(shows(url, "<samp>mended"))
+    assert not shows(url, "running code/s.py")()
+    wait_until(lambda: not psutil.pid_exists(int(site.read("../pid"))))
+
+
+def test_a_save_of_prose_lets_a_run_go_on(site, serve, wait_until):
+    url = serve(site.post("x", "pass"))
+    script = (
+        "import time, psutil\nopen('../runs', 'a').write(f'{psutil.Process().pid} ')\nnice = "
+        "psutil.Process().nice()\nwhile psutil.Process().nice() == nice: time.sleep(0.02)"
+    )
+    site.write({"code/s.py": script})
+    wait_until(shows(url, "running code/s.py"))
+    site.replace("posts/a.md", "\nx", "\nNew words")
+    wait_until(lambda: (site.root / "../runs").exists() and site.read("../runs"))
+    time.sleep(0.5)
+    [pid] = site.read("../runs").split()
+    psutil.Process(int(pid)).nice(psutil.IDLE_PRIORITY_CLASS if os.name == "nt" else 19)
+    wait_until(shows(url, "New words"))
+    assert site.read("../runs").split() == [pid]
+
+
+@pytest.mark.parametrize("path", ["../outside.txt", "both.txt", "new/deep/x.txt"])
+def test_an_edit_to_any_file_that_a_script_reads_reloads(site, serve, wait_until, path):
+    script = (
+        f"import os\ntext = open({path!r}).read() if os.path.exists({path!r}) else ''\nprint(text)"
+    )
+    script += "\nopen('both.txt', 'w').write(text)" if path == "both.txt" else ""
+    url = serve(site.write({"both.txt": "one"}).post('{{ output("s.py") }}', script))
+    for text in ("two", "three"):
+        site.write({path: text})
+        wait_until(shows(url, f"<samp>{text}"))
+
+
+def test_what_a_build_does_itself_sets_off_no_other(site, serve):
+    with closing(sqlite3.connect(site.root / "x.db")) as database:
+        database.execute("pragma journal_mode = wal")
+    script = (
+        "open('../runs', 'a').write('x')\nimport sqlite3\n"
+        "sqlite3.connect('x.db').execute('select * from gone')"
+    )
+    serve(site.write({"env/pyvenv.cfg": "", "env/lib/a.py": ""}).post("x", script))
+    site.write({"env/lib/a.py": "changed"})
+    time.sleep(1.5)
+    assert site.read("../runs") == "x"
+
+
+def test_a_command_says_that_it_waits(site):
+    with locked(site.post("x").root, Progress()):
+        process = site.start("pin")
+        assert "waiting" in process.stdout.readline()
+    process.communicate()

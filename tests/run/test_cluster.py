@@ -5,6 +5,8 @@ import threading
 import psutil
 import pytest
 
+from pinpress.run.cluster import ClusterExecutor
+
 
 @pytest.fixture(scope="module")
 def cluster():
@@ -68,3 +70,25 @@ def test_a_lost_worker_costs_only_time(site, cluster, tmp_path, wait_until):
     killer.join()
     assert "second try" in site.read("posts/a.pins")
     wait_until(lambda: not psutil.pid_exists(int((tmp_path / "pid").read_text())))
+
+
+def test_only_what_a_script_reads_is_sent_and_what_it_writes_comes_back(site, cluster, monkeypatch):
+    sent, send = [], ClusterExecutor._send
+    monkeypatch.setattr(ClusterExecutor, "_send", lambda *a: sent.append(a[2]) or send(*a))
+    (site.root / "out").mkdir()
+    script = """
+    import os
+    text = open("data/" + "x" + ".txt").read()
+    print(text, sorted(os.listdir("data")), os.path.isdir("out"))
+    with open("out/y.txt", "w") as file: file.write(text)
+    """
+    site.write({"data/x.txt": "read", "data/secret.txt": "not"}).post("x", script)
+    assert site.cli("pin", "--scheduler", cluster.scheduler_address).status == 0
+    assert "read ['secret.txt', 'x.txt'] True" in site.read("posts/a.pins")
+    assert set(sent) == {"code/s.py", "data/x.txt"} and site.read("out/y.txt") == "read"
+
+
+def test_a_notebook_runs_on_a_cluster(site, cluster):
+    site.write({"posts/x.txt": "beside"}).notebook("open('x.txt').read()")
+    assert site.cli("pin", "--scheduler", cluster.scheduler_address).status == 0
+    assert "'beside'" in site.read("posts/a.pins") and site.ran() == []

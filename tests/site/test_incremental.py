@@ -3,6 +3,8 @@ import shutil
 
 import pytest
 
+from tests.run.inputs import UNSEEN_ONCE
+
 NAMES = ["a", "b", "c", "sub/d"]
 
 
@@ -18,6 +20,8 @@ def post(rng):
         "draft: true",
         "summary: Short",
         "mood: calm",
+        f"aliases: /old-{rng.randrange(3)}/",
+        "image: /posts/x.png",
     ]
     script = rng.choice(["s.py", "t.py"])
     body = [
@@ -48,7 +52,12 @@ def change(site, rng):
         "pages/about.md": f"# About {n}",
         "data/more.txt": str(n),
         "site.toml": rng.choice(
-            [f'title = "S{n}"', 'url = "https://example.org/x"', 'private = ["data/x.txt"]']
+            [
+                'permalink = "/p/{name}.html"',
+                f'title = "S{n}"',
+                'url = "https://example.org/x"',
+                'private = ["data/x.txt"]',
+            ]
         ),
     }
     required = {
@@ -99,6 +108,27 @@ def test_after_any_changes_the_site_equals_one_built_from_nothing(site, new_site
             clean.build()
             assert site.files() == clean.files()
             assert all(any(path.iterdir()) for path in site.root.glob("public/**/"))
+
+
+def test_after_changes_to_what_is_hard_to_see_the_site_equals_one_from_nothing(site):
+    write = "with open('posts/own.txt', 'w') as file: file.write('%d')"
+    for number, (script, _) in enumerate(UNSEEN_ONCE.values()):
+        if "read_parquet" not in script:  # it would take the others' files for its own
+            site.write(
+                {
+                    f"code/s{number}.py": script,
+                    f"posts/p{number}.md": f'{{{{ output("s{number}.py") }}}}',
+                }
+            )
+    for n in (1, 2, 1):
+        for _, prepare in UNSEEN_ONCE.values():
+            prepare(site, n)
+        site.post("[x](own.txt)", write % n).pin().build()
+        kept = site.files()
+        for folder in ("public", ".pinpress"):
+            shutil.rmtree(site.root / folder)
+        site.build()
+        assert site.files() == kept
 
 
 def test_figures_and_archives_are_the_same_bytes_forked_or_fresh(site):

@@ -39,7 +39,7 @@ def test_a_regression_summary_is_steady_and_can_be_quoted(site):
     model = smf.ols("y ~ x", pd.DataFrame({"x": x, "y": x + 5 * np.sin(x)})).fit()
     model.summary()
     """
-    site.notebook(fit, 'md:R² is 0.856, and the slope is [0.98](=post.model.params["x"]).')
+    site.notebook(fit, 'md:R² is 0.857, and the slope is [0.98](=post.model.params["x"]).')
     assert len(site.published().all("table")) >= 3
     assert site.check(fresh=True).problems == ()
 

@@ -1,0 +1,130 @@
+"""Documents that belong to no site."""
+
+import json
+
+import pytest
+
+from tests.conftest import notebook
+
+CELL = ("print(report)", ["test accuracy: 0.8451\nmean error: 14.68\n"])
+LISTED = '[tool.pinpress.documents]\n"README.md" = ["results.json"]\n'
+
+
+def test_a_lint_says_little_runs_nothing_and_writes_nothing(project):
+    project.notebook(
+        CELL,
+        "md:The test accuracy is 0.845, against 0.731 in a paper. [x](gone.md) $\\oops$",
+        path="n.ipynb",
+    )
+    before = project.files(".")
+    report = project.json("check", "n.ipynb")
+    assert report["problems"] == report["warnings"] == [] and project.files(".") == before
+    traced, other = report["numbers"]
+    assert (traced["account"], traced["cell"], traced["source_cell"]) == ("traced", 2, 1)
+    assert other["account"] == "unaccounted"
+
+
+@pytest.mark.parametrize(
+    ("prose", "expected", "status"),
+    [
+        (
+            "The mean error is 14.63.",
+            "cell 2:1:19: error[mismatch]: the prose says 14.63, the code gives 14.68",
+            1,
+        ),
+        ("So 7 × 8 = 54.", "error[arithmetic]", 1),
+        ("The test accuracy is over 90%.", "error[false-claim]", 1),
+        ("The mean error is 14.6.", "warning[truncated]", 0),
+    ],
+)
+def test_what_a_lint_reports(project, prose, expected, status):
+    outcome = project.notebook(CELL, f"md:{prose}", path="n.ipynb").cli("check", "n.ipynb")
+    assert expected in outcome.text and outcome.status == status
+    assert project.cli("check", "n.ipynb", "--strict").status == 1
+
+
+def test_run_checks_against_a_new_run(project):
+    code = ("print('mean error:', 14.9)", ["mean error: 14.68\n"])
+    project.notebook(code, "md:The mean error is 14.68.", path="deep/n.ipynb")
+    assert project.cli("check", "deep").status == 0
+    assert "the code gives 14.90" in project.cli("check", "deep", "--run").text
+
+
+def test_a_changed_result_fails_check_and_pytest_and_fix_changes_no_other_byte(project):
+    readme = "\ufeff# Tool\r\n\r\nIts accuracy is 84.5%,  with a latency of 12.3 ms.\r\n".encode()
+    project.write(
+        {
+            "pyproject.toml": LISTED,
+            "README.md": readme,
+            "results.json": '{"accuracy": 0.8451, "latency": 12.3, "seed": 71}',
+        }
+    )
+    assert project.pin().cli("check").status == project.pytest().status == 0
+    project.replace("results.json", "71", "72")
+    assert project.cli("check").status == 0
+    project.replace("results.json", "0.8451", "0.9123")
+    assert project.cli("check").status == project.pytest().status == 1
+    assert project.cli("fix").status == 0
+    assert (project.root / "README.md").read_bytes() == readme.replace(b"84.5", b"91.2")
+    assert project.pin().pytest().status == 0
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("r.py", "print('ridge error', 14.68)"),
+        ("r.csv", "model,error\nridge,14.68\nlasso,15.21\n"),
+        ("r.csv", "\ufeffResults;\r\nmodel;error\r\n\r\nridge;14.68\r\nlasso;15.21\r\n"),
+        (
+            "r.json",
+            json.dumps([{"model": "ridge", "error": 14.68}, {"model": "lasso", "error": 15.21}]),
+        ),
+        ("r.log", "ridge error: 14.68\n"),
+        ("r.ipynb", notebook(("x", ["ridge error: 14.68\n"]))),
+    ],
+    ids=range(6),
+)
+def test_any_file_of_results_will_do(project, name, content):
+    project.write({name: content, "a.md": "The ridge error is 14.68."})
+    assert [n["account"] for n in project.json("check", "a.md", "--against", name)["numbers"]] == [
+        "traced"
+    ]
+    project.replace("a.md", "14.68", "14.63")
+    assert "the code gives 14.68" in project.cli("check", "a.md", "--against", name).text
+
+
+def test_fix_changes_only_the_numbers_bytes_in_a_notebook(project):
+    project.notebook(CELL, 'md:Naïve 😀 "test":\nthe mean error is 14.68.', path="n.ipynb")
+    assert project.cli("pin", "n.ipynb").status == 0
+    project.replace("n.ipynb", "error: 14.68", "error: 9.5021")
+    before = project.read("n.ipynb")
+    assert "`pinpress fix n.ipynb`" in project.cli("check", "n.ipynb").text
+    project.cli("fix", "n.ipynb")
+    assert project.read("n.ipynb") == before.replace("is 14.68", "is 9.50")
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (notebook("x")[:40], "is damaged"),
+        (b"", "it is empty"),
+        (b'{"cells": [1]}', "is damaged"),
+        (b'{"nbformat": 3, "worksheets": []}', "has format 3"),
+        (b"{\n<<<<<<< HEAD\n=======\n>>>>>>> b\n}", "merge conflict"),
+        (b"version https://git-lfs.github.com/spec/v1\n", "Git LFS"),
+    ],
+    ids=range(6),
+)
+def test_a_bad_notebook_is_named_and_the_others_are_checked(project, content, cause):
+    problems = project.write({"bad.ipynb": content, "good.md": "2 + 2 = 5"}).json("check", ".")[
+        "problems"
+    ]
+    assert [p["file"] for p in problems] == ["bad.ipynb", "good.md"] and cause in problems[0][
+        "message"
+    ]
+
+
+def test_a_notebook_past_its_limit_is_refused_unread(project):
+    with (project.root / "n.ipynb").open("wb") as file:
+        file.truncate(200_000_001)
+    assert "limit of 200 MB" in project.cli("check", "n.ipynb").text
