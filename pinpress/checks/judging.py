@@ -17,6 +17,7 @@ from pinpress.facts.words import words
 from pinpress.model.documents import Document
 from pinpress.model.facts import Fact, Reading
 from pinpress.numbers.agreement import agrees
+from pinpress.numbers.prose import read_prose
 from pinpress.numbers.reading import Number
 
 TRACED = 0.5  # the score of a source that is clearly meant
@@ -303,7 +304,7 @@ class Judge:
             return None
         best = subjects[0]
         close = [m for m in subjects if m.score > best.score - AHEAD]
-        if any(agrees(m.value, mention.number) for m in close):
+        if any(agrees(m.value, mention.number) for m in close) or _is_taken(best, mention):
             return None
         # Between two values that the sentence names equally, it is unknown which one it misquotes.
         differ = (
@@ -376,6 +377,12 @@ def _is_related(fact: Fact, best: Fact) -> bool:
     return bool(
         fact.words & best.words or name & (best.words | best.context) or not (name or fact.words)
     )
+
+
+def _is_taken(meant: Match, mention: Mention) -> bool:
+    """In "the accuracy is 0.845, against 0.731 elsewhere", the label belongs to the first."""
+    others = chain.from_iterable(map(read_prose, mention.sentence[:2]))
+    return not meant.signals["beside"] and any(agrees(meant.value, other) for other in others)
 
 
 def _says_something_else(match: Match, mention: Mention) -> bool:

@@ -219,6 +219,7 @@ class Scorer:
     def _crowd(self, fact: Fact, factor: float) -> int:
         """How many values of about its size stand with the fact."""
         among = self._facts.by_cell.get(fact.origin[:3]) if fact.shown else None
+        among = self._facts.sizes if fact.size else among
         size, by = abs(fact.value), Decimal(factor)
         return max((among or self._facts.values).count_between(size / by, size * by), 1)
 

@@ -1,7 +1,7 @@
 // Added to each previewed page: reloads it on a change, and keeps the same text in view.
 (async () => {
   const store = sessionStorage, key = "pinpress " + location.pathname;
-  const overlay = document.getElementById("pinpress-problems");
+  const overlay = document.querySelector("details[id^=pinpress-]");
   const running = document.getElementById("pinpress-running");
   const blocks = () => [...document.querySelectorAll("main :is(p, li, h1, h2, h3, h4, pre, tr, figure)")];
   const name = block => block.textContent.slice(0, 80);

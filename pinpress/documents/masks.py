@@ -28,6 +28,7 @@ _ARITHMETIC = re.compile(
     r"|(?<=[\d)]\*)\*(?=-?[\d(]))"
 )
 _STARS = re.compile(r"\\.|\*+|\n[ \t>]*\n", re.S)
+_ONE_WORD = re.compile(r"\*[^\W\d]+\Z")
 _SITE_VARIABLE = re.compile(r"\]\((?:\{\{ *site\.(?:base)?url *\}\})+")
 _CLAIM_PART = re.compile(r"""[()`]|"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|\n[ \t>]*\n""")
 
@@ -146,7 +147,8 @@ def _times(text: str) -> Iterator[re.Match[str]]:
             )
             later = next((r for r in others if r[0][0] == "\n" or r[0] == run[0]), None)
             closed_later = bool(later and later[0] == run[0] and _side(text, later) == "closes")
-            if (run[0] in opened) == closed_later:
+            one_word = run[0] in opened and _ONE_WORD.search(text, runs[n - 1].start(), run.start())
+            if (run[0] in opened) == closed_later and not one_word:
                 yield run
             else:
                 opened ^= {run[0]}

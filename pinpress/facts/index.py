@@ -66,6 +66,10 @@ class Facts:
         return Values((f.value, f) for f in self.all if f.shown and f.kind != "literal")
 
     @cached_property
+    def sizes(self) -> Values[Fact]:
+        return Values((fact.value, fact) for fact in self.all if fact.size)
+
+    @cached_property
     def by_word(self) -> dict[str, list[Fact]]:
         found: dict[str, list[Fact]] = {}
         for fact in self.all:

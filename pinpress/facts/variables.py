@@ -71,6 +71,7 @@ def variable_facts(
                 context=made.context
                 | words("columns features" if axis else "rows observations samples n"),
                 shown=False,
+                size=True,
             )
 
 

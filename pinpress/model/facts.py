@@ -29,6 +29,7 @@ class Fact:
     headings: tuple[str, ...] = ()  # what tells it from others of its key, nearest first
     firm: bool = True  # known by name, and not only by position or by a loop's last turn
     shown: bool = True  # False deep in a variable that no reader sees
+    size: bool = False  # a length, or a count of columns
     quantum: Decimal | None = None  # the worth of its last printed digit
     percent: bool = False
     spot: tuple[int, int] = (0, 0)  # its line and number in the script's whole printed output

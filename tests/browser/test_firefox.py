@@ -1,4 +1,4 @@
-"""Receipts, math and printing in Firefox, which has no anchor positioning and its own MathML."""
+"""Receipts, math and printing in Firefox, which lays out MathML in its own way."""
 
 import base64
 import io
@@ -54,13 +54,15 @@ def point(firefox, *moves):
 
 
 RECEIPT = "getComputedStyle(document.querySelector('.checked'), '::after').content"
+OPEN = "attr(data-receipt)"
 
 
 @pytest.mark.parametrize("way", ["click", "Enter"])
 def test_a_receipt_stays_under_the_pointer_and_leads_to_its_line(firefox, way, wait_until):
     value(firefox, "document.querySelector('.checked').scrollIntoView({block: 'center'})")
-    number = point(firefox, *range(0, 40, 4))
-    assert "0.41621" in value(firefox, RECEIPT)
+    towards = -1 if value(firefox, "CSS.supports('position-area: top')") else 1
+    number = point(firefox, *range(0, 40 * towards, 4 * towards))
+    assert value(firefox, RECEIPT) == OPEN
     number.click() if way == "click" else number.send_keys("\ue007")
     wait_until(lambda: "#L" in firefox.get_url())
     assert (
@@ -86,7 +88,7 @@ def test_an_open_receipt_is_not_printed(firefox):
 
     value(firefox, "document.querySelector('.checked').focus({focusVisible: true})")
     point(firefox, 0)
-    assert "0.41621" in value(firefox, RECEIPT)
+    assert value(firefox, RECEIPT) == OPEN
     pdf = base64.b64decode(firefox._send_message("WebDriver:Print", {}, key="value"))
     text = "".join(
         "".join(page.extract_text() for page in PdfReader(io.BytesIO(pdf)).pages).split()

@@ -118,7 +118,8 @@ def test_claims_and_traces_on_frames_and_fits(site):
     model = smf.ols("y ~ x", penguins).fit()
     scores = pl.DataFrame({"a": [1.5, 2.25]})
     names = ["bmi", "age", "sex", "bp", "s1", "s2"]
-    corr = pd.DataFrame([[(i * j * 7 + i + j) % 50 / 100 + 0.18 for i in range(6)] for j in range(6)], names, names)
+    rows = [[(i * j * 7 + i + j) % 50 / 100 + 0.18 for i in range(6)] for j in range(6)]
+    corr = pd.DataFrame(rows, names, names)
     """
     claims = (
         '[2.50](=s.model.params["x"]), [1.875](=s.scores["a"].mean()), '

@@ -112,9 +112,9 @@ def test_github_actions_gets_annotations(site, monkeypatch):
 def test_init_gives_a_site_that_builds_and_passes_pytest(site):
     assert site.cli("init", str(site.root)).status == 0
     done = subprocess.run([sys.executable, site.root / "build.py"], capture_output=True, text=True)
-    assert "1 bound, 1 traced" in done.stdout and done.returncode == 0
+    assert "1 bound, 2 traced" in done.stdout and done.returncode == 0
     assert site.page("posts/tea/index.html").all("img")
-    assert "1 passed" in site.pytest().text
+    assert "2 passed" in site.pytest().text
     assert {".gitignore", ".github/workflows/pages.yml"} < set(site.files("."))
 
 

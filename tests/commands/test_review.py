@@ -62,7 +62,7 @@ def test_github_gets_every_problem_in_its_summary(site, monkeypatch, tmp_path):
     monkeypatch.setenv("GITHUB_STEP_SUMMARY", str(tmp_path / "summary"))
     site.post("fine").write({"site.toml": 'url = "https://a.test/"'}).cli("build")
     assert not (tmp_path / "summary").exists()
-    site.post("".join(f"[0.{n}1](=s.x) ```\n\n" for n in range(12)), "x = 0.77").cli("build")
+    site.post("".join(f"[0.{n + 10}](=s.x) ```\n\n" for n in range(12)), "x = 0.77").cli("build")
     summary = (tmp_path / "summary").read_text("utf-8")
     assert (
         summary.count("error[drift]") == summary.count("| 0\\.77 |") == 12 and "````text" in summary

@@ -25,7 +25,7 @@ def test_the_zip_holds_what_was_read_and_runs(site):
     }
     assert files["requirements.txt"] == f"numpy=={version('numpy')}\n"
     assert files["expected/s.txt"] == "a,b\n"
-    assert len(files["README.txt"].splitlines()) == 3
+    assert all(f"python code/{name}.py" in files["README.txt"] for name in "as")
     result = site.check(downloads=True)
     assert result.ok and result.notes == ("downloads: 2 of 2 scripts print what their posts show",)
 

@@ -105,8 +105,8 @@ def test_only_checked_numbers_get_receipts(site):
         "[0.42](=s.x), 0.416, [0.9](=given), 2019, 1.5 × 3 = 4.5", "x = 0.41621"
     ).pin().build()
     page = site.page()
-    receipts = [span["data-receipt"] for span in page.all("span") if "data-receipt" in span]
-    assert receipts[:2] == ["0.41621\nComputed: s.x", "0.41621\nTraced: s.x"]
+    receipts = [attrs["data-receipt"] for _, attrs in page.tags if "data-receipt" in attrs]
+    assert receipts[:2] == ["0.41621\nComputed by s.py as x"] * 2
     assert len(receipts) == 5
     assert "5 of 7 numbers checked" in page.text
     assert "Computed with Python 3." in page.text
@@ -129,7 +129,7 @@ def test_a_receipt_names_a_real_file_and_leads_to_the_line(site):
     links = [a for a in page.all("a") if a.get("class") == "checked"]
     assert [(a["data-receipt"], followed(site, a)) for a in links] == [
         ("533\nPrinted by s.py: “rows: 200, words: 533”", "rows: 200,   words: 533"),
-        ("64\nComputed by s.py as batch_size", "batch_size = 64"),
+        ("64\nWritten in s.py: “batch_size = 64”", "batch_size = 64"),
         ("0.26\nComputed by a.py as wall", "wall = 0.26"),
         ("0.26 > 0.1\nTrue in a.py: wall > low", "wall = 0.26"),
     ]
@@ -150,7 +150,7 @@ def test_an_unsure_number_has_no_receipt(site):
 def test_githubs_other_ways_to_write_math(site):
     site.post("Inline $`a_1 * b`$.\n\n- item\n  ```math\n  x^2\n  ```\n\n```math\n```").build()
     page = site.page()
-    assert [math.get("display") for math in page.all("math")] == [None, "block", "block"]
+    assert [math.get("display") for math in page.all("math")] == [None, "block"]
     assert "‘" not in page.prose and "<pre" not in page.prose
     problem = site.post("```math\nx\n+ \\foo\n```").problem("bad-math")
     assert (problem.line, problem.column) == (7, 3)

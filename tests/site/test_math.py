@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from pinpress.site.html.latex_rewrites import REWRITES
+from pinpress.site.html.latex_rewrites import REWRITES, laid_out
 
 
 def formulas(site, text):
@@ -32,7 +32,7 @@ def formulas(site, text):
     ],
 )
 def test_one_formula(site, text, shown):
-    assert [formula.replace("\u2061", "") for formula in formulas(site, text)] == [shown]
+    assert [formula.replace("&ApplyFunction;", "") for formula in formulas(site, text)] == [shown]
     assert not re.search(r"\$|<h\d|\\", site.page().prose)
 
 
@@ -60,6 +60,13 @@ def test_these_render(site, latex):
 def test_a_line_break_breaks_the_line(site, latex):
     formulas(site, f"$$ {latex} $$")
     assert site.page().prose.count("<mtr>") == 2
+
+
+@pytest.mark.parametrize(
+    "latex", [r"a \& b", r"\sum_{\substack{a\\b}} x", r"x = \begin{cases} a & b \end{cases}"]
+)
+def test_inner_rows_and_escaped_signs_lay_out_nothing(latex):
+    assert laid_out(latex) == latex
 
 
 @pytest.mark.parametrize(

@@ -3,8 +3,8 @@
 import pytest
 
 BIB = r"""
-@article{moller19, author = {M{\o}ller, Ane and Li, Bo}, title = {On {Gulls} <b>}, journal = {Birds},
-  year = 2019, volume = 12, pages = {345--367}, doi = {10.1000/xyz}}
+@article{moller19, author = {M{\o}ller, Ane and Li, Bo}, title = {On {Gulls} <b>},
+  journal = {Birds}, year = 2019, volume = 12, pages = {345--367}, doi = {10.1000/xyz}}
 @book{ode21, author = {Ode, A. and Bee, B. and Cee, C.}, title = {Terns}, year = {2021}}
 @book{ode21b, author = {Ode, A. and Dee, D. and Eff, F.}, title = {More terns}, year = {2021}}
 @book{unused, author = {Never, N.}, title = {Uncited}, year = {1999}}

@@ -7,6 +7,9 @@ from typing import NamedTuple
 
 _GROUP = r"\{(?:[^{}]|\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\})*\}"  # braces, four deep
 _NUMBERED = r"\\begin\{(?:equation|align|gather|multline)\*?\}"
+_INNERMOST = re.compile(
+    rf"(?s)\\begin\{{(?:(?!\\begin).)*?\\end\{{[\w*]+\}}|\\(?:substack|displaylines)\s*{_GROUP}"
+)
 _DEFINITION = re.compile(
     r"\\(?P<how>(?:re)?newcommand|providecommand|DeclareMathOperator|g?def)(?P<star>\*?)\s*"
     r"\{?\s*(?P<name>\\(?:[A-Za-z]+|.))\s*\}?\s*(?:\[(?P<count>\d)\]|(?P<marks>(?:#\d)*))\s*"
@@ -140,17 +143,17 @@ def laid_out(latex: str) -> str:
     found, body = re.findall(marks, latex), re.sub(marks, "", latex)
     if whole and name in ("equation", "align", "gather", "multline"):
         body = whole[3]
-    outer = body
-    while (
-        less := re.sub(
-            r"(?s)\\begin\{(?:(?!\\begin).)*?\\end\{[\w*]+\}|\{[^{}]*\}(?<![\w*]\})|\\[^\\bes]",
-            "",
-            outer,
-        )
-    ) != outer:
-        outer = less
+    outer = _outside_environments(body)
     if "&" in outer or re.search(r"\\\\\s*\S", outer):
         lines = "aligned" if "&" in outer else "gathered"
         body = rf"\begin{{{lines}}}{body}\end{{{lines}}}"
     numbered = found or (name == "equation" and not star)
     return rf"\begin{{equation}}{body}{''.join(found)}\end{{equation}}" if numbered else body
+
+
+def _outside_environments(latex: str) -> str:
+    """What is left of a formula without the parts that have rows and columns of their own."""
+    latex, removed = re.sub(r"(\\\\)|\\[&{}]", r"\1", latex), 1
+    while removed:
+        latex, removed = _INNERMOST.subn("", latex)
+    return latex

@@ -84,6 +84,7 @@ def sanitised(html: str, address: Callable[[str], str]) -> str:
         r'(?<==")ADDRESS(\d+)(?=")', lambda found: address(addresses[int(found[1])]), clean
     )
     clean = re.sub(r"<img (?![^>]*\balt=)", '<img alt="" ', clean)
+    clean = re.sub(r"<th\b([^>]*)>(?:\s|&nbsp;)*</th>", r"<td\1></td>", clean)  # it heads nothing
     clean = re.sub(r"<(/?)h[1-6]\b", r"<\1h4", clean).replace(' style=""', "")
     return (
         clean.replace("<table", '<div class="scroll" tabindex="0"><table')
