@@ -1,28 +1,36 @@
 """Writes the same posts in each tool's own form."""
 
+import json
 import random
 import shutil
+from collections.abc import Mapping
 from datetime import date, timedelta
 from pathlib import Path
+from typing import Literal
 
+Form = Literal["prose", "code", "notebooks"]
 WORDS = """the a of and to in model data loss weight step curve test small large learns fits
 falls rises because while every each simple honest result error line point cloud""".split()
 FOLDERS = {
     "pinpress": "posts",
     "mkdocs": "docs",
     "quarto": "posts",
+    "nbconvert": "posts",
     "pelican": "content",
     "hugo": "content/posts",
 }
 CONFIG = {
-    "pinpress": {"site.toml": 'title = "Bench"\nurl = "https://example.org/"\n'},
+    "pinpress": {
+        "site.toml": 'title = "Bench"\nurl = "https://example.org/"\nformats = ["md", "ipynb"]\n'
+    },
+    "nbconvert": {},
     "mkdocs": {
         "mkdocs.yml": "site_name: Bench\nplugins: [markdown-exec]\n"
         "markdown_extensions: [pymdownx.superfences]\n",
         "docs/index.md": "# Bench\n",
     },
     "quarto": {
-        "_quarto.yml": "project:\n  type: website\nexecute:\n  freeze: auto\n  cache: true\n",
+        "pinpress": {"site.toml": 'url = "https://example.org/"\nformats = ["md", "ipynb"]\n'},
         "index.qmd": "---\ntitle: Bench\nlisting:\n  contents: posts\n---\n",
     },
     "pelican": {
@@ -72,8 +80,26 @@ def prose(rng: random.Random, size: int, *, numbers: bool) -> str:
     return text[: text.rindex(" ", 0, size)] + "\n"
 
 
-def write_site(root: Path, tool: str, count: int, *, size: int = 5000, code: bool = False) -> None:
+def notebook(*cells: tuple[str, str]) -> str:
+    """Each cell is its type and its text."""
+    unrun: dict[str, object] = {"execution_count": None, "outputs": []}
+    written = [
+        {"cell_type": kind, "metadata": {}, "source": text, **(unrun if kind == "code" else {})}
+        for kind, text in cells
+    ]
+    kernel = {"display_name": "Python 3", "language": "python", "name": "python3"}
+    whole = {"cells": written, "metadata": {"kernelspec": kernel}, "nbformat": 4}
+    return json.dumps(whole | {"nbformat_minor": 4})
+
+
+def write_files(root: Path, files: Mapping[str, str]) -> None:
     shutil.rmtree(root, ignore_errors=True)
+    for name, text in files.items():
+        (root / name).parent.mkdir(parents=True, exist_ok=True)
+        (root / name).write_text(text, "utf-8")
+
+
+def write_site(root: Path, tool: str, count: int, size: int, form: Form) -> None:
     files = dict(CONFIG[tool])
     for n in range(count):
         rng = random.Random(n)
@@ -85,8 +111,12 @@ def write_site(root: Path, tool: str, count: int, *, size: int = 5000, code: boo
         if tool != "pelican":
             fields["tags"] = f"[{fields['tags']}]"
         head = "".join(f"{key}: {value}\n" for key, value in fields.items())
-        body = prose(rng, size, numbers=not code)
-        if code:
+        body = prose(rng, size, numbers=form == "prose")
+        if form == "notebooks":
+            cells = ("raw", f"---\n{head}---"), ("markdown", body), ("code", CODE.format(seed=n))
+            files[f"posts/p{n}.ipynb"] = notebook(*cells)
+            continue
+        if form == "code":
             script = CODE.format(seed=n)
             opening = {
                 "pinpress": "python run",
@@ -96,9 +126,7 @@ def write_site(root: Path, tool: str, count: int, *, size: int = 5000, code: boo
             body += f"\n```{opening}\n{script}{PRINT_PLOT * (tool == 'mkdocs')}```\n"
         name = f"{FOLDERS[tool]}/p{n}.{'qmd' if tool == 'quarto' else 'md'}"
         files[name] = f"{head}\n{body}" if tool == "pelican" else f"---\n{head}---\n\n{body}"
-    for name, text in files.items():
-        (root / name).parent.mkdir(parents=True, exist_ok=True)
-        (root / name).write_text(text, "utf-8")
+    write_files(root, files)
 
 
 def edit_prose(root: Path, tool: str, post: int) -> None:

@@ -5,14 +5,15 @@ import shutil
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from statistics import median
+from urllib.error import HTTPError
 from urllib.request import ProxyHandler, build_opener
 
 from peers import build_arguments, command
-from sites import edit_prose, edit_script, write_site
+from sites import Form, edit_prose, edit_script, write_site
 
 Trial = Callable[[], float]
 BUILT = (
@@ -33,19 +34,56 @@ def in_turns(repeats: int, *trials: Trial) -> list[float]:
     return [median(times) for times in zip(*rounds, strict=True)]
 
 
+def timed(
+    program: Sequence[str | Path], folder: Path, *, fails: bool = False
+) -> tuple[float, float]:
+    """The seconds of a whole command, and the megabytes of its largest process."""
+    os.sync()  # so that no run pays for writing out the files of the one before
+    start = time.perf_counter()
+    process = subprocess.Popen(program, cwd=folder, stdout=subprocess.DEVNULL)
+    _, process.returncode, usage = os.wait4(process.pid, 0)
+    seconds = time.perf_counter() - start
+    if bool(process.returncode) != fails:
+        sys.exit(f"{program[0]} ended with status {process.returncode} in {folder}")
+    return seconds, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+
+
+@contextmanager
+def served(program: Sequence[str], root: Path) -> Iterator[Callable[[str, str], None]]:
+    """Runs `serve`, and gives a function that waits until an address shows a text."""
+    opener, serve = build_opener(ProxyHandler({})), [*program, "serve", "--port", "0"]
+    with subprocess.Popen(serve, cwd=root, stdout=subprocess.PIPE, text=True) as server:
+        assert server.stdout
+        url = next(line for line in server.stdout if line.startswith("serving")).split()[1]
+
+        def wait_for(address: str, text: str) -> None:
+            deadline = time.perf_counter() + 90
+            while time.perf_counter() < deadline:
+                with suppress(HTTPError):  # not built yet
+                    if text.encode() in opener.open(url + address).read():
+                        return
+                time.sleep(0.02)
+            sys.exit(f"serve never showed “{text}”")
+
+        try:
+            yield wait_for
+        finally:
+            server.terminate()
+
+
 class Bench:
     """Each trial runs once, and gives the seconds of the whole command."""
 
     def __init__(
-        self, work: Path, tool: str, count: int, size: int = 5000, code: bool = False
+        self, work: Path, tool: str, count: int, size: int = 5000, form: Form = "prose"
     ) -> None:
-        self.root, self.tool, self.count = work / f"{tool}-{count}x{size}", tool, count
+        self.root, self.tool, self.count = work / f"{tool}-{form}-{count}x{size}", tool, count
         self.program = command(work, tool)
         self.megabytes = 0.0
         self.edits = 0
-        write_site(self.root, tool, count, size=size, code=code)
-        if tool == "pinpress" and code:
-            subprocess.run([*self.program, "pin"], cwd=self.root, capture_output=True, check=True)
+        write_site(self.root, tool, count, size, form)
+        if tool == "pinpress" and form != "prose":
+            timed([*self.program, "pin"], self.root)
 
     def from_nothing(self) -> float:
         for folder in BUILT:
@@ -63,46 +101,20 @@ class Bench:
     @contextmanager
     def serving(self) -> Iterator[Trial]:
         """A trial from saving a script until its figure, as served, shows the edit."""
-        opener = build_opener(ProxyHandler({}))
-        with subprocess.Popen(
-            [*self.program, "serve", "--port", "0"],
-            cwd=self.root,
-            stdout=subprocess.PIPE,
-            text=True,
-        ) as server:
-            assert server.stdout
-            url = next(line for line in server.stdout if line.startswith("serving")).split()[1]
+        with served(self.program, self.root) as wait_for:
 
             def trial() -> float:
                 time.sleep(0.5)
                 start = time.perf_counter()
-                post = self._edit(edit_script)
-                while b"edited" not in opener.open(f"{url}posts/p{post}/figure-1.svg").read():
-                    if time.perf_counter() - start > 60:
-                        sys.exit("serve never showed the edit")
-                    time.sleep(0.02)
+                wait_for(f"posts/p{self._edit(edit_script)}/figure-1.svg", "edited")
                 return self._logged("served", time.perf_counter() - start)
 
-            try:
-                trial()  # the first edit starts the worker
-                yield trial
-            finally:
-                server.terminate()
+            trial()  # the first edit starts the worker
+            yield trial
 
     def _build(self, what: str) -> float:
-        os.sync()  # so that no run pays for writing out the files of the one before
-        start = time.perf_counter()
-        process = subprocess.Popen(
-            [*self.program, *build_arguments(self.tool)], cwd=self.root, stdout=subprocess.DEVNULL
-        )
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - start
-        process.returncode = status
-        if status:
-            sys.exit(f"{self.tool} failed in {self.root}")
-        self.megabytes = max(
-            self.megabytes, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-        )
+        seconds, megabytes = timed([*self.program, *build_arguments(self.tool)], self.root)
+        self.megabytes = max(self.megabytes, megabytes)
         return self._logged(what, seconds)
 
     def _edit(self, edit: Callable[[Path, str, int], None]) -> int:

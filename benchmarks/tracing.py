@@ -80,18 +80,23 @@ def spoiled(notebook: Notebook, rng: random.Random) -> Iterator[tuple[Account, D
                     yield account, replace(notebook.document, passages=(changed,))
 
 
+def score(found: list[Notebook], sample: str) -> Counter[str]:
+    labels, counts = read_labels(sample), Counter[str]()
+    for a in (account for notebook in found for account in notebook.verdict.accounts):
+        if label := labels.get((a.file, a.cell or 0, a.line, a.column)):
+            traced, quoted = a.account == "traced", label["label"] == "quoted"
+            right = traced and str(a.source_cell) in label["sources"].split(",")
+            right = right and label["label"] in ("quoted", "cut")
+            found_it = right and quoted
+            counts += Counter(traced=traced, right=right, quoted=quoted, found=found_it)
+    return counts
+
+
 def measure(found: list[Notebook]) -> Counter[str]:
-    labels, real = read_labels("labels.tsv"), read_labels("real_problems.tsv")
+    """What needs no labels, but for the list of problems that are real."""
+    real = read_labels("real_problems.tsv")
     counts, rng = Counter({"notebooks": len(found)}), random.Random(0)
     for position, notebook in enumerate(found):
-        for a in notebook.verdict.accounts:
-            if label := labels.get((a.file, a.cell or 0, a.line, a.column)):
-                quotes = label["label"] in ("quoted", "cut")
-                right = quotes and str(a.source_cell) in label["sources"].split(",")
-                counts["traced"] += a.account == "traced"
-                counts["right"] += a.account == "traced" and right
-                counts["quoted"] += label["label"] == "quoted"
-                counts["found"] += a.account == "traced" and right and label["label"] == "quoted"
         other = found[(position + len(found) // 2) % len(found)]
         for a in lint(*decoy(notebook, other)).accounts:
             counts["decoys"] += a.account in OPEN
@@ -119,12 +124,14 @@ ROWS = {
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path)
-    parser.add_argument("--half", choices=HALVES, help="measure only this one")
-    options = parser.parse_args()
+    corpus = parser.parse_args().corpus
+    tuned, held = (
+        [n for folder in folders for n in notebooks(corpus, folder)] for folders in HALVES.values()
+    )
+    # The errors among labels.tsv have been read, in both halves, so none of it counts as held out.
     halves = {
-        name: measure([n for folder in folders for n in notebooks(options.corpus, folder)])
-        for name, folders in HALVES.items()
-        if options.half in (None, name)
+        "tuned on": measure(tuned) + score(tuned + held, "labels.tsv"),
+        "held out": measure(held) + score(held, "labels_held_out.tsv"),
     }
     print(f"| | {' | '.join(halves)} |\n|---|{'--:|' * len(halves)}")
     for title, (part, whole) in ROWS.items():

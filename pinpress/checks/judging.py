@@ -16,7 +16,7 @@ from pinpress.facts.index import Facts
 from pinpress.facts.words import words
 from pinpress.model.documents import Document
 from pinpress.model.facts import Fact, Reading
-from pinpress.numbers.agreement import agrees
+from pinpress.numbers.agreement import Values, agrees
 from pinpress.numbers.prose import read_prose
 from pinpress.numbers.reading import Number
 
@@ -35,6 +35,7 @@ _POINTS = re.compile(r"\s?(?:(?:percentage )?points?|pp|pts)\b")
 OPPOSITE = re.compile(
     r"(?i)\b(?:error|wrong|miss|mis\w+|remain\w*|rest|other|not|fail\w*|unexplained|incorrect\w*|left)\b"
 )
+_SYMBOL = re.compile(r"\b([A-Za-z])\s*[<>≤≥]=?\s*\Z")  # `n < 100` is about `n` alone
 _OF_P = re.compile(r"(?i)\bp(?:-?value)?\W*(?:is\W*)?\Z")
 
 
@@ -195,6 +196,7 @@ class Judge:
             matches
             and matches[0].score >= TRACED
             and not _says_something_else(matches[0], mention)
+            and not self._is_everywhere(matches[0])
             and not (reluctant and not _names_it(matches[0], mention))
         ):
             best = matches[0]
@@ -210,35 +212,33 @@ class Judge:
         candidates = () if reluctant else tuple(possible)
         return Judgement("unsure" if candidates else "none", candidates)
 
+    def _is_everywhere(self, match: Match) -> bool:
+        """A counter takes every value in turn, and any code has a 1 or a 2 somewhere."""
+        fact = match.fact
+        if fact.value != fact.value.to_integral_value():
+            return False
+        if fact.kind == "literal":
+            return abs(fact.value) <= 10 and not (fact.firm and match.labelled)
+        near = self.facts.by_cell.get(fact.origin[:3], Values()).between(
+            fact.value - 4, fact.value + 4
+        )
+        return (
+            len({value for value, other in near if other.key == fact.key and value % 1 == 0}) >= 5
+        )
+
     def _with_twins(
         self, mention: Mention, close: list[Match], matches: Sequence[Match]
     ) -> tuple[Match, ...]:
         """The variable behind a printed number has more digits, and a firm name outlasts a
         position."""
         best = close[0]
-        same = [
-            m for m in matches if same_quantity(m, best, mention) and _is_related(m.fact, best.fact)
-        ]
-        if best.fact.firm:
-            behind = (
-                m
-                for m in same
-                if (m.fact.kind, best.fact.kind) == ("variable", "printed")
-                and m.fact.origin.script == best.fact.origin.script
-            )
-        else:
-            behind = (m for m in same if m.labelled >= best.labelled)
-        twins = [
+        twins = [m for m in close if m is best or _is_related(m.fact, best.fact)]
+        behind = (
             m
-            for m in close
-            if m is best or m.fact.kind != "variable" or _is_related(m.fact, best.fact)
-        ]
-        twins += [
-            m
-            for m in islice((m for m in behind if m.fact.firm), 1)
-            if not any(m is t for t in twins)
-        ]
-        return tuple([m for m in twins if m.fact.firm] or [best])[:6]
+            for m in matches
+            if m not in twins and _stands_behind(m, best) and same_quantity(m, best, mention)
+        )
+        return tuple([m for m in (*twins, *islice(behind, 1)) if m.fact.firm] or [best])[:6]
 
     def _cut(self, mention: Mention) -> Match | None:
         number = mention.number
@@ -336,10 +336,12 @@ class Judge:
             and not _OF_P.search(mention.sentence.before)
         ):
             return equal  # a threshold that the code has too
+        symbol = _SYMBOL.search(mention.sentence.before)
         named = [
             m
             for m in self.subjects(mention)
             if m.fact.kind != "literal"
+            and not (symbol and m.fact.words.isdisjoint(words(symbol[1])))
             and m.signals["beside"]
             and m.labelled >= 0.75
             and all(word in weights for word in m.fact.labels[0])
@@ -372,11 +374,19 @@ class Judge:
 
 
 def _is_related(fact: Fact, best: Fact) -> bool:
-    """By more than its digits: it has a label in common, or the other's code names its variable."""
-    name = words(fact.origin.name) if fact.kind == "variable" else fact.context
-    return bool(
-        fact.words & best.words or name & (best.words | best.context) or not (name or fact.words)
-    )
+    """A variable needs more than its digits: a label in common, or code that names it."""
+    name = words(fact.origin.name)
+    shared = fact.words & best.words or name & (best.words | best.context)
+    return fact.kind != "variable" or bool(shared or not (name or fact.words))
+
+
+def _stands_behind(match: Match, best: Match) -> bool:
+    """Whether it is the variable that the best fact shows, however little support it has itself."""
+    fact, shown = match.fact, best.fact
+    if not (fact.firm and fact.kind == "variable" and fact.origin.script == shown.origin.script):
+        return False
+    wanted = shown.kind == "printed" if shown.firm else match.labelled >= best.labelled
+    return wanted and _is_related(fact, shown)
 
 
 def _is_taken(meant: Match, mention: Mention) -> bool:

@@ -37,6 +37,26 @@ def test_each_rule_exempts_its_example_though_the_value_is_printed(desk, prose):
     assert (last.account, last.source) == ("exempt", rules.get(prose, "identifier"))
 
 
+@pytest.mark.parametrize(
+    ("prose", "code"),
+    [
+        ("It took 29 epochs.", "for n in range(1, 41):\n    print(f'Epoch {n}')"),
+        ("A stone marked 0 turns over.", "stone = 4.5\nturned = stone == 0"),
+        ("Count the roots, with n ≤ 10000.", prints("roots: 20")),
+    ],
+    ids=["a counter", "a small operand", "another symbol"],
+)
+def test_a_shared_word_does_not_make_these_a_source(desk, prose, code):
+    assert "traced" not in desk(prose, code).accounts()
+
+
+def test_a_far_literal_does_not_stand_in_for_the_near_one(project):
+    far = [("width = size(16)\nunits = 16", []), *[("pass", [])] * 9]
+    cells = [*far, "md:The output layer has 16 neurons.", ("output = layer(16, size)", [])]
+    [number] = project.notebook(*cells, path="n.ipynb").json("check", "n.ipynb")["numbers"]
+    assert (number["account"], number["source_cell"]) == ("traced", 12)
+
+
 def test_a_literal_is_a_source(desk):
     post = desk("We train on batches of 64.", "dict(batch_size=64, epochs=3)")
     assert post.accounts() == ["traced"]
