@@ -30,7 +30,8 @@ CONFIG = {
         "docs/index.md": "# Bench\n",
     },
     "quarto": {
-        "pinpress": {"site.toml": 'url = "https://example.org/"\nformats = ["md", "ipynb"]\n'},
+        "_quarto.yml": "project:\n  type: website\n"
+        "execute:\n  enabled: true\n  freeze: auto\n  cache: true\n",
         "index.qmd": "---\ntitle: Bench\nlisting:\n  contents: posts\n---\n",
     },
     "pelican": {

@@ -196,13 +196,14 @@ class Judge:
             matches
             and matches[0].score >= TRACED
             and not _says_something_else(matches[0], mention)
-            and not self._is_everywhere(matches[0])
             and not (reluctant and not _names_it(matches[0], mention))
         ):
             best = matches[0]
             close = [m for m in matches if m.score > best.score - AHEAD]
             if all(m is best or same_quantity(m, best, mention) for m in close):
-                return Judgement("traced", self._with_twins(mention, close, matches))
+                twins = self._with_twins(mention, close, matches)
+                if not self._is_everywhere(twins[0]):
+                    return Judgement("traced", twins)
         seen = any(map(_is_output, matches))
         possible = (
             m
@@ -219,12 +220,9 @@ class Judge:
             return False
         if fact.kind == "literal":
             return abs(fact.value) <= 10 and not (fact.firm and match.labelled)
-        near = self.facts.by_cell.get(fact.origin[:3], Values()).between(
-            fact.value - 4, fact.value + 4
-        )
-        return (
-            len({value for value, other in near if other.key == fact.key and value % 1 == 0}) >= 5
-        )
+        among = self.facts.by_cell.get(fact.origin[:3], Values())
+        near = (v for v, f in among.between(fact.value - 4, fact.value + 4) if f.key == fact.key)
+        return len({value for value in near if value == value.to_integral_value()}) >= 5
 
     def _with_twins(
         self, mention: Mention, close: list[Match], matches: Sequence[Match]
@@ -381,12 +379,14 @@ def _is_related(fact: Fact, best: Fact) -> bool:
 
 
 def _stands_behind(match: Match, best: Match) -> bool:
-    """Whether it is the variable that the best fact shows, however little support it has itself."""
+    """Whether it is the best fact under a firmer name, however little support it has itself."""
     fact, shown = match.fact, best.fact
-    if not (fact.firm and fact.kind == "variable" and fact.origin.script == shown.origin.script):
+    if not (fact.firm and fact.origin.script == shown.origin.script and _is_related(fact, shown)):
         return False
-    wanted = shown.kind == "printed" if shown.firm else match.labelled >= best.labelled
-    return wanted and _is_related(fact, shown)
+    if shown.firm:
+        return (fact.kind, shown.kind) == ("variable", "printed")
+    together = fact.kind == "variable" or fact.origin.cell == shown.origin.cell
+    return together and match.labelled >= best.labelled
 
 
 def _is_taken(meant: Match, mention: Mention) -> bool:

@@ -21,7 +21,8 @@ from pinpress.model.facts import Fact, Reading, Words
 from pinpress.model.problems import count
 from pinpress.numbers.reading import EXACT, Number
 
-# Saved notebooks hold no variables, so "unseen" is set by judgement, and all the rest is fitted.
+# Saved notebooks hold no variables, so "unseen" is set by judgement. "adjacent" and "remote" were
+# set afterwards, on the labelled sample, and all the rest is fitted.
 SOURCE = {
     "always": -3.1,
     "digits": -0.1,
@@ -49,6 +50,8 @@ SOURCE = {
     "next literal": 1.2,
     "among many": -0.6,
     "in a table": -0.8,
+    "adjacent": 0.5,
+    "remote": -2.0,
 }
 MEANT = {
     "always": -3.7,
@@ -147,7 +150,11 @@ class Scorer:
         signals = self._signals(mention, fact, reading)
         # How many of the values around the fact would have matched a number of this precision.
         chance = self._crowd(fact, 2) * 10.0 ** -signals["digits"] * 3
+        between = self._cells_between(mention, fact.origin.script, fact.origin.cell)
+        weak = signals["literal"] or (signals["labels"] < 0.7 and signals["digits"] < 4)
         signals |= {
+            "adjacent": between == 0 and signals["near"] > 0.62,
+            "remote": bool(weak) and (between or 0) >= 5,
             "rarity": min(-math.log10(chance), 3),
             "rivals": math.log(rivals),
             "exact": exact,
@@ -223,14 +230,20 @@ class Scorer:
         size, by = abs(fact.value), Decimal(factor)
         return max((among or self._facts.values).count_between(size / by, size * by), 1)
 
-    def _nearness_of_cell(self, mention: Mention, script: str, cell: int, literal: bool) -> float:
+    def _cells_between(self, mention: Mention, script: str, cell: int) -> int | None:
+        """None if the fact is not from one of the document's own cells."""
         if script != "post" or cell >= len(self._cells):
+            return None
+        last = self.cell_before(mention)
+        return last - cell if cell <= last else cell - last - 1
+
+    def _nearness_of_cell(self, mention: Mention, script: str, cell: int, literal: bool) -> float:
+        if (between := self._cells_between(mention, script, cell)) is None:
             where = mention.where(self._source)
             at = bisect_right(self._calls, (where.cell, where.line, ""))
             beside = [called for _, _, called in self._calls[max(at - 1, 0) : at + 1]]
             return 0.8 if script in beside else 0.6
         last = self.cell_before(mention)
-        between = last - cell if cell <= last else cell - last - 1
         # Prose follows the output that it quotes, and comes before the code that it announces.
         edge = self._ends[last] if cell <= last else self._cells[last + 1]
         usual = 1 if (cell <= last) != literal else 0.8

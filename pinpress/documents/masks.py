@@ -28,7 +28,6 @@ _ARITHMETIC = re.compile(
     r"|(?<=[\d)]\*)\*(?=-?[\d(]))"
 )
 _STARS = re.compile(r"\\.|\*+|\n[ \t>]*\n", re.S)
-_ONE_WORD = re.compile(r"\*[^\W\d]+\Z")
 _SITE_VARIABLE = re.compile(r"\]\((?:\{\{ *site\.(?:base)?url *\}\})+")
 _CLAIM_PART = re.compile(r"""[()`]|"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|\n[ \t>]*\n""")
 
@@ -147,13 +146,18 @@ def _times(text: str) -> Iterator[re.Match[str]]:
             )
             later = next((r for r in others if r[0][0] == "\n" or r[0] == run[0]), None)
             closed_later = bool(later and later[0] == run[0] and _side(text, later) == "closes")
-            one_word = run[0] in opened and _ONE_WORD.search(text, runs[n - 1].start(), run.start())
-            if (run[0] in opened) == closed_later and not one_word:
+            # In `*a*1 and 5*b*` each star has a partner one word away.
+            paired = run[0] in opened and all(r and _ends_one_word(text, r) for r in (run, later))
+            if (run[0] in opened) == closed_later and not paired:
                 yield run
             else:
                 opened ^= {run[0]}
         elif side := _side(text, run):
             (opened.add if side == "opens" else opened.discard)(run[0])
+
+
+def _ends_one_word(text: str, run: re.Match[str]) -> bool:
+    return bool(re.search(r"\*[\w.]+\Z", text[max(run.start() - 40, 0) : run.start()]))
 
 
 def _side(text: str, run: re.Match[str]) -> str:

@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from pinpress.files import digest
 from pinpress.model.runs import Input, Progress, Project, Ran, RunResult, Script
@@ -78,7 +78,11 @@ class Runner:
                 job, ticket = Job(project, script, self.fresh, warm, installed), Ticket()
                 outcome = pool.submit(self._run, executor, job, ticket, reason, cache)
                 self._flights[script.id] = _Flight(cache.keys(script), ticket, outcome)
-        done = self._wait(meanwhile if len(pending) < executor.width else None)
+        # Not in this thread: Ctrl-C within an import can leave the import lock held for good.
+        aside = (
+            [pool.submit(_soon, meanwhile)] if meanwhile and len(pending) < executor.width else []
+        )
+        done = self._wait(aside)
         results |= {name: result for name, (result, _) in done.items()}
         ran = [ran for _, ran in done.values()]
         prober = Prober(project, environment)
@@ -151,14 +155,12 @@ class Runner:
         self.progress.finished(ran)
         return result, ran
 
-    def _wait(self, meanwhile: Callable[[], None] | None) -> dict[str, tuple[RunResult, Ran]]:
+    def _wait(self, aside: list["Future[Any]"]) -> dict[str, tuple[RunResult, Ran]]:
         from concurrent.futures import wait
 
         try:
-            if meanwhile:
-                time.sleep(0.01)  # let the threads start their workers first
-                meanwhile()
-            while wait([flight.outcome for flight in self._flights.values()], 0.03).not_done:
+            outcomes = [flight.outcome for flight in self._flights.values()]
+            while wait([*outcomes, *aside], 0.03).not_done:
                 if self.superseded():
                     raise Superseded
             flights, self._flights = self._flights, {}
@@ -189,6 +191,11 @@ class Runner:
         from pinpress.run.local import LocalExecutor
 
         return LocalExecutor(self.jobs, script_environment())
+
+
+def _soon(work: Callable[[], None]) -> None:
+    time.sleep(0.01)  # the other threads start their workers first
+    work()
 
 
 def _not_its_own(result: RunResult) -> tuple[Input, ...]:
