@@ -4,6 +4,7 @@ A fence marked `file=PATH` is saved there. In a `console` fence each `$` line is
 under it must be in its output, with `…` for anything. A command may fail only if they say so.
 """
 
+import json
 import os
 import re
 import subprocess
@@ -13,7 +14,7 @@ from typing import get_args
 
 import pytest
 
-from pinpress.model.problems import Code
+from pinpress.model.problems import Code, WarningCode
 
 ROOT = Path(__file__).parent.parent
 DOCS = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -55,19 +56,26 @@ def test_links_lead_somewhere(doc):
     for path, anchor in re.findall(r"\]\(([\w./-]*)#?([\w-]*)\)", prose):
         target = doc.parent / path if path else doc
         assert target.exists()
-        assert not anchor or f"# {anchor.replace('-', ' ')}\n" in target.read_text("utf-8").lower()
+        headings = re.findall(r"^#+ (.*)", target.read_text("utf-8") if anchor else "", re.M)
+        assert not anchor or anchor in [heading.lower().replace(" ", "-") for heading in headings]
 
 
-def test_every_problem_code_is_documented():
-    assert re.findall(
-        r"^\| `([\w-]+)`", (ROOT / "docs/problems.md").read_text("utf-8"), re.M
-    ) == list(get_args(Code))
+def test_every_code_is_documented():
+    parts = (ROOT / "docs/problems.md").read_text("utf-8").split("## Warnings")
+    listed = [tuple(re.findall(r"^\| `([\w-]+)`", part, re.M)) for part in parts]
+    assert listed == [get_args(Code), get_args(WarningCode)]
 
 
-def test_the_audit_figure_is_todays(blog):
-    assert f"> {blog.cli('audit').text.splitlines()[-1]}\n" in (ROOT / "docs/numbers.md").read_text(
-        "utf-8"
+def test_the_counts_that_the_manual_quotes_are_todays(blog):
+    checked, total, _, caught = map(
+        int, re.findall(r"\d+", blog.cli("audit").text.splitlines()[-1])
     )
+    assert json.loads((ROOT / "docs/counts.json").read_text("utf-8")) == {
+        "blog numbers": total,
+        "checked numbers": checked,
+        "checked share": round(checked / total, 4),
+        "caught changes": caught,
+    }
 
 
 def test_ci_runs_the_readmes_test_command():

@@ -118,7 +118,9 @@ class Code:
 
 
 def printer(script: Script) -> str:
-    return "the post's code" if script.label == "post" else script.label
+    if script.label != "post":
+        return script.label
+    return "the notebook" if script.notebook else "the post's code"
 
 
 def shortened(text: str, most: int = 120) -> str:

@@ -343,3 +343,54 @@ def test_a_receipt_never_names_a_variable_that_only_has_the_same_digits(desk):
     code = "slope = 11.1586\nprint(f'{46} large flats, {46 / 412:.1%} of all')"
     [_, share] = desk("Only 46 flats (11.2% of all) are large.", code).verdict().accounts
     assert share.account == "traced" and "large flats" in share.source
+
+
+def with_front(front, prose="Nothing is quoted."):
+    return f"---\n{front}\n---\n{prose}"
+
+
+def changed_output(post, *lines):
+    problems = post.change(prints(*lines)).verdict().problems
+    return "output-changed" in [problem.code for problem in problems]
+
+
+def test_a_tolerance_widens_what_counts_as_noise(desk):
+    exact, wide = (desk(with_front(f), prints("x 1.234567")).pin() for f in ("", "tolerance: 1e-5"))
+    assert changed_output(exact, "x 1.234569") and not changed_output(wide, "x 1.234569")
+    assert changed_output(wide, "x 1.234667")
+
+
+def test_a_skip_group_hides_only_its_part_of_the_line(desk):
+    prose = with_front(r"volatile: ['in (?P<skip>\S+) s']", "The loss is 0.416.")
+    post = desk(prose, prints("loss 0.416 in 3.25 s")).pin()
+    assert post.accounts() == ["traced"] and not changed_output(post, "loss 0.416 in 11.5 s")
+    assert changed_output(post, "loss 0.527 in 3.25 s") and post.codes() == ["drift"]
+
+
+@pytest.mark.parametrize(
+    ("mode", "text", "expected"),
+    [
+        ("strict", "14.63", ("unaccounted", False)),
+        ("lenient", "14.63", ("mismatch", True)),
+        ("strict", "14.6", ("unaccounted", False)),
+        ("lenient", "14.6", ("truncated", True)),
+    ],
+)
+def test_what_a_mismatch_is_in_each_mode(desk, mode, text, expected):
+    prose = with_front(f"numbers: {mode}", f"The mean error is {text}.")
+    problems = desk(prose, prints("mean error: 14.68")).verdict().problems
+    [problem] = [p for p in problems if p.code != "unpinned"]
+    assert (problem.code, problem.warning) == expected and "the code gives 14." in problem.message
+
+
+def test_an_unsure_number_stops_the_build_when_any_candidate_moves(desk):
+    post = desk("Some say 0.42 is enough.", prints("width 0.42", "height 0.42")).pin()
+    assert post.accounts() == ["unsure"]
+    [problem] = post.change(prints("width 0.42", "height 0.57")).problems()
+    assert problem.code == "drift" and "width" in problem.detail and "height" in problem.detail
+    assert post.fix() == "Some say 0.42 is enough."
+
+
+def test_a_name_outranks_the_given_list(desk):
+    prose = with_front("given: [0.25]", "The dropout is 0.25. Others like 0.25 too.")
+    assert desk(prose, "dropout = 0.25").accounts() == ["traced", "given"]
