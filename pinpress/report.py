@@ -82,8 +82,8 @@ def _excerpt(line: str, start: int, width: int) -> tuple[str, int, int]:
     """The line, cut to a window if it is long, and the cells before and under the underline."""
     line = line.replace("\t", " ")
     first = max(0, start - 60) if len(line) > _WINDOW else 0
-    cut = "…" * bool(first)
-    shown = cut + line[first : first + _WINDOW] + "…" * (len(line) > first + _WINDOW)
+    cut, more = "…" if first else "", "…" if len(line) > first + _WINDOW else ""
+    shown = cut + line[first : first + _WINDOW] + more
     return (
         shown,
         _cells(cut + line[first:start]),

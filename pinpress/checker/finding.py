@@ -1,5 +1,4 @@
-"""Finds the documents that belong to no site: those that a path names, and those in
-pyproject.toml."""
+"""Finds the documents that belong to no site, by their paths or in pyproject.toml."""
 
 import glob
 import os

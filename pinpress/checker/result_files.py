@@ -1,5 +1,4 @@
-"""Reads results that were computed elsewhere: JSON, CSV, a notebook's saved outputs, or any
-text."""
+"""Reads results that were computed elsewhere: JSON, CSV, a notebook's outputs, or any text."""
 
 import csv
 import json

@@ -92,7 +92,7 @@ class Claims:
                 return
             given = ", ".join(
                 brief(v) if isinstance(v, Decimal) else repr(v) for v in values[:6]
-            ) + ", …" * (len(values) > 6)
+            ) + (", …" if len(values) > 6 else "")
             error = (
                 f"the text has {count(len(quantities), 'number')},"
                 f" and the expression gives {count(len(values), 'value')}: {given}",
@@ -131,8 +131,7 @@ class Claims:
                 )
 
     def _compared(self, expression: str) -> str:
-        """A comparison with its sides as values. Empty if it is none, or they are no single
-        numbers."""
+        """A comparison with its sides as values. Empty unless each side is one number."""
         tree = ast.parse(expression, mode="eval").body
         if not isinstance(tree, ast.Compare):
             return ""

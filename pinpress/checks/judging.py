@@ -11,14 +11,15 @@ from typing import Literal, NamedTuple
 from pinpress.checks.bounds import Bound, bound_of
 from pinpress.checks.exemptions import Exemption
 from pinpress.checks.mentions import Mention
+from pinpress.checks.readings import in_facts_terms, readings
 from pinpress.checks.scoring import Match, Scorer, label_fit, significant_digits
+from pinpress.checks.twins import same_quantity, with_twins
 from pinpress.facts.index import Facts
 from pinpress.facts.words import words
 from pinpress.model.documents import Document
 from pinpress.model.facts import Fact, Reading
 from pinpress.numbers.agreement import Values, agrees
 from pinpress.numbers.prose import read_prose
-from pinpress.numbers.reading import Number
 
 TRACED = 0.5  # the score of a source that is clearly meant
 AHEAD = 0.7  # of the best different quantity
@@ -27,11 +28,6 @@ _FAR = 0.75  # as a logarithm: a value over twice or under half the number is an
 _NAMED = 0.7  # of a fact's labels
 _POSSIBLE = -2.0  # below this a literal or an unseen value is not even a candidate
 _MOST = 50  # facts that are weighed for one number
-_SCALES = {
-    "k": 3, "K": 3, "thousand": 3, "M": 6, "million": 6,
-    "bn": 9, "B": 9, "billion": 9, "trillion": 12,
-}  # fmt: skip
-_POINTS = re.compile(r"\s?(?:(?:percentage )?points?|pp|pts)\b")
 OPPOSITE = re.compile(
     r"(?i)\b(?:error|wrong|miss|mis\w+|remain\w*|rest|other|not|fail\w*|unexplained|incorrect\w*|left)\b"
 )
@@ -42,46 +38,6 @@ _OF_P = re.compile(r"(?i)\bp(?:-?value)?\W*(?:is\W*)?\Z")
 class Judgement(NamedTuple):
     kind: Literal["traced", "unsure", "none", "mismatch", "truncated", "holds", "false"]
     matches: tuple[Match, ...] = ()  # the best first
-
-
-def readings(mention: Mention) -> list[Reading]:
-    """The ways in which the number may restate a value."""
-    number, after = mention.number, mention.sentence.after
-    found = [Reading()]
-    scale = re.match(r"\s?([A-Za-z]+)\b", after)
-    if number.percent or _POINTS.match(after):
-        found.append(Reading(shift=-2 if number.percent else 2))
-    elif scale and scale[1] in _SCALES:
-        found.append(Reading(shift=-_SCALES[scale[1]]))
-    elif re.match(r"/\d", after) or re.search(r"\d/\Z", mention.sentence.before):
-        found += [Reading(shift=2)] if mention.exempt == Exemption("split") else []
-    return found
-
-
-def is_a_step(match: Match, mention: Mention) -> bool:
-    """84.5% for a printed 84.5 is the value itself, and 1.2 million for 1,200,000 is worked out."""
-    return match.reading.complement or (bool(match.reading.shift) and not mention.number.percent)
-
-
-def same_quantity(a: Match, b: Match, mention: Mention) -> bool:
-    """Equal beyond what chance explains: in further digits, or under the same name."""
-    slack = max(
-        (m.fact.quantum or Decimal(0)).scaleb(m.reading.shift) / 2 + abs(m.value) / 10**9
-        for m in (a, b)
-    )
-    if not (a.value.is_finite() and b.value.is_finite()) or abs(a.value - b.value) > slack:
-        return False
-    same_source = a.fact.origin[:3] == b.fact.origin[:3] and a.fact.kind == b.fact.kind != "literal"
-    if same_source and a.fact.words != b.fact.words and a.fact.words and b.fact.words:
-        return False  # two cells of one table, or two lines of one printout
-    further = a.value != mention.number.value and b.value != mention.number.value
-    named = (
-        a.fact.words & b.fact.words
-        or a.fact.words & b.fact.context
-        or b.fact.words & a.fact.context
-    )
-    bare = not (a.fact.words and b.fact.words)
-    return bool(further or named or bare or significant_digits(mention.number) >= 3)
 
 
 class Judge:
@@ -147,7 +103,7 @@ class Judge:
         if mention.exempt == Exemption("split") or bound_of(mention.sentence):
             return True
         agreeing = (
-            self.facts.values.matching(_in_facts_terms(mention.number, way))
+            self.facts.values.matching(in_facts_terms(mention.number, way))
             for way in readings(mention)
         )
         return bool(beside) and any(
@@ -161,7 +117,7 @@ class Judge:
         found = [
             (fact, reading)
             for reading in ways or readings(mention)
-            for _, fact in self.facts.values.matching(_in_facts_terms(number, reading))
+            for _, fact in self.facts.values.matching(in_facts_terms(number, reading))
             if not (reading.shift < 0 and fact.percent)
         ]
         rivals = len({fact.value for fact, _ in found})
@@ -201,7 +157,7 @@ class Judge:
             best = matches[0]
             close = [m for m in matches if m.score > best.score - AHEAD]
             if all(m is best or same_quantity(m, best, mention) for m in close):
-                twins = self._with_twins(mention, close, matches)
+                twins = with_twins(mention, close, matches)
                 if not self._is_everywhere(twins[0]):
                     return Judgement("traced", twins)
         seen = any(map(_is_output, matches))
@@ -223,20 +179,6 @@ class Judge:
         among = self.facts.by_cell.get(fact.origin[:3], Values())
         near = (v for v, f in among.between(fact.value - 4, fact.value + 4) if f.key == fact.key)
         return len({value for value in near if value == value.to_integral_value()}) >= 5
-
-    def _with_twins(
-        self, mention: Mention, close: list[Match], matches: Sequence[Match]
-    ) -> tuple[Match, ...]:
-        """The variable behind a printed number has more digits, and a firm name outlasts a
-        position."""
-        best = close[0]
-        twins = [m for m in close if m is best or _is_related(m.fact, best.fact)]
-        behind = (
-            m
-            for m in matches
-            if m not in twins and _stands_behind(m, best) and same_quantity(m, best, mention)
-        )
-        return tuple([m for m in (*twins, *islice(behind, 1)) if m.fact.firm] or [best])[:6]
 
     def _cut(self, mention: Mention) -> Match | None:
         number = mention.number
@@ -371,24 +313,6 @@ class Judge:
         )
 
 
-def _is_related(fact: Fact, best: Fact) -> bool:
-    """A variable needs more than its digits: a label in common, or code that names it."""
-    name = words(fact.origin.name)
-    shared = fact.words & best.words or name & (best.words | best.context)
-    return fact.kind != "variable" or bool(shared or not (name or fact.words))
-
-
-def _stands_behind(match: Match, best: Match) -> bool:
-    """Whether it is the best fact under a firmer name, however little support it has itself."""
-    fact, shown = match.fact, best.fact
-    if not (fact.firm and fact.origin.script == shown.origin.script and _is_related(fact, shown)):
-        return False
-    if shown.firm:
-        return (fact.kind, shown.kind) == ("variable", "printed")
-    together = fact.kind == "variable" or fact.origin.cell == shown.origin.cell
-    return together and match.labelled >= best.labelled
-
-
 def _is_taken(meant: Match, mention: Mention) -> bool:
     """In "the accuracy is 0.845, against 0.731 elsewhere", the label belongs to the first."""
     others = chain.from_iterable(map(read_prose, mention.sentence[:2]))
@@ -396,8 +320,7 @@ def _is_taken(meant: Match, mention: Mention) -> bool:
 
 
 def _says_something_else(match: Match, mention: Mention) -> bool:
-    """Two digits of a count meet by chance too often to outweigh a label that is not the
-    prose's."""
+    """Two digits of a count meet by chance too often to outweigh another label."""
     signals = match.signals
     plain = not signals["fraction"] and signals["digits"] < 3
     return bool(plain and signals["other labels"] and not signals["code"])
@@ -426,11 +349,6 @@ def _outweighs(meant: Match, matches: Sequence[Match], found: Judgement, relucta
             and bool(meant.signals["beside"])
         )
     return not matches or meant.labelled > 0 or matches[0].score < meant.score - 2
-
-
-def _in_facts_terms(number: Number, reading: Reading) -> Number:
-    value, quantum = (n.scaleb(-reading.shift) for n in (number.value, number.quantum))
-    return number._replace(value=1 - value if reading.complement else value, quantum=quantum)
 
 
 def _distance(a: Decimal, b: Decimal) -> Decimal:

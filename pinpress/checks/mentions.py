@@ -51,7 +51,7 @@ class Mention:
 
 def tie_text(text: str, percent: bool) -> str:
     text = "".join(text.replace("−", "-").replace("–", "-").split())
-    return re.sub("%|percent", "", text) + "%" * percent
+    return re.sub("%|percent", "", text) + ("%" if percent else "")
 
 
 class Offer(NamedTuple):

@@ -1,5 +1,4 @@
-"""Finds the sum, difference or ratio of two checked numbers that a third in their paragraph
-states."""
+"""Finds a number that is the sum, difference or ratio of two checked ones in its paragraph."""
 
 import operator
 import re
@@ -42,13 +41,13 @@ def step_away(mention: Mention, checked: Sequence[tuple[Mention, Decimal]]) -> O
     ):
         return None
     nearest = sorted(checked, key=lambda item: abs(item[0].start - mention.start))[:_MOST]
-    around = f"{sentence.after[:40]} {sentence.before[-60:]}{'%' * number.percent}"
+    around = f"{sentence.after[:40]} {sentence.before[-60:]}{'%' if number.percent else ''}"
     found = {}
     for (a, x), (b, y) in permutations(nearest, 2):
         for sign, (operation, cue) in _OPERATIONS.items():
             if y and cue.search(around) and (sign == "/" or a.number.percent == b.number.percent):
                 # A difference of percentages is told in points.
-                shift = 2 * (sign != "/" and a.number.percent and not number.percent)
+                shift = 2 if sign != "/" and a.number.percent and not number.percent else 0
                 value = operation(x, y).scaleb(shift)
                 if agrees(value, number):
                     found[sign, *sorted((x, y))] = Offer(

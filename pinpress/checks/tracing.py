@@ -8,21 +8,22 @@ from functools import cached_property
 from typing import NamedTuple
 
 from pinpress.checks.bounds import bound_of
+from pinpress.checks.describing import candidates, offer_of, with_value
 from pinpress.checks.findings import Findings
-from pinpress.checks.judging import Judge, Judgement, is_a_step
+from pinpress.checks.judging import Judge, Judgement
 from pinpress.checks.mentions import Mention, Offer, tie_text
 from pinpress.checks.pairing import Pair
 from pinpress.checks.rewriting import Drift, agreed_value, obstacle
-from pinpress.checks.scoring import Match, reasons
+from pinpress.checks.scoring import Match
 from pinpress.facts.index import Facts
 from pinpress.facts.words import words
 from pinpress.model.accounts import Choice, Kind, Question, Tie, TieKind
 from pinpress.model.documents import OPAQUE, Document
 from pinpress.model.facts import Fact
-from pinpress.model.problems import COMMAND, Problem, count, shell_word
+from pinpress.model.problems import COMMAND, Problem, shell_word
 from pinpress.numbers.agreement import agrees, brief, rewrite
 from pinpress.numbers.prose import read_prose
-from pinpress.numbers.reading import Number, read_numbers
+from pinpress.numbers.reading import Number
 
 _MOST = 200  # ties of one text that are looked through
 _GIVEN = Offer("given", "accepted as given")
@@ -119,7 +120,7 @@ class Tracer:
         if kind == "false":
             self._false(mention, matches[0].value, matches[0].fact)
         tied: TieKind = "traced" if kind == "traced" else "unsure" if kind == "unsure" else "limit"
-        return Traced(_offer(mention, tied, matches), self.tie(mention, tied, matches))
+        return Traced(offer_of(mention, tied, matches), self.tie(mention, tied, matches))
 
     def _tied(self, mention: Mention, pair: Pair) -> Traced:
         tie = self._ties[pair.tie]
@@ -167,16 +168,15 @@ class Tracer:
                 return self._misplaced(mention, tie, judgement.matches[0])
             if not same_sense or (pair.likeness < 0.5 and not tie.named):
                 kind = "unsure"
-        return Traced(_offer(mention, kind, matches), self.tie(mention, kind, matches))
+        return Traced(offer_of(mention, kind, matches), self.tie(mention, kind, matches))
 
     def _edited(self, mention: Mention, tie: Tie, pair: Pair) -> Traced:
         """The sentence is as it was, and its number no longer agrees with what it was about."""
         judgement, matches = self.afresh(mention), self._matches(mention, tie)
         swapped = any(n in self._vacated for n in self._by_text.get(mention.key, ())[:_MOST])
         if mention in self._in_sums and not (swapped or judgement.matches):
-            return Traced(
-                unpinned=True
-            )  # a slip in a sum's input may be too small to change its result
+            # A slip in a sum's input may be too small to change its result.
+            return Traced(unpinned=True)
         if mention in self._in_sums and not swapped:
             return self._from(mention, judgement)._replace(unpinned=True)
         restated = any(n.value == mention.number.value for n in read_prose(tie.text))
@@ -306,7 +306,7 @@ class Tracer:
                 tie = self.tie(mention, "traced", [match])._replace(
                     text=tie_text(text, mention.number.percent)
                 )
-                choices[match.fact] = Choice(f"{text}  {_with_value(match)}", tie, edits)
+                choices[match.fact] = Choice(f"{text}  {with_value(match)}", tie, edits)
         before, after = (
             " ".join(side.replace(OPAQUE, "…").split(" ")) for side in mention.sentence[:2]
         )
@@ -384,41 +384,6 @@ class Tracer:
             for n in tied
             if not any(self._agrees(x, self._ties[n]) for x in read_prose(self._ties[n].text)[:1])
         ]
-
-
-def _with_value(match: Match) -> str:
-    quoted = match.fact.kind in ("printed", "literal") and match.fact.quote.count("“")
-    return _named(match.fact) + ("" if quoted else f" = {brief(match.fact.value)}")
-
-
-def _named(fact: Fact) -> str:
-    """A printed line may hold several candidates."""
-    name = fact.key.removeprefix("prints ")
-    several = fact.kind == "printed" and name != "#" and len(read_numbers(fact.quote)) > 1
-    return f"{fact.quote}, as “{name}”" if several else fact.quote
-
-
-def candidates(mention: Mention, matches: Sequence[Match]) -> str:
-    lines = [f"  {brief(match.value, mention.number)}  {_named(match.fact)}" for match in matches]
-    return "\n".join(["the candidates are now", *lines])
-
-
-def _offer(mention: Mention, kind: TieKind, matches: Sequence[Match]) -> Offer:
-    best = matches[0]
-    if kind == "unsure":
-        more = f", and {count(len(matches) - 1, 'other')}" if len(matches) > 1 else ""
-        return Offer("unsure", f"perhaps {best.fact.quote}{more}", reasons=reasons(best, mention))
-    # The variable behind a printed number has more digits to show.
-    exact = next(
-        (m for m in matches if m.fact.kind == "variable" and not mention.number.whole), best
-    )
-    source = exact.fact.quote
-    if exact.reading.complement:
-        source = f"1 − x, where x is from {source}"
-    elif is_a_step(exact, mention):
-        source = f"{source}, on another scale"
-    offered: Kind = "worked" if is_a_step(exact, mention) else "traced"
-    return Offer(offered, source, exact.fact.value, exact.fact.origin, reasons(best, mention))
 
 
 def _without_own_labels(found: dict[Mention, Traced]) -> dict[Mention, Traced]:

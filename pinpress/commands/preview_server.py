@@ -81,7 +81,7 @@ class _Handler(BaseHTTPRequestHandler):
         path = unquote(request.path).lstrip("/")
         if f"{path}/index.html" in site.files:
             return self._send(302, b"", "text/plain", f"/{quote(path)}/")
-        path += "index.html" * (not path or path.endswith("/"))
+        path += "index.html" if not path or path.endswith("/") else ""
         status, file = (
             (200, site.files[path]) if path in site.files else (404, site.files.get("404.html"))
         )
@@ -106,7 +106,9 @@ class _Handler(BaseHTTPRequestHandler):
     def _send(self, status: int, body: bytes, kind: str, location: str = "") -> None:
         with suppress(ConnectionError):  # the browser has moved on
             self.send_response(status)
-            self.send_header("Content-Type", kind + "; charset=utf-8" * kind.startswith("text/"))
+            self.send_header(
+                "Content-Type", f"{kind}; charset=utf-8" if kind.startswith("text/") else kind
+            )
             self.send_header("Content-Length", str(len(body)))
             self.send_header("Cache-Control", "no-store")
             self.send_header("X-Running", quote(self.server.running, errors="replace"))

@@ -1,5 +1,4 @@
-"""`serve`: builds a preview on every save, and doesn't wait for a run that the save made
-obsolete."""
+"""`serve`: builds a preview on every save, and stops the runs that the save made obsolete."""
 
 import threading
 import time

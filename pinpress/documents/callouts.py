@@ -33,9 +33,8 @@ def read_callout(quote: Node) -> None:
         and len(first.plain()) < 80
         and first.plain()[-1] not in ".:?!"
     ):
-        title.children = quote.children.pop(
-            0
-        ).children  # unless it is no sentence, and more follows
+        # Unless it is no sentence, and more follows.
+        title.children = quote.children.pop(0).children
     quote.kind, quote.attrs["kind"] = "callout", kind
     if not first.plain() and len(first.children) == 1 and first.children[0] is marker:
         del quote.children[0]

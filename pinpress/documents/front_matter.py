@@ -1,5 +1,4 @@
-"""Finds and parses the block at the top of a post: YAML, TOML, JSON, or Pelican's bare `Key:
-value`."""
+"""Finds and parses the block at the top of a post: YAML, TOML, JSON, or Pelican's bare keys."""
 
 import json
 import re

@@ -44,8 +44,7 @@ class _Code(NamedTuple):
 def find_formulas(
     text: str, code: list[tuple[int, int, bool]], *, jupyter: bool
 ) -> Iterator[Formula | int]:
-    """Each formula, and the index of each dollar that is only a dollar. `jupyter` allows `$ x
-    $`."""
+    """Each formula, and the index of each plain dollar. `jupyter` allows `$ x $`."""
     spans, at = _Code([start for start, _, _ in code], code), 0
     while opener := _OPENER.search(text, at):
         at, mark = opener.end(), opener[0]

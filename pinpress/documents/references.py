@@ -1,5 +1,4 @@
-"""Reads citations, like `[see @key, p. 3]`, and cross-references, like `@fig-x` and
-`\\eqref{x}`."""
+"""Reads citations, like `[see @key, p. 3]`, and cross-references, like `@fig-x`."""
 
 import re
 from typing import NamedTuple

@@ -117,9 +117,8 @@ def _by_edges(
     column = -1
     if right:
         later = len(line) + 1
-        for token in tokens[
-            ::-1
-        ]:  # a word belongs to the cell on its right, unless a gap parts them
+        # A word belongs to the cell on its right, unless a gap parts them.
+        for token in reversed(tokens):
             column = edges.get(token.end(), column if later - token.end() == 1 else -1)
             row[column] = f"{token[0]} {row.get(column, '')}".strip()
             later = token.start()

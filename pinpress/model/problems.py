@@ -132,7 +132,7 @@ def unless_ignored(problems: Iterable[Problem], ignore: Collection[str]) -> tupl
 
 
 def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def did_you_mean(name: str, known: Iterable[str], otherwise: str) -> str:

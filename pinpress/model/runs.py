@@ -126,7 +126,7 @@ def _column(cells: tuple[Any, ...], digits: int | None) -> list[str]:
     elif any(cell != cell for cell in cells) and all(cell.is_integer() for cell in floats):
         style = "z.0f"  # counts, which a missing one has turned into floats
     # Without the nudge, noise would decide whether 0.7675 shows as 0.767 or as 0.768.
-    nudge = 1 + 1e-13 * ((digits or 0) < 9)
+    nudge = 1 + 1e-13 if (digits or 0) < 9 else 1
 
     def shown(cell: float) -> str:
         text = format(cell * nudge if abs(cell) < 1e3 else cell, style)

@@ -104,7 +104,9 @@ def rewrite(number: Number, passage: str, value: Decimal) -> Rewrite:
             "the value would show as zero" if old else "the value is no power of ten",
         )
     if (value < 0) != (number.sign == "-"):
-        return Rewrite(("-" if value < 0 else "+" * bool(value)) + text, (), "the sign has changed")
+        return Rewrite(
+            ("-" if value < 0 else "+" if value else "") + text, (), "the sign has changed"
+        )
     return Rewrite(passage[number.start] * len(number.sign) + text, tuple(changes))
 
 
@@ -112,7 +114,7 @@ def _exponent(old: str, power: int) -> str:
     if old[-1] in "⁰¹²³⁴⁵⁶⁷⁸⁹":
         return str(power).translate(_TO_SUPERSCRIPT)
     digits = old.lstrip("-−+")
-    sign = ("−" if old[0] == "−" else "-") if power < 0 else "+" * (old[0] == "+")
+    sign = ("−" if old[0] == "−" else "-") if power < 0 else "+" if old[0] == "+" else ""
     return sign + str(abs(power)).zfill(len(digits) if digits[0] == "0" else 1)
 
 

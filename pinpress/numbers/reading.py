@@ -123,7 +123,9 @@ def _read(text: str, start: int, last_end: int) -> Number | None:
             return None
 
     power = next(filter(match.group, _EXPONENTS), None)
-    shift = (int(match[power].translate(SUPERSCRIPTS)) if power else 0) - 2 * bool(match["percent"])
+    shift = (int(match[power].translate(SUPERSCRIPTS)) if power else 0) - (
+        2 if match["percent"] else 0
+    )
     digits = (match["digits"] or "1").translate(_UNGROUPED)
     value = Decimal(digits).scaleb(shift, EXACT)
     quantum = Decimal(1).scaleb(shift - len(digits.partition(".")[2]), EXACT)

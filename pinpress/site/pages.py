@@ -116,7 +116,8 @@ class Layout:
             self._common, self._cards(entry.info for entry in self._entries.values())
         )
         lists = [("index.html", "home.html"), ("archive/index.html", "archive.html")]
-        for path, template in lists + [("tags/index.html", "tags.html")] * bool(site.tags):
+        of_tags = [("tags/index.html", "tags.html")] if site.tags else []
+        for path, template in lists + of_tags:
             yield Page(
                 path,
                 everything,

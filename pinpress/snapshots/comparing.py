@@ -67,7 +67,7 @@ def diff(old: Outputs, new: Outputs) -> str:
                 *list(unified_diff(before[window], after[window], n=1, lineterm=""))[3:],
             ]
     shown = ["…" if line.startswith("@@") else line[:200] for line in lines[:_DIFF_LINES]]
-    return "\n".join(shown + ["… and more"] * (len(lines) > _DIFF_LINES))
+    return "\n".join([*shown, "… and more"] if len(lines) > _DIFF_LINES else shown)
 
 
 def vanished_values(old: Outputs, new: Outputs) -> Values[None]:

@@ -31,7 +31,6 @@ class Worked(NamedTuple):
     step: Step
     text: str
     fault: str = ""
-    right_value: str = ""
     result: Decimal | None = None
     guard: str = ""  # if it is passed over, the rule that found its reading uncertain
 
@@ -137,9 +136,7 @@ class Sums:
         if step.left.bare and not step.right.bare and not step.continues:
             wanted, wrong, values = (right, left), step.left, literal
         shown = _in_style(values[0], wrong, passage.text)
-        return Worked(
-            step, text, f"{wanted[0]} is {shown}, not {wanted[1]}", _show(values[0])
-        ), candidates[:8]
+        return Worked(step, text, f"{wanted[0]} is {shown}, not {wanted[1]}"), candidates[:8]
 
     def _readings(self, seen: list[Decimal]) -> Readings:
         near = Values((value, None) for value in seen)
@@ -207,5 +204,5 @@ def _in_style(value: Value, term: Term, text: str) -> str:
     if isinstance(value, Decimal) and term.bare and len(numbers) == 1:
         number = numbers[0]
         size = unsigned(number)._replace(start=number.start + len(number.sign), hedged=False)
-        return "-" * (value < 0) + rewrite(size, text, abs(value)).text
+        return ("-" if value < 0 else "") + rewrite(size, text, abs(value)).text
     return _show(value)

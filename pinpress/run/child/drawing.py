@@ -1,5 +1,4 @@
-"""Draws a matplotlib figure as SVG: the same bytes each time, and of a size that a page can
-bear."""
+"""Draws a matplotlib figure as SVG: the same bytes each time, and small enough for a page."""
 
 import io
 import sys

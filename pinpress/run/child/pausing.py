@@ -24,8 +24,7 @@ _FONTS = (".ttf", ".otf", ".ttc")  # matplotlib keeps them open, and drops them 
 
 
 def pause(job: Job, scratch: Path, cells: int, watch: Watch) -> tuple[Job, Path] | None:
-    """Returns None at once. Later it returns again, in a new process, with each job that
-    resumes."""
+    """Returns None at once, and again in a new process with each job that resumes."""
     key = pause_key(job.script, cells)
     if obstacle := _obstacle(job, watch):
         record(job.pauses, Pause(key, cells, obstacle=obstacle))

@@ -62,9 +62,8 @@ class Addresses:
     def _attachment(self, node: Node) -> str:
         where = self._post.document.source.at(node.start, node.end)
         name = node.attrs["url"].removeprefix("attachment:")
-        with suppress(
-            ValueError, LookupError, TypeError, AttributeError
-        ):  # the JSON may hold anything
+        # The JSON may hold anything.
+        with suppress(ValueError, LookupError, TypeError, AttributeError):
             held = self._attachments[where.cell]
             if picture := picture_in(held.get(name) or held[unquote(name)], {}):
                 return url(

@@ -160,7 +160,7 @@ class Blocks:
         return self.render(
             "figure" if numbered else "picture",
             number=self._references.number("figure", label) if numbered else 0,
-            id=label or anchor + "-image" * (anchor in self._post.anchors),
+            id=label or (f"{anchor}-image" if anchor in self._post.anchors else anchor),
             src=url(address),
             width=picture.width,
             height=picture.height,

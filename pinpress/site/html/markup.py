@@ -171,7 +171,7 @@ class Markup:
                 tag, first = (
                     ("ul", "")
                     if attrs["first"] is None
-                    else ("ol", f' start="{attrs["first"]}"' * (attrs["first"] != 1))
+                    else ("ol", "" if attrs["first"] == 1 else f' start="{attrs["first"]}"')
                 )
                 return f"<{tag}{first}>\n{self._all(node.children)}</{tag}>\n"
             case "task":
