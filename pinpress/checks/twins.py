@@ -57,5 +57,7 @@ def _stands_behind(match: Match, best: Match) -> bool:
         return False
     if shown.firm:
         return (fact.kind, shown.kind) == ("variable", "printed")
+    if fact.kind == shown.kind == "variable" and words(fact.origin.name) <= shown.context:
+        return True  # a loop's last turn, and the variable that it went over
     together = fact.kind == "variable" or fact.origin.cell == shown.origin.cell
     return together and match.labelled >= best.labelled

@@ -31,6 +31,7 @@ class Worked(NamedTuple):
     step: Step
     text: str
     fault: str = ""
+    right_value: str = ""
     result: Decimal | None = None
     guard: str = ""  # if it is passed over, the rule that found its reading uncertain
 
@@ -136,7 +137,9 @@ class Sums:
         if step.left.bare and not step.right.bare and not step.continues:
             wanted, wrong, values = (right, left), step.left, literal
         shown = _in_style(values[0], wrong, passage.text)
-        return Worked(step, text, f"{wanted[0]} is {shown}, not {wanted[1]}"), candidates[:8]
+        return Worked(
+            step, text, f"{wanted[0]} is {shown}, not {wanted[1]}", _show(values[0])
+        ), candidates[:8]
 
     def _readings(self, seen: list[Decimal]) -> Readings:
         near = Values((value, None) for value in seen)
