@@ -40,7 +40,16 @@ def with_twins(mention: Mention, close: list[Match], matches: Sequence[Match]) -
         for m in matches
         if m not in twins and _stands_behind(m, best) and same_quantity(m, best, mention)
     )
-    return tuple([m for m in (*twins, *islice(behind, 1)) if m.fact.firm] or [best])[:6]
+    firm = [m for m in (*twins, *islice(behind, 1)) if m.fact.firm]
+    earlier = (m for m in matches if _is_copied(m.fact, best.fact) and m.value == best.value)
+    return tuple(firm[:6]) or (next(earlier, best),)
+
+
+def _is_copied(fact: Fact, copy: Fact) -> bool:
+    """As a loop's variable is, from the one that it went over."""
+    name = words(fact.origin.name)
+    both = fact.kind == copy.kind == "variable" and fact.origin.script == copy.origin.script
+    return both and fact.origin.line < copy.origin.line and bool(name) and name <= copy.context
 
 
 def _is_related(fact: Fact, best: Fact) -> bool:
@@ -57,7 +66,5 @@ def _stands_behind(match: Match, best: Match) -> bool:
         return False
     if shown.firm:
         return (fact.kind, shown.kind) == ("variable", "printed")
-    if fact.kind == shown.kind == "variable" and words(fact.origin.name) <= shown.context:
-        return True  # a loop's last turn, and the variable that it went over
     together = fact.kind == "variable" or fact.origin.cell == shown.origin.cell
     return together and match.labelled >= best.labelled
