@@ -1,10 +1,16 @@
 """Train on each of twenty random splits, and score what comes out."""
 
+import io
+import sys
 from collections.abc import Callable, Sequence
 
 import pandas as pd
 from logistic import STEPS, accuracy, fit, log_loss
 from questions import Array, Rows, split, y
+
+# The results are printed with signs like λ, which Windows' usual encoding for a file lacks.
+if isinstance(sys.stdout, io.TextIOWrapper):
+    sys.stdout.reconfigure(encoding="utf-8")
 
 SPLITS = [split(seed) for seed in range(20)]
 

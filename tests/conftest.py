@@ -26,6 +26,7 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 REPOSITORY = Path(__file__).parent.parent
+posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX")
 
 
 class Outcome(NamedTuple):
@@ -208,6 +209,11 @@ class Site:
 def _not_in_github_actions(monkeypatch):
     monkeypatch.delenv("GITHUB_ACTIONS", raising=False)
     monkeypatch.delenv("GITHUB_STEP_SUMMARY", raising=False)
+
+
+@pytest.fixture(autouse=sys.platform == "win32")
+def _without_symbolic_links(monkeypatch):
+    monkeypatch.setattr(Path, "symlink_to", lambda *_: pytest.skip("needs symbolic links"))
 
 
 @pytest.fixture

@@ -15,12 +15,14 @@ from typing import get_args
 import pytest
 
 from pinpress.model.problems import Code, WarningCode
+from tests.conftest import posix
 
 ROOT = Path(__file__).parent.parent
 DOCS = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 FENCE = re.compile(r"^(`{3,})(.*?)\n(.*?)^\1$", re.M | re.S)
 
 
+@posix
 @pytest.mark.parametrize(
     "doc", [d for d in DOCS if "```console" in d.read_text("utf-8")], ids=lambda d: d.name
 )

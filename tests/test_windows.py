@@ -75,3 +75,14 @@ def test_an_environment_in_the_sites_own_folder_is_no_package_folder(monkeypatch
     monkeypatch.setattr(environment.site, "getsitepackages", lambda: [sys.prefix, "packages"])
     assert sys.prefix not in environment.package_folders()
     assert "packages" in environment.package_folders()
+
+
+def test_the_blogs_scripts_print_whatever_the_code_page():
+    western = os.environ | {"PYTHONIOENCODING": "cp1252", "PYTHONDONTWRITEBYTECODE": "1"}
+    command = [
+        sys.executable,
+        "-c",
+        "import sys; sys.path[0] = 'code'; import trials; print('λ −')",
+    ]
+    done = subprocess.run(command, cwd=REPOSITORY, env=western, capture_output=True)
+    assert done.stdout.decode().strip() == "λ −", done.stderr

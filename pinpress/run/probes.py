@@ -20,7 +20,7 @@ import os
 import re
 import stat
 from collections.abc import Iterator, Mapping
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 from pinpress.files import digest, file_digest
@@ -148,12 +148,9 @@ class Prober:
 
     def _package(self, name: str) -> str:
         try:
-            lines = Path(self._records[name], "RECORD").read_bytes().splitlines()
+            return _content_of(Path(self._records[name], "RECORD").read_bytes())
         except (KeyError, OSError):
             return ABSENT
-        # The rest says how and where it was installed.
-        own = (line for line in lines if b".dist-info/" not in line and line[:2] != b"..")
-        return digest(b"".join(sorted(line for line in own if not line.endswith(b",,"))))
 
     def _git(self) -> str:
         import subprocess
@@ -175,6 +172,13 @@ class Prober:
                     module = name.partition(".")[0]
                     found[module] = f"{found.get(module, '')} {name}"
         return self._modules[folder]
+
+
+@lru_cache(maxsize=256)
+def _content_of(record: bytes) -> str:
+    """The rest of a package's record says how and where it was installed."""
+    own = (line for line in record.splitlines() if b".dist-info/" not in line and line[:2] != b"..")
+    return digest(b"".join(sorted(line for line in own if not line.endswith(b",,"))))
 
 
 def describe(found: Input) -> str:

@@ -84,6 +84,8 @@ class Posts:
             else:
                 waiting[path] = post
         self.runs = run_posts(workspace, {path: self.entries[path].needs for path in waiting})
+        changed = [(path, post) for path, post in waiting.items() if post]
+        self.entries |= in_parallel(self._finish_all, changed, workspace.runner.jobs, least=3)
         for path, post in waiting.items():
             self._finish(path, post)
         index = self.entries | self.drafts
@@ -111,6 +113,14 @@ class Posts:
                     self._finish(path, post)
             self._rendered.clear()
         return self.entries
+
+    def _finish_all(self, posts: Iterable[tuple[str, Post]]) -> dict[str, Outline]:
+        """In a fork: does posts whose scripts have run. Their figures make them slow."""
+        done = {}
+        for path, post in posts:
+            self._finish(path, post)
+            done[path] = self.entries[path]
+        return done
 
     def _outline(self, path: str, data: bytes) -> tuple[Outline, Post | None]:
         defaults = (

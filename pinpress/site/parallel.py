@@ -13,15 +13,17 @@ from pinpress.run.environment import core_count
 
 T = TypeVar("T")
 R = TypeVar("R")
-_WORTH_A_FORK = 24
 
 
 def in_parallel(
-    work: Callable[[Iterator[T]], dict[str, R]], items: Sequence[T], jobs: int | None
+    work: Callable[[Iterator[T]], dict[str, R]],
+    items: Sequence[T],
+    jobs: int | None,
+    least: int = 24,
 ) -> dict[str, R]:
-    """What `work` gives for each core's share, merged. A share that fails is lost, and so is all
-    where forking is unsafe or would not pay: the caller must be able to do the rest itself."""
-    cores = min(jobs or core_count(), len(items) // _WORTH_A_FORK)
+    """What `work` gives for each core's share, of `least` items or more, merged. A share that fails
+    is lost, and so is all where forking is unsafe: the caller must be able to do the rest."""
+    cores = min(jobs or core_count(), len(items) // least)
     if (
         cores < 2
         or sys.platform != "linux"

@@ -59,7 +59,7 @@ def readme(
     if python := next((run.result.python for run in runs if run.result.python), ""):
         lines += [
             f"With Python {python}: pip install -r requirements.txt",
-            "Work from this folder, with PYTHONHASHSEED=0 in the environment.",
+            "Work from this folder, with PYTHONHASHSEED=0 and PYTHONUTF8=1 in the environment.",
         ]
     if missing:
         lines.append(f"Not included, though the code reads them: {', '.join(missing)}.")

@@ -50,12 +50,13 @@ def test_no_other_byte_changes(site):
     ).encode()
     site.write({"posts/a.md": before})
     (site.root / "posts/a.md").chmod(0o640)
+    mode = (site.root / "posts/a.md").stat().st_mode
     assert site.cli("fix", "--dry-run").status == 0
     assert (site.root / "posts/a.md").read_bytes() == before
     site.cli("fix")
     expected = before.replace(b"0.1](=0.5", b"0.5](=0.5").replace(b"0.1](=0.25", b"0.3](=0.25")
     assert (site.root / "posts/a.md").read_bytes() == expected.replace(b"0.1](=12", b"12.3](=12")
-    assert (site.root / "posts/a.md").stat().st_mode & 0o777 == 0o640
+    assert (site.root / "posts/a.md").stat().st_mode == mode
 
 
 @pytest.mark.parametrize("reworded", [False, True])

@@ -87,6 +87,7 @@ def test_a_save_replaces_a_run_that_it_makes_obsolete(site, serve, wait_until):
         {"code/s.py": "import os\nopen('../pid', 'w').write(str(os.getpid()))\nwhile True: pass"}
     )
     wait_until(shows(url, "running code/s.py"))
+    wait_until(lambda: (site.root / "../pid").exists() and site.read("../pid"))
     site.write({"code/s.py": "print('mended')"})
     wait_until(shows(url, "<samp>mended"))
     assert not shows(url, "running code/s.py")()
@@ -122,7 +123,7 @@ def test_an_edit_to_any_file_that_a_script_reads_reloads(site, serve, wait_until
         wait_until(shows(url, f"<samp>{text}"))
 
 
-def test_what_a_build_does_itself_sets_off_no_other(site, serve):
+def test_what_a_build_does_itself_sets_off_no_other(site, serve, wait_until):
     with closing(sqlite3.connect(site.root / "x.db")) as database:
         database.execute("pragma journal_mode = wal")
     script = (
@@ -130,6 +131,7 @@ def test_what_a_build_does_itself_sets_off_no_other(site, serve):
         "sqlite3.connect('x.db').execute('select * from gone')"
     )
     serve(site.write({"env/pyvenv.cfg": "", "env/lib/a.py": ""}).post("x", script))
+    wait_until((site.root / "../runs").exists)
     site.write({"env/lib/a.py": "changed"})
     time.sleep(1.5)
     assert site.read("../runs") == "x"

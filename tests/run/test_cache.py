@@ -8,6 +8,7 @@ from contextlib import closing
 
 import pytest
 
+from tests.conftest import posix
 from tests.run.inputs import UNSEEN_ONCE
 
 CHILD = "import subprocess, sys\nsubprocess.run([sys.executable, '-c', %r])"
@@ -38,10 +39,15 @@ CHILD = "import subprocess, sys\nsubprocess.run([sys.executable, '-c', %r])"
         ("import json; print(hasattr(json, 'X'))", {"code/json.py": "X = 1"}),
         (CHILD % "print(open('da' + 'ta/x' + '.txt').read())", {"data/x.txt": "2"}),
         (CHILD % "import glob; print(len(glob.glob('posts/*.md')))", {"posts/b.md": "2"}),
-        ("import ctypes; print(ctypes.CDLL('libc.so.6').access(b'data/y', 0))", {"data/y": "2"}),
-        (
+        pytest.param(
+            "import ctypes; print(ctypes.CDLL('libc.so.6').access(b'data/y', 0))",
+            {"data/y": "2"},
+            marks=posix,
+        ),
+        pytest.param(
             "import os\nif not os.fork(): print(open('data/x.txt').read()); os._exit(0)\nos.wait()",
             {"data/x.txt": "2"},
+            marks=posix,
         ),
         (
             "import matplotlib; print(matplotlib.rcParams['font.size'])",

@@ -4,6 +4,7 @@ import psutil
 import pytest
 
 from pinpress.terminal import as_shown
+from tests.conftest import posix
 
 both_ways = pytest.mark.parametrize("fresh", [False, True], ids=["forked", "fresh"])
 POOL = """
@@ -14,6 +15,7 @@ if __name__ == "__main__":
 """
 
 
+@posix
 @both_ways
 def test_a_script_runs_as_under_python(site, fresh):
     site.write({"code/helper.py": "print('helper')"})
@@ -54,9 +56,7 @@ def test_a_pool_over_the_scripts_own_function(site, method, fenced):
 
 
 def test_scripts_that_share_a_worker_share_nothing(site):
-    script = (
-        "import numpy as np, os\nprint(hasattr(np, 'mark'), np.random.randint(2**62))\nnp.mark = 1"
-    )
+    script = "import numpy as np, os\nprint(hasattr(np, 'mark'), np.random.random())\nnp.mark = 1"
     site.write(
         {"code/a.py": script, "code/b.py": script, "posts/a.md": "---\nscripts: a.py, b.py\n---\n"}
     )
@@ -131,7 +131,7 @@ def test_scripts_run_side_by_side_and_once_for_all_posts(site, tmp_path):
         ("1 / 0", "ZeroDivisionError: division by zero"),
         ("import sys; sys.exit(3)", "exited with status 3"),
         ("import os; os._exit(3)", "exited with status 3"),
-        ("import os; os.abort()", "signal 6"),
+        pytest.param("import os; os.abort()", "signal 6", marks=posix),
         ("x = (", "SyntaxError"),
         ("import json; json.loads('')", "JSONDecodeError"),
         ("input()", "EOFError"),
@@ -168,6 +168,7 @@ def test_a_failure_in_a_fence_or_helper_points_into_it(site):
     assert (problem.file, problem.line) == ("posts/a.md", 13)
 
 
+@posix
 @both_ways
 def test_the_time_limit_ends_the_script_and_its_children(site, fresh, wait_until):
     script = """

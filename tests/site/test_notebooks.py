@@ -36,8 +36,8 @@ def test_each_format_is_checked_fixed_and_downloaded(site, kind):
     page = site.published()
     assert "<h1>T</h1>" in page.html and "accuracy 0.845" in page.text
     assert site.accounts() == [("0.845", "traced")]
-    archive = zipfile.ZipFile(site.root / "public/posts/a/a.zip")
-    assert archive.read(path) == (site.root / path).read_bytes()
+    with zipfile.ZipFile(site.root / "public/posts/a/a.zip") as archive:
+        assert archive.read(path) == (site.root / path).read_bytes()
     assert site.check(downloads=True).notes[-1].startswith("downloads: 1 of 1")
 
     site.replace(path, "The accuracy", "Now the accuracy")

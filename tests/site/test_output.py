@@ -236,3 +236,15 @@ def test_a_fence_runs_or_says_why_not(site):
     )
     assert site.printed() == ["ran"]
     assert [code for code, _ in site.warnings()] == ["unsupported", "dropped-output"]
+
+
+def test_a_links_card_is_clipped_as_its_figure_is(site):
+    from PIL import Image
+
+    site.write({"site.toml": 'url = "https://a.test/"'})
+    code = "import matplotlib.pyplot as plt\nplt.plot([0, 1], [0, 9], 'r', lw=9)\nplt.ylim(0, 1)"
+    site.post(f"```python run\n{code}\n```").published()
+    card = Image.open(site.root / "public/posts/a/figure-1.png").convert("RGB")
+    above_the_axes, all_of_it = (card.crop((0, 0, card.width, rows)) for rows in (40, card.height))
+    assert (255, 0, 0) in {colour for _, colour in all_of_it.getcolors(1 << 20)}
+    assert above_the_axes.getcolors() == [(40 * card.width, (255, 255, 255))]

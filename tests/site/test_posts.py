@@ -1,5 +1,7 @@
 import pytest
 
+from tests.conftest import posix
+
 CLEAN = "---\ntitle: Hello\ndate: 2026-06-05\ntags: [a, b]\n---\nSo 1 + 1 = 2.\n\n- x\n"
 
 
@@ -169,7 +171,8 @@ def test_a_bad_setting_is_named_with_its_line(site, line):
 
 
 @pytest.mark.parametrize(
-    ("name", "words"), [("caf\udce9.md", "rename"), ("a" * 250 + ".md", "shorten")]
+    ("name", "words"),
+    [pytest.param("caf\udce9.md", "rename", marks=posix), ("a" * 250 + ".md", "shorten")],
 )
 def test_a_name_that_cannot_be_published_is_refused(site, name, words):
     site.write({f"posts/{name}": "```python run\nx = 1\n```"})

@@ -18,6 +18,10 @@ ENDINGS = {
 }
 _PIXELS = {"pt": 4 / 3, "in": 96, "cm": 96 / 2.54, "mm": 96 / 25.4}
 _PREVIEW_WIDTH = 640
+_CLIP_BOX = re.compile(
+    r'<clipPath id="(\w+)">\s*<rect x="([\d.]+)" y="([\d.]+)" width="([\d.]+)" height="([\d.]+)"/>'
+)
+_CLIPPED_PATH = re.compile(r'(<path d="([MLQCz\d\s.-]*)") clip-path="url\(#(\w+)\)"')
 
 
 class Picture(NamedTuple):
@@ -72,7 +76,7 @@ def as_png(svg: bytes) -> bytes:
         has_text = b"<text" in svg
         return bytes(
             resvg_py.svg_to_bytes(
-                svg.decode(),
+                _without_idle_clips(svg.decode()),
                 background="white",
                 width=_PREVIEW_WIDTH,
                 dpi=96,
@@ -80,3 +84,19 @@ def as_png(svg: bytes) -> bytes:
             )
         )
     return b""
+
+
+def _without_idle_clips(svg: str) -> str:
+    """matplotlib clips every line to its axes, and each clip takes as long as the whole picture."""
+    boxes = {name: tuple(map(float, sides)) for name, *sides in _CLIP_BOX.findall(svg)}
+
+    def unclipped(path: re.Match[str]) -> str:
+        points = list(map(float, re.findall(r"-?[\d.]+", path[2])))
+        if path[3] not in boxes or not points:
+            return path[0]
+        left, top, width, height = boxes[path[3]]
+        across = all(left - 1 <= x <= left + width + 1 for x in points[::2])
+        down = all(top - 1 <= y <= top + height + 1 for y in points[1::2])
+        return path[1] if across and down else path[0]
+
+    return _CLIPPED_PATH.sub(unclipped, svg)
