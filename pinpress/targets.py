@@ -3,7 +3,7 @@
 import glob
 import os
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from itertools import chain
 from pathlib import Path
@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from pinpress.checker.caching import refusals_as_problems
 from pinpress.checker.finding import configured, documents_in, mentions_documents
+from pinpress.documents.reading import is_notebook_file
 from pinpress.files import StrPath, relative_path
 from pinpress.model.accounts import KINDS
 from pinpress.model.problems import (
@@ -26,6 +27,7 @@ from pinpress.run.runner import Runner
 from pinpress.site import folders
 from pinpress.site.building import run_site
 from pinpress.site.checking import post_subjects
+from pinpress.site.parallel import in_parallel
 from pinpress.site.settings_file import read_settings
 from pinpress.site.workspace import is_built, is_site, open_site
 
@@ -133,8 +135,18 @@ class Targets:
             return Result.of([*result.problems, *result.warnings], strict=strict, **_rest(result))
         from pinpress.checker.loose import Loose
 
-        loose = Loose(self.root, runner, self.loose, run=self._run, arguments=self._arguments)
-        verdicts = {subject.path: subject.verdict() for subject in loose.subjects()}
+        def opened(paths: Iterable[str]) -> Loose:
+            wanted = {path: self.loose[path] for path in paths}
+            return Loose(self.root, runner, wanted, run=self._run, arguments=self._arguments)
+
+        # Saved notebooks run nothing, so each core can take a share of them.
+        saved = [p for p, against in self.loose.items() if is_notebook_file(p) and not against]
+        verdicts = in_parallel(
+            lambda paths: opened(paths).verdicts(), [] if self._run else saved, runner.jobs, least=2
+        )
+        loose = opened(path for path in self.loose if path not in verdicts)
+        verdicts |= loose.verdicts()
+        verdicts = {path: verdicts[path] for path in self.loose if path in verdicts}
         found = {path: verdict.problems for path, verdict in verdicts.items()} | loose.unreadable
         accounts = tuple(account for verdict in verdicts.values() for account in verdict.accounts)
         totals = Counter(account.account for account in accounts)

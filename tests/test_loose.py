@@ -128,3 +128,12 @@ def test_a_notebook_past_its_limit_is_refused_unread(project):
     with (project.root / "n.ipynb").open("wb") as file:
         file.truncate(200_000_001)
     assert "limit of 200 MB" in project.cli("check", "n.ipynb").text
+
+
+def test_many_notebooks_give_the_same_on_one_core_as_on_several(project):
+    for n in range(6):
+        project.notebook(CELL, f"md:The mean error is 14.6{n + 1}.", path=f"n{n}.ipynb")
+    project.write({"n3.ipynb": "{"})
+    one, several = (project.start("check", ".", "--json", "-j", n, cwd=project.root) for n in "12")
+    reports = [process.communicate()[0] for process in (one, several)]
+    assert reports[0] == reports[1] and reports[0].count('"mismatch"') == 5

@@ -12,7 +12,7 @@ from pinpress.checker.subjects import Subject
 from pinpress.documents.reading import document_bytes, format_of, is_notebook_file, read_document
 from pinpress.documents.text import decode, read_bytes
 from pinpress.files import relative_path
-from pinpress.model.accounts import snapshot_path
+from pinpress.model.accounts import Verdict, snapshot_path
 from pinpress.model.documents import Document
 from pinpress.model.problems import COMMAND, Location, Problem, SiteError, shell_word
 from pinpress.model.runs import Project, Run, Script, Sources, claim_name
@@ -39,6 +39,9 @@ class Loose:
         self._files: dict[tuple[str, str], Run] = {}
         self.unreadable: dict[str, tuple[Problem, ...]] = {}
         self.runs = Runs()
+
+    def verdicts(self) -> dict[str, Verdict]:
+        return {subject.path: subject.verdict() for subject in self.subjects()}
 
     def subjects(self) -> Iterator[Subject]:
         """One at a time where nothing runs, since a folder of notebooks may not fit in memory."""

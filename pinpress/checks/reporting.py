@@ -31,7 +31,7 @@ class Tracing:
         pinning: bool,
     ) -> None:
         self._document, self._facts, self._snapshot = document, facts, snapshot
-        self._findings, self._sums = findings, sums
+        self._findings, self._sums, self._pinning = findings, sums, pinning
         self._tracer = Tracer(document, facts, findings, sums.offers, listed)
         self._allowed: Collection[Mention] | None = None
         ties: Sequence[Tie] = snapshot.ties if snapshot else ()
@@ -57,7 +57,7 @@ class Tracing:
                 self._unpinned(mention, traced)
             if offer.account == "unaccounted" and self._facts.runs:
                 self._unaccounted(mention, traced.doubt)
-            elif offer.account == "unsure" and offer.reasons:
+            elif self._pinning and offer.account == "unsure" and offer.reasons:  # for `review`
                 where = mention.where(self._document.source)
                 doubt = where.problem(
                     "unaccounted", f"{mention.number.text} may match its source only by chance", ""

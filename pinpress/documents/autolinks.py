@@ -10,18 +10,30 @@ _ADDRESS = re.compile(
     r"(?![\w-])(?(chat)(?:/[A-Za-z0-9@.]*[A-Za-z0-9])?))",
     re.A,
 )
+_REST_OF_WORD = re.compile(r"[^ \n\t]*")
 _PAIRS = {")": "(", "]": "["}
 
 
 def autolinks(text: str) -> Iterator[tuple[int, int, str]]:
     """Where each starts and ends, and where it leads."""
-    if not ("://" in text or "www." in text or "@" in text):
-        return
-    for found in _ADDRESS.finditer(text):
+    matches = (found for span in _hinting_words(text) for found in _ADDRESS.finditer(text, *span))
+    for found in matches:
         address = found[0] if found["mail"] else _trimmed(found[0])
         scheme = "mailto:" if found["mail"] else "http://"
         whole = re.match(r"https?://|mailto:|xmpp:", address)
         yield found.start(), found.start() + len(address), address if whole else scheme + address
+
+
+def _hinting_words(text: str) -> list[tuple[int, int]]:
+    """Where an address may be, since the whole pattern is slow to try at every character."""
+    words = set()
+    for hint in ("://", "www.", "@"):
+        end = 0
+        while (at := text.find(hint, end)) >= 0:
+            start = max(text.rfind(space, end, at) + 1 for space in " \n\t")
+            end = next(_REST_OF_WORD.finditer(text, at)).end()
+            words.add((start, end))
+    return sorted(words)
 
 
 def _trimmed(address: str) -> str:

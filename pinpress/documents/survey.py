@@ -1,7 +1,6 @@
 """One pass that finishes a parsed tree, and lists its cells, its calls and its prose."""
 
 import ast
-import re
 from contextlib import suppress
 
 from pinpress import limits
@@ -26,6 +25,8 @@ from pinpress.documents.references import read_references
 from pinpress.documents.unsupported import Unsupported
 from pinpress.model.documents import Call, Cell, Document, Mode, Needs, Node, Rules
 from pinpress.model.problems import Location, Problem, SiteError
+
+_EXTENSIONS = ("{", "@", ":::", "twitter:", "youtube:", "\n: ", "\nTable: ", "$$", "^[")
 
 
 def survey(parsed: Parsed, mode: Mode, scripts: str, defaults: Block | None) -> Document:
@@ -101,14 +102,7 @@ class _Survey:
         self._citing = any(name.lower().endswith(".bib") for name in fields.words("bibliography"))
         self._captions = self.source.path.endswith(".qmd")
         # Most documents have none of these, and looking for them node by node takes time.
-        self._extended = (
-            bool(
-                re.search(
-                    r"[{@]|:::|> ?(?:twitter|youtube):|\n(?:Table)?: |\$\$|\^\[", self.source.text
-                )
-            )
-            or self._captions
-        )
+        self._extended = self._captions or any(mark in self.source.text for mark in _EXTENSIONS)
 
     def visit(self, *roots: Node) -> None:
         for root in roots:

@@ -47,7 +47,7 @@ class Reading(NamedTuple):
     shift: int = 0  # times this power of ten
 
     def of(self, value: Decimal) -> Decimal:
-        if not value.is_finite():
+        if not (any(self) and value.is_finite()):
             return value
         value = 1 - value if self.complement else value
         sign, digits, exponent = value.as_tuple()

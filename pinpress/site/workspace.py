@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 from pinpress.checker.caching import locked, refusals_as_problems
 from pinpress.documents.reading import document_bytes, format_of, has_cells
@@ -21,6 +21,8 @@ from pinpress.site.publishing import output_folder, recover
 from pinpress.site.scripts import Scripts
 from pinpress.site.settings import Settings
 from pinpress.site.settings_file import read_settings, site_url
+
+_DEFAULTS = "_metadata.yml"
 
 
 class Workspace:
@@ -71,10 +73,12 @@ class Workspace:
 
     def defaults_for(self, path: str) -> list[str]:
         """Quarto's files of front matter for whole folders, the outermost first."""
-        if self.settings.formats == ("md",):
-            return []
-        files = (f"{folder}/_metadata.yml" for folder in PurePosixPath(path).parents[-2::-1])
-        return [file for file in files if file in self.other_files]
+        return [file for file in self._defaults if path.startswith(file.removesuffix(_DEFAULTS))]
+
+    @cached_property
+    def _defaults(self) -> list[str]:
+        files = (file for file in self.other_files if file.endswith(f"/{_DEFAULTS}"))
+        return [] if self.settings.formats == ("md",) else sorted(files, key=len)
 
 
 def is_built(root: Path, path: str, settings: Settings) -> bool:

@@ -119,7 +119,7 @@ def _output(saved: dict[str, Any]) -> Output:
     if saved["output_type"] == "error":
         return Output.printed(f"{saved.get('ename')}: {saved.get('evalue')}", "error")
     forms = {
-        kind: form if kind.endswith("json") else "".join(form)
+        kind: form if kind.endswith("json") or isinstance(form, str) else "".join(form)
         for kind, form in saved.get("data", {}).items()
     }
     return Output("display", forms, saved.get("metadata") or {})
