@@ -13,7 +13,7 @@ from pinpress.checker.caching import refusals_as_problems
 from pinpress.checker.finding import configured, documents_in, mentions_documents
 from pinpress.documents.reading import is_notebook_file
 from pinpress.files import StrPath, relative_path
-from pinpress.model.accounts import KINDS
+from pinpress.model.accounts import KINDS, Verdict
 from pinpress.model.problems import (
     Location,
     Problem,
@@ -139,11 +139,12 @@ class Targets:
             wanted = {path: self.loose[path] for path in paths}
             return Loose(self.root, runner, wanted, run=self._run, arguments=self._arguments)
 
+        def one_by_one(paths: Iterable[str]) -> dict[str, Verdict]:
+            return dict(item for path in paths for item in opened([path]).verdicts().items())
+
         # Saved notebooks run nothing, so each core can take a share of them.
         saved = [p for p, against in self.loose.items() if is_notebook_file(p) and not against]
-        verdicts = in_parallel(
-            lambda paths: opened(paths).verdicts(), [] if self._run else saved, runner.jobs, least=2
-        )
+        verdicts = in_parallel(one_by_one, [] if self._run else saved, runner.jobs, least=2)
         loose = opened(path for path in self.loose if path not in verdicts)
         verdicts |= loose.verdicts()
         verdicts = {path: verdicts[path] for path in self.loose if path in verdicts}

@@ -215,7 +215,9 @@ class Judge:
         """The facts that the sentence may be about, whatever their value, the likeliest first."""
         weights = mention.sentence.weights
         named = sorted((self.facts.by_word.get(word, []) for word in weights), key=len)
-        sharing = dict.fromkeys(islice(chain.from_iterable(named), 12 * _MOST))
+        # A word that labels hundreds of facts singles out none, where a rarer one has found some.
+        rare = [facts for facts in named if 0 < len(facts) <= 6 * _MOST]
+        sharing = dict.fromkeys(islice(chain.from_iterable(rare or named), 12 * _MOST))
         pool = dict.fromkeys(sorted(sharing, key=self._promise(mention))[: _MOST // 2])
         size, last = abs(mention.number.value), self.scorer.cell_before(mention)
         ways = readings(mention)

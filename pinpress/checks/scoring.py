@@ -151,6 +151,8 @@ class Scorer:
         # How many of the values around the fact would have matched a number of this precision.
         chance = self._crowd(fact, 2) * 10.0 ** -signals["digits"] * 3
         between = self._cells_between(mention, fact.origin.script, fact.origin.cell)
+        if fact.firm and len(fact.labels) > 1 and signals["labels"] == 1:
+            signals["among many"] = 0  # its row and its column single it out of any table
         weak = signals["literal"] or (signals["labels"] < 0.7 and signals["digits"] < 4)
         signals |= {
             "adjacent": between == 0 and signals["near"] > 0.62,

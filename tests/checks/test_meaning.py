@@ -394,3 +394,11 @@ def test_an_unsure_number_stops_the_build_when_any_candidate_moves(desk):
 def test_a_name_outranks_the_given_list(desk):
     prose = with_front("given: [0.25]", "The dropout is 0.25. Others like 0.25 too.")
     assert desk(prose, "dropout = 0.25").accounts() == ["traced", "given"]
+
+
+def test_a_cell_named_by_its_row_and_column_is_traced_in_a_table_of_any_size(desk):
+    rows = [f"m{n:<4}  0.{4000 + n}  0.{6000 + n}" for n in range(1000)]
+    post = desk(
+        "| model | loss |\n|---|---|\n| m17 | 0.4017 |", prints("model    loss    gain", *rows)
+    )
+    assert post.accounts() == ["traced"]
