@@ -213,7 +213,11 @@ def _not_in_github_actions(monkeypatch):
 
 @pytest.fixture(autouse=sys.platform == "win32")
 def _without_symbolic_links(monkeypatch):
-    monkeypatch.setattr(Path, "symlink_to", lambda *_: pytest.skip("needs symbolic links"))
+    def skip(link, *_):
+        if not link.name.endswith("current"):  # pytest's own, to the newest temporary folder
+            pytest.skip("needs symbolic links")
+
+    monkeypatch.setattr(Path, "symlink_to", skip)
 
 
 @pytest.fixture
