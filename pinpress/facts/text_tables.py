@@ -77,9 +77,12 @@ def _aligned(lines: Sequence[str], top: int) -> TextTable | None:
     if not found:
         return None
     used = sorted({column for row in rows for column in row})
+    skipped = -1
+    if used[0] == -1 and 0 not in used and re.match(r"\S+  ", lines[top]):
+        index, skipped = heads[0][0], 0  # it stands over the rows' names, on their left
     # A header's other words, like the "std" of "std err", stand before the one that lines up.
     headers = [
-        " ".join(head[0] for head in heads[before + 1 : n + 1]) if n >= 0 else index
+        " ".join(head[0] for head in heads[max(before, skipped) + 1 : n + 1]) if n >= 0 else index
         for before, n in zip([-1, *used], used, strict=False)
     ]
     return TextTable(
