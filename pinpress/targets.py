@@ -32,6 +32,7 @@ from pinpress.site.settings_file import read_settings
 from pinpress.site.workspace import is_built, is_site, open_site
 
 if TYPE_CHECKING:
+    from pinpress.checker.loose import Loose
     from pinpress.checker.subjects import Subject
 
 
@@ -123,6 +124,12 @@ class Targets:
         named = [] if path in self._listed and not flags else [path]
         return " ".join(map(shell_word, [*named, *flags, *(["--run"] if self._run else [])]))
 
+    def _opened(self, paths: Iterable[str], runner: Runner) -> "Loose":
+        from pinpress.checker.loose import Loose
+
+        wanted = {path: self.loose[path] for path in paths}
+        return Loose(self.root, runner, wanted, run=self._run, arguments=self._arguments)
+
     def check(
         self, runner: Runner, *, strict: bool = False, downloads: bool = False, numbers: bool = True
     ) -> Result:
@@ -133,19 +140,15 @@ class Targets:
             )
         if not self.loose:
             return Result.of([*result.problems, *result.warnings], strict=strict, **_rest(result))
-        from pinpress.checker.loose import Loose
-
-        def opened(paths: Iterable[str]) -> Loose:
-            wanted = {path: self.loose[path] for path in paths}
-            return Loose(self.root, runner, wanted, run=self._run, arguments=self._arguments)
 
         def one_by_one(paths: Iterable[str]) -> dict[str, Verdict]:
-            return dict(item for path in paths for item in opened([path]).verdicts().items())
+            each = (self._opened([path], runner).verdicts() for path in paths)
+            return dict(item for verdicts in each for item in verdicts.items())
 
         # Saved notebooks run nothing, so each core can take a share of them.
         saved = [p for p, against in self.loose.items() if is_notebook_file(p) and not against]
         verdicts = in_parallel(one_by_one, [] if self._run else saved, runner.jobs, least=2)
-        loose = opened(path for path in self.loose if path not in verdicts)
+        loose = self._opened([path for path in self.loose if path not in verdicts], runner)
         verdicts |= loose.verdicts()
         verdicts = {path: verdicts[path] for path in self.loose if path in verdicts}
         found = {path: verdict.problems for path, verdict in verdicts.items()} | loose.unreadable
@@ -171,8 +174,6 @@ class Targets:
         self, runner: Runner
     ) -> Iterator[tuple[list["Subject"], dict[str, tuple[Problem, ...]]]]:
         """The documents, and by path what can't be read. The site stays locked meanwhile."""
-        from pinpress.checker.loose import Loose
-
         subjects: list[Subject] = []
         unreadable: dict[str, tuple[Problem, ...]] = {}
         with ExitStack() as stack:
@@ -182,7 +183,7 @@ class Targets:
                 named = workspace.select(self.posts)
                 subjects, unreadable = post_subjects(workspace, named, all_posts=self.whole_site)
                 unreadable |= {problem.file: (problem,) for problem in errors(workspace.problems)}
-            loose = Loose(self.root, runner, self.loose, run=self._run, arguments=self._arguments)
+            loose = self._opened(self.loose, runner)
             subjects += loose.subjects()
             yield subjects, unreadable | loose.unreadable
 
