@@ -1,4 +1,7 @@
-"""Sites made with release afd30f9, with what it gave for them. None of those files may change."""
+"""Sites made with each release, with what it gave for them. None of those files may change.
+
+`ties` and `themed` are from afd30f9, and `cells` and `loose` from f7dbf76.
+"""
 
 import json
 import shutil
@@ -9,7 +12,7 @@ import pytest
 RELEASED = Path(__file__).with_name("released")
 
 
-@pytest.fixture(params=["ties", "themed"])
+@pytest.fixture(params=["ties", "themed", "cells"])
 def name(request, site):
     shutil.copytree(RELEASED / request.param, site.root, dirs_exist_ok=True)
     return request.param
@@ -45,3 +48,19 @@ def test_a_drift_is_still_caught(site, value):
     shutil.copytree(RELEASED / "ties", site.root, dirs_exist_ok=True)
     site.replace("code/study.py", value, f"{float(value) * 1.1:.4f}")
     assert "drift" in site.codes()
+
+
+@pytest.mark.parametrize("value", ["0.8452", "0.731", "0.663", "4.75", "0.131"])
+def test_a_drift_from_a_format_2_snapshot_is_still_caught(site, value):
+    shutil.copytree(RELEASED / "cells", site.root, dirs_exist_ok=True)
+    site.replace("code/kiln.py", value, f"{float(value) * 1.1:.4f}")
+    assert "drift" in site.codes()
+
+
+def test_loose_documents_pass_with_no_new_pin_and_still_catch_a_drift(project):
+    shutil.copytree(RELEASED / "loose", project.root, dirs_exist_ok=True)
+    old, new = json.loads((RELEASED / "loose.json").read_text()), project.json("check", "--strict")
+    assert new["problems"] == old["problems"] == []
+    assert [n["text"] for n in new["numbers"]] == [n["text"] for n in old["numbers"]]
+    project.replace("results/run.json", "38.5", "41.7")
+    assert project.codes() == ["drift"]
