@@ -13,9 +13,9 @@ from scipy.optimize import minimize
 from scipy.special import expit, logsumexp
 from tracing import HALVES, Notebook, decoy, notebooks, read_labels, spoiled
 
-from pinpress.checks.bounds import bound_of
 from pinpress.checks.judging import Judge
-from pinpress.checks.mentions import Mention
+from pinpress.checks.prose.bounds import bound_of
+from pinpress.checks.prose.mentions import Mention
 from pinpress.checks.scoring import MEANT, SOURCE, Match
 from pinpress.model.documents import Document
 from pinpress.numbers.agreement import agrees

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from pinpress.checks.mentions import Mention, Offer
+from pinpress.checks.prose.mentions import Mention, Offer
 from pinpress.checks.readings import is_a_step
 from pinpress.checks.scoring import Match, reasons
 from pinpress.model.accounts import Kind, TieKind

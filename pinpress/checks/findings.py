@@ -2,7 +2,7 @@
 
 from decimal import Decimal
 
-from pinpress.checks.mentions import Mention
+from pinpress.checks.prose.mentions import Mention
 from pinpress.model.accounts import Edit, Question
 from pinpress.model.documents import Source
 from pinpress.model.problems import COMMAND, Problem

@@ -8,9 +8,9 @@ from functools import cache
 from itertools import chain, islice, product
 from typing import Literal, NamedTuple
 
-from pinpress.checks.bounds import Bound, bound_of
-from pinpress.checks.exemptions import Exemption
-from pinpress.checks.mentions import Mention
+from pinpress.checks.prose.bounds import Bound, bound_of
+from pinpress.checks.prose.exemptions import Exemption
+from pinpress.checks.prose.mentions import Mention
 from pinpress.checks.readings import in_facts_terms, readings
 from pinpress.checks.scoring import Match, Scorer, label_fit, significant_digits
 from pinpress.checks.twins import same_quantity, with_twins

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Collection, Sequence
 
-from pinpress.checks.bounds import bound_of
-from pinpress.checks.mentions import Mention
-from pinpress.checks.pairing import Pair, pair_up
+from pinpress.checks.comparing.pairing import Pair, pair_up
+from pinpress.checks.prose.bounds import bound_of
+from pinpress.checks.prose.mentions import Mention
 from pinpress.checks.tracing import Tracer
 from pinpress.facts.code import Code
 from pinpress.facts.index import Facts

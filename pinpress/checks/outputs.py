@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from pinpress.checks.findings import Findings
-from pinpress.checks.mentions import Mention
+from pinpress.checks.prose.mentions import Mention
 from pinpress.facts.index import Facts
 from pinpress.facts.noise import steady
 from pinpress.model.accounts import Snapshot, snapshot_path

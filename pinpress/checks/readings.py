@@ -2,8 +2,8 @@
 
 import re
 
-from pinpress.checks.exemptions import Exemption
-from pinpress.checks.mentions import Mention
+from pinpress.checks.prose.exemptions import Exemption
+from pinpress.checks.prose.mentions import Mention
 from pinpress.checks.scoring import Match
 from pinpress.model.facts import Reading
 from pinpress.numbers.reading import Number

@@ -3,11 +3,11 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
+from pinpress.checks.comparing.pairing import pair_up
 from pinpress.checks.findings import Findings
 from pinpress.checks.judging import Judgement
-from pinpress.checks.mentions import Mention, Offer
 from pinpress.checks.old_ties import OldTies
-from pinpress.checks.pairing import pair_up
+from pinpress.checks.prose.mentions import Mention, Offer
 from pinpress.checks.sums.accounts import SumAccounts
 from pinpress.checks.tracing import Traced, Tracer
 from pinpress.facts.index import Facts

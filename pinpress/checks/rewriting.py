@@ -4,9 +4,9 @@ from collections.abc import Callable
 from decimal import Decimal
 from typing import NamedTuple
 
-from pinpress.checks.bounds import bound_of
-from pinpress.checks.mentions import Mention
-from pinpress.checks.pairing import Pair
+from pinpress.checks.comparing.pairing import Pair
+from pinpress.checks.prose.bounds import bound_of
+from pinpress.checks.prose.mentions import Mention
 from pinpress.facts.index import Found
 from pinpress.facts.words import words
 from pinpress.model.accounts import Tie

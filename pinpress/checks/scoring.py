@@ -13,7 +13,7 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import NamedTuple
 
-from pinpress.checks.mentions import Mention
+from pinpress.checks.prose.mentions import Mention
 from pinpress.facts.index import Facts
 from pinpress.facts.words import stem
 from pinpress.model.documents import Document

@@ -7,7 +7,7 @@ from decimal import Decimal
 from itertools import permutations
 
 from pinpress.checks.judging import OPPOSITE
-from pinpress.checks.mentions import Mention, Offer
+from pinpress.checks.prose.mentions import Mention, Offer
 from pinpress.checks.scoring import significant_digits
 from pinpress.numbers.agreement import agrees
 

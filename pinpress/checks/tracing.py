@@ -7,12 +7,12 @@ from decimal import Decimal
 from functools import cached_property
 from typing import NamedTuple
 
-from pinpress.checks.bounds import bound_of
+from pinpress.checks.comparing.pairing import Pair
 from pinpress.checks.describing import candidates, offer_of, with_value
 from pinpress.checks.findings import Findings
 from pinpress.checks.judging import Judge, Judgement
-from pinpress.checks.mentions import Mention, Offer, tie_text
-from pinpress.checks.pairing import Pair
+from pinpress.checks.prose.bounds import bound_of
+from pinpress.checks.prose.mentions import Mention, Offer, tie_text
 from pinpress.checks.rewriting import Drift, agreed_value, obstacle
 from pinpress.checks.scoring import Match
 from pinpress.facts.index import Facts

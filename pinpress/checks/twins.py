@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from decimal import Decimal
 from itertools import islice
 
-from pinpress.checks.mentions import Mention
+from pinpress.checks.prose.mentions import Mention
 from pinpress.checks.scoring import Match, significant_digits
 from pinpress.facts.words import words
 from pinpress.model.facts import Fact

@@ -4,11 +4,11 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 
-from pinpress.checks.bounds import bound_of
-from pinpress.checks.claims import Claims
+from pinpress.checks.claims.accounts import Claims
 from pinpress.checks.findings import Findings
-from pinpress.checks.mentions import Mention, Offer, in_full
 from pinpress.checks.outputs import outputs_to_pin, suspects
+from pinpress.checks.prose.bounds import bound_of
+from pinpress.checks.prose.mentions import Mention, Offer, in_full
 from pinpress.checks.reporting import Tracing
 from pinpress.checks.steps_away import step_away
 from pinpress.checks.sums.accounts import SumAccounts

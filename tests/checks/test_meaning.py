@@ -6,7 +6,7 @@ import re
 import pytest
 
 from pinpress.checks import rewriting
-from pinpress.checks.exemptions import RULES
+from pinpress.checks.prose.exemptions import RULES
 
 
 def prints(*lines):

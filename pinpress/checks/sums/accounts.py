@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from pinpress.checks.findings import Findings
-from pinpress.checks.mentions import Mention, Offer
+from pinpress.checks.prose.mentions import Mention, Offer
 from pinpress.checks.sums.checker import Sums
 from pinpress.checks.sums.sides import TooLarge
 from pinpress.checks.sums.steps import Step

@@ -6,8 +6,8 @@ from decimal import Decimal
 from functools import cached_property
 from typing import NamedTuple
 
-from pinpress.checks.exemptions import Exemption, exemption
-from pinpress.checks.sentences import Sentence, context_of, sentence_of
+from pinpress.checks.prose.exemptions import Exemption, exemption
+from pinpress.checks.prose.sentences import Sentence, context_of, sentence_of
 from pinpress.model.accounts import Kind
 from pinpress.model.documents import Passage, Source
 from pinpress.model.facts import Origin

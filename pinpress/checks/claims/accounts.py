@@ -1,4 +1,4 @@
-"""Checks `[text](=expression)`."""
+"""Evaluates a document's claims, and offers an account for each number that one binds."""
 
 import ast
 import re
@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 from decimal import Decimal
 
 from pinpress.checks.findings import Findings
-from pinpress.checks.mentions import Mention, Offer
+from pinpress.checks.prose.mentions import Mention, Offer
 from pinpress.facts.index import Facts
 from pinpress.model.accounts import Statement
 from pinpress.model.documents import OPAQUE, Claim, Passage
@@ -173,8 +173,8 @@ class Claims:
 
     def _evaluate(self, expression: str) -> tuple[tuple[Value, ...], tuple[str, str] | None]:
         def compute() -> tuple[tuple[Value, ...], tuple[str, str] | None]:
-            from pinpress.checks.expressions import evaluate
-            from pinpress.checks.operations import ClaimError
+            from pinpress.checks.claims.expressions import evaluate
+            from pinpress.checks.claims.operations import ClaimError
 
             try:
                 return evaluate(

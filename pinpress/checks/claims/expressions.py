@@ -9,7 +9,7 @@ from typing import Any
 
 from simpleeval import SimpleEval
 
-from pinpress.checks.operations import (
+from pinpress.checks.claims.operations import (
     FUNCTIONS,
     METHODS,
     OPERATORS,

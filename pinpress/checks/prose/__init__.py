@@ -1,0 +1,1 @@
+"""Reads the prose around numbers: sentences, bounds, exemptions and words that judge."""
