@@ -12,6 +12,7 @@ from typing import Any
 from pinpress import limits
 from pinpress.documents.reading import document_bytes, format_of, read_document
 from pinpress.documents.text import decode, read_bytes
+from pinpress.facts.tables import unit_of
 from pinpress.files import digest
 from pinpress.model.documents import Document, Source
 from pinpress.model.outputs import Output
@@ -53,6 +54,8 @@ def _of_json(source: Source) -> RunResult:
         found = json.loads(source.text)
         named = found if isinstance(found, dict) else {"rows": found}
         small = {name: tuple(_leaves(value, "")) for name, value in named.items()}
+        if table := _by_columns(found):
+            small = {"rows": (("", table),)}
         return RunResult(variables={k: pickle.dumps(v) for k, v in named.items()}, small=small)
     except (ValueError, RecursionError) as error:
         raise source.at(getattr(error, "pos", 0)).refuse(
@@ -71,9 +74,23 @@ def _leaves(value: Any, path: str) -> Iterator[tuple[str, Any]]:
         for position, item in enumerate(value):
             yield from _leaves(item, f"{path}[{position}]")
     elif isinstance(value, str) and len(numbers := read_numbers(value[:100])) == 1:
-        yield from [] if numbers[0].notation else [(path, numbers[0].value)]  # like "91.2%"
+        number = numbers[0]._replace(unit=unit_of(numbers[0], value))  # like "91.2%" or "38.5 ms"
+        yield from [] if number.notation else [(path, number)]
     else:
         yield path, value
+
+
+def _by_columns(found: object) -> Table | None:
+    """pandas writes each column as {"0": …, "1": …}. Those are positions, and name no row."""
+    if not (isinstance(found, dict) and all(isinstance(cells, dict) for cells in found.values())):
+        return None
+    positions = list(dict.fromkeys(key for cells in found.values() for key in cells))
+    if not all(map(str.isdecimal, positions)):
+        return None
+    table = _records([{name: cells.get(n) for name, cells in found.items()} for n in positions])
+    counted = sorted(positions) == sorted(map(str, range(len(positions))))
+    named = table and any(isinstance(cell, str) for cell in table.rows[0])
+    return table if counted or named else None
 
 
 def _records(items: list[Any]) -> Table | None:

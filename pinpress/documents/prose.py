@@ -28,11 +28,15 @@ _DIGIT = re.compile(r"\d")
 
 
 def passages(roots: Iterable[Node]) -> tuple[Passage, ...]:
-    """The passages with a digit or a claim in them, in reading order."""
+    """In reading order."""
     found: list[Passage] = []
     for root in roots:
         _Collector(found).block(root)
     return tuple(sorted(found, key=lambda p: p.offsets[0] if p.offsets else p.claims[0].at))
+
+
+def has_numbers(passage: Passage) -> bool:
+    return bool(passage.claims or _DIGIT.search(passage.text))
 
 
 class _Collector:
@@ -59,8 +63,11 @@ class _Collector:
             else:
                 self._put(node.text, node.offsets)
         elif kind in _SPANS:
+            start = self.length
             for child in node.children:
                 self._add(child)
+            if kind == "strong":
+                self.bold.append(range(min(start, self.length), self.length))
         elif kind == "claim":
             start = self.length
             for child in node.children:
@@ -121,6 +128,8 @@ class _Collector:
             if closes and name == "sup" and self.texts[-2:-1] == ["^"]:
                 self._bracket_exponent()
             self._put(mark, [tag.start] * len(mark))
+        elif name in ("b", "strong") and not closes:
+            self.bold.append(range(self.length, self.length + 1))
         elif name and name not in (*_INLINE_TAGS, "strong", "u"):
             self._flush()
             if name == "pre":
@@ -148,7 +157,7 @@ class _Collector:
         if not (self.texts or self.claims):
             return
         text = "".join(self.texts)
-        if self.claims or _DIGIT.search(text):
+        if self.claims or text.strip():
             offsets = self.offsets[0] if len(self.offsets) == 1 else list(chain(*self.offsets))
             self.found.append(
                 Passage(
@@ -159,6 +168,7 @@ class _Collector:
                     tuple(self.math),
                     self.headers,
                     self.table,
+                    tuple(self.bold),
                 )
             )
         self._clear()
@@ -168,4 +178,5 @@ class _Collector:
         self.offsets: list[Sequence[int]] = []
         self.claims: list[Claim] = []
         self.math: list[range] = []
+        self.bold: list[range] = []
         self.length = 0

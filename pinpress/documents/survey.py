@@ -20,7 +20,7 @@ from pinpress.documents.pandoc import (
     read_table_captions,
     take_trailing,
 )
-from pinpress.documents.prose import passages
+from pinpress.documents.prose import has_numbers, passages
 from pinpress.documents.references import read_references
 from pinpress.documents.unsupported import Unsupported
 from pinpress.model.documents import Call, Cell, Document, Mode, Needs, Node, Rules
@@ -37,7 +37,7 @@ def survey(parsed: Parsed, mode: Mode, scripts: str, defaults: Block | None) -> 
     found = _Survey(parsed, scripts, fields)
     found.visit(title, summary, parsed.tree)
     found.unsupported.whole(parsed.tree, fields)
-    prose = passages([title, summary, parsed.tree])
+    prose = tuple(filter(has_numbers, passages([title, summary, parsed.tree])))
     files = [(c.script, c.where) for c in found.calls if not (c.script == "post" and found.cells)]
     for script in fields.items("scripts") if scripts else ():
         if script.endswith(".js"):
@@ -76,7 +76,9 @@ def _rules(fields: Fields, mode: Mode) -> Rules:
         mode = "lenient" if chosen == "lenient" else "strict"
     given = fields.given()
     where = fields.at("given") if given else Location("")
-    return Rules(mode, given, fields.volatile(), fields.tolerance(), fields.words("ignore"), where)
+    reread = {"strict": True, "warn": False}.get(" ".join(fields.words("reread")).lower())
+    volatile, ignore = fields.volatile(), fields.words("ignore")
+    return Rules(mode, given, volatile, fields.tolerance(), ignore, where, reread)
 
 
 def _names(expression: str) -> set[str]:

@@ -30,13 +30,14 @@ class Assignment(NamedTuple):
     firm: bool  # not a name that is used again for one thing after another
 
 
-class Shower(NamedTuple):
+class Display(NamedTuple):
     """A call of `print` or `display`, or a cell's last expression."""
 
     code: str
     text: str  # the words that it prints as they are
     context: Words
     once: bool
+    values: tuple["Display", ...] = ()  # each argument or item, where it lists several
 
 
 class Code:
@@ -66,7 +67,7 @@ class Code:
                     )
         return found
 
-    def showers(self, cell: int) -> list[Shower]:
+    def displays(self, cell: int) -> list[Display]:
         body = self._cells[cell][1].body if cell < len(self._cells) else []
         found = []
         for node, _ in _statements(body, False):
@@ -75,7 +76,12 @@ class Code:
             ):
                 texts = (n.value for n in ast.walk(node) if isinstance(n, ast.Constant))
                 text = " ".join(t for t in texts if isinstance(t, str))
-                found.append(Shower(_brief(node), text, self._meaning(node, cell), node in body))
+                values = tuple(
+                    Display(_brief(value), "", self._meaning(value, cell), True)
+                    for value in _listed(node.value)
+                )
+                context = self._meaning(node, cell)
+                found.append(Display(_brief(node), text, context, node in body, values))
         return found
 
     def signature(self, cell: int) -> str:
@@ -148,6 +154,13 @@ def _statements(body: Sequence[ast.stmt], looped: bool) -> Iterator[tuple[ast.st
         inner = looped or isinstance(node, ast.For | ast.While)
         for block in ("body", "orelse", "finalbody"):
             yield from _statements(getattr(node, block, ()), inner)
+
+
+def _listed(node: ast.expr) -> list[ast.expr]:
+    """The arguments of a print, or the items of a tuple. A starred one may be any number."""
+    printing = isinstance(node, ast.Call) and _called(node) in ("print", "display")
+    items = getattr(node, "args" if printing else "elts", [])
+    return [] if any(isinstance(item, ast.Starred) for item in items) else items
 
 
 def _bound_names(target: ast.AST) -> list[str]:

@@ -3,22 +3,20 @@
 import re
 from collections import defaultdict
 from collections.abc import Mapping
+from decimal import Decimal
 from functools import cached_property
-from typing import NamedTuple
 
 from pinpress.facts.code import Code
 from pinpress.facts.noise import steady
 from pinpress.facts.outputs import output_facts, shown_lines
+from pinpress.facts.places import Found, Places
+from pinpress.facts.series import ROLES, TOTALS, Series, gather, in_unit
+from pinpress.facts.twins import twin_of
 from pinpress.facts.variables import variable_facts
 from pinpress.model.documents import Document
-from pinpress.model.facts import Fact, Origin, Place, Reading
+from pinpress.model.facts import Fact, Origin, Place
 from pinpress.model.runs import Run
 from pinpress.numbers.agreement import Values
-
-
-class Found(NamedTuple):
-    fact: Fact
-    certain: bool  # that it is the same quantity, and has not merely taken its position
 
 
 class Facts:
@@ -27,6 +25,9 @@ class Facts:
         self.volatile = [re.compile(pattern) for pattern in document.rules.volatile]
         self._document = document
         self._calls = [call for call in document.calls if call.name == "table"]
+        self._twins: dict[Fact, tuple[Fact, Decimal] | None] = {}
+        self._summaries: dict[tuple[Series, str], Fact] = {}
+        self.summarised: dict[Fact, tuple[Series, str]] = {}
 
     @cached_property
     def code(self) -> dict[str, Code]:
@@ -66,10 +67,6 @@ class Facts:
         return Values((f.value, f) for f in self.all if f.shown and f.kind != "literal")
 
     @cached_property
-    def sizes(self) -> Values[Fact]:
-        return Values((fact.value, fact) for fact in self.all if fact.size)
-
-    @cached_property
     def by_word(self) -> dict[str, list[Fact]]:
         found: dict[str, list[Fact]] = {}
         for fact in self.all:
@@ -86,43 +83,87 @@ class Facts:
         return {cell: Values(facts) for cell, facts in found.items()}
 
     @cached_property
-    def _by_key(self) -> dict[tuple[str, str], list[Fact]]:
-        found = defaultdict(list)
-        for fact in self.all:
-            found[fact.origin.script, fact.key].append(fact)
-        return dict(found)
+    def series(self) -> list[Series]:
+        return list(gather(self.all))
 
     @cached_property
-    def _positions(self) -> dict[Fact, int]:
-        return {fact: n for alike in self._by_key.values() for n, fact in enumerate(alike, 1)}
+    def series_of(self) -> dict[Fact, Series]:
+        return {fact: series for series in self.series for fact in series.facts}
 
     @cached_property
-    def _by_heading(self) -> dict[tuple[str, str, str], list[Fact]]:
-        found = defaultdict(list)
-        for fact in self.all:
-            for heading in set(fact.headings):
-                found[fact.origin.script, fact.key, heading].append(fact)
-        return dict(found)
+    def columns(self) -> Places[Series]:
+        return Places((s, s.facts[0].origin.script, s.name, s.headings) for s in self.series)
+
+    @cached_property
+    def _places(self) -> Places[Fact]:
+        return Places((f, f.origin.script, f.key, f.headings) for f in self.all)
+
+    @cached_property
+    def _variables(self) -> Values[Fact]:
+        held = (f for f in self.all if f.quantum is None and f.kind != "literal" and not f.size)
+        return Values((fact.value, fact) for fact in held)
+
+    def summary(self, series: Series, name: str) -> Fact:
+        if (series, name) not in self._summaries:
+            fact = self._summaries[series, name] = series.summary(name)
+            self.summarised[fact] = series, name
+        return self._summaries[series, name]
+
+    def twin(self, fact: Fact) -> tuple[Fact, Decimal] | None:
+        """The variable behind a printed value, and its value in that one's unit."""
+        if fact not in self._twins:
+            self._twins[fact] = twin_of(fact, self._variables)
+        return self._twins[fact]
+
+    def precise(self, fact: Fact) -> tuple[Decimal, Decimal]:
+        """Its value in the most precise form that there is, and how far off that may still be."""
+        if fact.kind == "summary":
+            return self._precise_summary(fact)
+        if twin := self.twin(fact):
+            return twin[1], Decimal(0)
+        counted = fact.quantum == 1 and not fact.unit
+        return fact.value, Decimal(0) if counted else (fact.quantum or Decimal(0)) / 2
+
+    def _precise_summary(self, fact: Fact) -> tuple[Decimal, Decimal]:
+        series, name = self.summarised[fact]
+        if name in ROLES:
+            return self.precise(series.holders[name])
+        if name == "count" or fact.quantum is None:
+            return fact.value, Decimal(0)
+        found = [[in_unit(x, f.unit, fact.unit) for x in self.precise(f)] for f in series.facts]
+        values, doubts = zip(*found, strict=True)
+        return TOTALS[name](values), sum(doubts, Decimal(0)) if name == "sum" else max(doubts)
+
+    def has_hidden_digits(self, fact: Fact) -> bool:
+        """Whether code that ran here rounded it. Saved or typed, it is all that anyone has."""
+        run = next((r for r in self.runs.values() if r.script.label == fact.origin.script), None)
+        return bool(run and not run.result.saved and str(abs(fact.value)) not in run.script.source)
+
+    def is_seen(self, fact: Fact) -> bool:
+        """In an output or a file of results, and not only held by a variable."""
+        return fact.origin.part != "code" or fact.origin.script in self._files
+
+    @cached_property
+    def _files(self) -> set[str]:
+        return {run.script.label for run in self.runs.values() if not run.script.source}
 
     def has(self, fact: Fact) -> bool:
-        return fact in self._positions
+        return fact in self._places
 
-    def place(self, fact: Fact, reading: Reading) -> Place:
-        name = fact.origin.script, fact.key
-        own = (h for h in fact.headings if h and len(self._by_heading[*name, h]) == 1)
-        return Place(*name, next(own, ""), self._positions[fact], len(self._by_key[name]), reading)
+    def place(self, fact: Fact) -> Place:
+        if fact.kind == "summary":
+            return self.columns.place(self.summarised[fact][0])._replace(key=fact.key)
+        return Place("", fact.key) if fact.kind == "claim" else self._places.place(fact)
 
-    def find(self, place: Place) -> Found | None:
+    def find(self, place: Place) -> Found[Fact] | None:
         """What stands at a place now."""
-        alike = self._by_key.get(place[:2], [])
-        under = self._by_heading.get((*place[:2], place.under), []) if place.under else []
-        if len(under) == 1:
-            return Found(under[0], under[0].firm)
-        if len(alike) == place.of == 1:
-            return Found(alike[0], alike[0].firm)
-        if place.nth > len(alike) or (place.under and not under and len(alike) != place.of):
+        if found := self._places.find(place):
+            return found
+        name, _, column = place.key.partition(" of ")
+        series = self.columns.find(place._replace(key=column)) if name in ROLES | TOTALS else None
+        if series is None or (name == "standard deviation" and len(series.item.rows) < 2):
             return None
-        return Found(alike[place.nth - 1], False)
+        return Found(self.summary(series.item, name), series.by_name)
 
     def source_cell(self, origin: Origin) -> int | None:
         """The number of the notebook's cell, counting every cell."""

@@ -1,11 +1,12 @@
 """Turns what each cell showed into facts, and into the text that a snapshot keeps."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from html import unescape
 from itertools import accumulate
 
-from pinpress.facts.code import Code, Shower, printer, shortened
+from pinpress.facts.code import Code, Display, printer, shortened
 from pinpress.facts.html_tables import html_grids
 from pinpress.facts.noise import steady_line, without_noise
 from pinpress.facts.printed import printed_numbers
@@ -55,17 +56,17 @@ def shown_lines(outputs: Iterable[Output]) -> list[str]:
 def output_facts(run: Run, code: Code, volatile: Sequence[re.Pattern[str]]) -> Iterator[Fact]:
     done = 0  # the lines of the whole printed output, as format 1 counted them
     for cell, outputs in enumerate(run.result.cells):
-        showers, line = code.showers(cell), 0
+        displays, line = code.displays(cell), 0
         parts = list(shown_parts(outputs))
         for part in parts:
-            last = showers[-1:] if part is parts[-1] and outputs[-1].kind == "display" else []
+            last = displays[-1:] if part is parts[-1] and outputs[-1].kind == "display" else []
             origin = Origin(run.script.label, "output", cell, line)
             if isinstance(part, Grid):
-                yield from _of_table(part, run.script, origin, last or showers, code, volatile)
+                yield from _of_table(part, run.script, origin, last or displays, code, volatile)
                 line += len(part.rows) + 1
             else:
                 lines = [steady_line(text, volatile) for text in part.split("\n")]
-                yield from _of_text(lines, run.script, origin, done, last or showers, code)
+                yield from _of_text(lines, run.script, origin, done, last or displays, code)
                 line += len(lines) - 1
                 done += sum(text is not None for text in lines[:-1])
 
@@ -74,12 +75,12 @@ def _of_table(
     grid: Grid,
     script: Script,
     origin: Origin,
-    showers: list[Shower],
+    displays: list[Display],
     code: Code,
     volatile: Sequence[re.Pattern[str]],
 ) -> Iterator[Fact]:
-    context = frozenset[str]().union(*(shower.context for shower in showers))
-    heading = showers[0].code if len(showers) == 1 else code.signature(origin.cell)
+    context = frozenset[str]().union(*(display.context for display in displays))
+    heading = displays[0].code if len(displays) == 1 else code.signature(origin.cell)
     hidden = {
         n
         for n, row in enumerate(grid.rows)
@@ -99,6 +100,8 @@ def _of_table(
                 entry.firm,
                 quantum=entry.number.quantum,
                 percent=entry.number.percent,
+                unit=entry.unit,
+                slot=entry.slot._replace(table=origin.line),
             )
 
 
@@ -107,41 +110,50 @@ def _of_text(
     script: Script,
     origin: Origin,
     done: int,
-    showers: list[Shower],
+    displays: list[Display],
     code: Code,
 ) -> Iterator[Fact]:
     lines = [line or "" for line in steady]
     counted = list(accumulate(line is not None for line in steady))
     filled = [at for at, line in enumerate(lines) if line]
     # Where each print gives one line, or there is only one, it is known which gave which.
-    in_step = len(filled) == len(showers) and all(shower.once for shower in showers)
-    by_line = dict(zip(filled, showers, strict=True)) if in_step else {}
+    in_step = len(filled) == len(displays) and all(display.once for display in displays)
+    by_line = dict(zip(filled, displays, strict=True)) if in_step else {}
     signature = code.signature(origin.cell)
-    at, quote, context, shower = -1, "", frozenset[str](), None
-    for found in printed_numbers(lines):
+    at, quote, context, display = -1, "", frozenset[str](), None
+    printed = list(printed_numbers(lines))
+    on_line = Counter(found.line for found in printed)
+    for found in printed:
         if found.line != at:
             at = found.line
-            shower = by_line.get(at) or (showers[0] if len(showers) == 1 else None)
+            display = by_line.get(at) or (displays[0] if len(displays) == 1 else None)
             quote = f"{printer(script)} prints “{shortened(lines[at])}”"
             context = frozenset[str]().union(
-                *map(names, found.headings[:2]), shower.context if shower else ()
+                *map(names, found.headings[:2]), display.context if display else ()
             )
         # A bare number is known by the code that showed it.
         by_code = (
-            not found.key and shower is not None and shower.once and (in_step or len(filled) == 1)
+            not found.key and display is not None and display.once and (in_step or len(filled) == 1)
         )
-        by_code = by_code and shower is not None and found.number.text not in shower.text
+        by_code = by_code and display is not None and found.number.text not in display.text
+        headings = (*found.headings, signature) if signature else found.headings
+        # So is each of several, where the code lists as many values as the line has.
+        listed = display.values if display and display.once and not found.key else ()
+        value = listed[found.position] if len(listed) == on_line[at] > 1 else None
+        value = value if in_step or len(filled) == 1 else None
         yield Fact(
             found.number.value,
             "printed",
             origin._replace(line=origin.line + at + 1),
-            f"prints {shower.code if by_code and shower else found.key or '#'}",
+            f"prints {display.code if by_code and display else found.key or '#'}",
             quote,
             found.labels,
-            context,
-            (*found.headings, signature) if signature else found.headings,
-            found.firm and bool(found.key or by_code),
+            value.context if value else context,
+            (value.code, *headings) if value else headings,
+            bool(value) or (found.firm and bool(found.key or by_code or found.slot)),
             quantum=found.number.quantum,
             percent=found.number.percent,
+            unit=found.unit,
+            slot=found.slot,
             spot=(done + counted[at], found.position + 1),
         )

@@ -5,16 +5,18 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from pinpress.facts.tables import Entry, entries
+from pinpress.facts.tables import Entry, entries, unit_of
 from pinpress.facts.text_tables import TextTable, table_at
 from pinpress.facts.words import words
-from pinpress.model.facts import Words
+from pinpress.model.facts import Slot, Words
 from pinpress.numbers.reading import Number, read_numbers
+from pinpress.numbers.units import unit_in_header
 
 _WORDED = re.compile(r"[^\W\d_]")
 _IN_A_LIST = re.compile(r"[\s,;.()\[\]]*")
 _BREAK = re.compile(r"[,;|()\[\]{}]|\s{2,}| - ")
 _RANK = re.compile(r"(?i)\s*(?:#|rank|no\.)?\s*")
+_IS_INDEXED = re.compile(r"\d+%? {3,}-?[\d.]+(?:e[-+]\d+)?")
 _LONG_LINE = 2000
 
 
@@ -28,6 +30,8 @@ class Printed(NamedTuple):
     labels: tuple[Words, ...]
     headings: tuple[str, ...]
     firm: bool
+    slot: Slot | None
+    unit: str
 
 
 def printed_numbers(lines: Sequence[str]) -> Iterator[Printed]:
@@ -70,7 +74,18 @@ def _in_table(table: TextTable, lines: Sequence[str], titles: tuple[str, ...]) -
             numbers = [number for number in read_numbers(lines[line]) if not number.notation]
         later = (n for n in range(taken, len(numbers)) if numbers[n].text == entry.number.text)
         taken = next(later, taken) + 1
-        yield Printed(line, taken - 1, entry.number, entry.key, entry.labels, titles, entry.firm)
+        slot = entry.slot._replace(table=table.lines[0])
+        yield Printed(
+            line,
+            taken - 1,
+            entry.number,
+            entry.key,
+            entry.labels,
+            titles,
+            entry.firm,
+            slot,
+            entry.unit,
+        )
 
 
 def _in_line(
@@ -109,7 +124,14 @@ def _in_line(
         of_row = words(f"{row} {setting if repeated else ''}")
         labels = tuple(filter(None, (words(f"{own} {unit}"), of_row)))
         headings = (setting, *titles, *(f"{t}, {setting}" for t in titles)) if setting else titles
-        yield Printed(at, position, number, name, labels, headings, firm and not listed)
+        of_line = " ".join(filter(None, (row, setting if repeated else "")))
+        slot = Slot(own, of_line) if own and of_line and firm and not listed else None
+        if position == 1 and _IS_INDEXED.fullmatch(line):  # as pandas prints a Series
+            slot, firm, labels = Slot("", numbers[0].text), True, (words(numbers[0].text),)
+        measure = unit_of(number, line) or unit_in_header(before.rstrip(" :="))
+        yield Printed(
+            at, position, number, name, labels, headings, firm and not listed, slot, measure
+        )
         if position == first and not last:
             setting = f"{own} {number.text}".strip()  # as in "depth 8 loss 0.354"
 

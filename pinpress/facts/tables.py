@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from pinpress.facts.words import words
-from pinpress.model.facts import Words
+from pinpress.model.facts import Slot, Words
 from pinpress.numbers.reading import Number, read_numbers
+from pinpress.numbers.units import unit_after, unit_in_header
 
 _RANK = re.compile(
     r"(?i)\s*(?:rank|ranking|#|no\.?|nr\.?|pos|position|place|index|idx|unnamed.*)?\s*"
@@ -30,6 +31,8 @@ class Entry(NamedTuple):
     key: str
     labels: tuple[Words, ...]
     firm: bool
+    slot: Slot
+    unit: str
 
 
 def entries(grid: Grid) -> Iterator[Entry]:
@@ -61,7 +64,13 @@ def entries(grid: Grid) -> Iterator[Entry]:
                     key + (f", number {position + 1}" if position else ""),
                     tuple(filter(None, (words(header), None if own_label else of_row))),
                     naming is not None and bool(header or len(columns) == len(naming) + 1),
+                    Slot(header + (f", number {position + 1}" if position else ""), name),
+                    unit_of(number, cell) or unit_in_header(header),
                 )
+
+
+def unit_of(number: Number, text: str) -> str:
+    return unit_after(text[number.end : number.end + 24]) or number.unit
 
 
 def _counts(header: str, cells: Sequence[str]) -> bool:

@@ -76,6 +76,13 @@ def _aligned(lines: Sequence[str], top: int) -> TextTable | None:
             found.append(at)
     if not found:
         return None
+    if lines[top][0] != " " and all((-1 in row) != (0 in row) for row in rows):
+        # Left-aligned names, of which some are as long as their header.
+        rows = (
+            [{max(n, 0): cell for n, cell in row.items()} for row in rows]
+            if any(0 in r for r in rows)
+            else rows
+        )
     used = sorted({column for row in rows for column in row})
     skipped = -1
     if used[0] == -1 and 0 not in used and re.match(r"\S+  ", lines[top]):
@@ -122,7 +129,9 @@ def _by_edges(
         later = len(line) + 1
         # A word belongs to the cell on its right, unless a gap parts them.
         for token in reversed(tokens):
-            column = edges.get(token.end(), column if later - token.end() == 1 else -1)
+            # A row's name is parted from the widest number by one space alone.
+            joined = later - token.end() == 1 and not _NUMERIC.fullmatch(row.get(column, ""))
+            column = edges.get(token.end(), column if joined else -1)
             row[column] = f"{token[0]} {row.get(column, '')}".strip()
             later = token.start()
         return row

@@ -10,11 +10,14 @@ from pinpress.facts.code import Assignment, Code
 from pinpress.facts.noise import steady_line
 from pinpress.facts.tables import Grid, entries
 from pinpress.facts.words import words
-from pinpress.model.facts import Fact, Origin
+from pinpress.model.facts import Fact, Origin, Slot
 from pinpress.model.runs import Run, Table
 from pinpress.numbers.agreement import as_decimal
+from pinpress.numbers.reading import Number
+from pinpress.numbers.units import unit_in_header
 
 _POSITION = re.compile(r"\[\d+\]")
+_STEP = re.compile(r"\[['\"]?(.*?)['\"]?\]|\.(?!loc\[)(\w+)")
 _AXES = ("rows", "columns")
 
 
@@ -51,14 +54,8 @@ def variable_facts(
                 part = replace(base, key=variable + path, quote=base.quote + path, shown=few)
                 if isinstance(leaf, Table):
                     yield from _of_table(part, leaf, volatile, in_a_file=result.saved)
-                elif (value := as_decimal(leaf)) is not None:
-                    keys = words(_POSITION.sub("", path))
-                    yield replace(
-                        part,
-                        value=value,
-                        labels=tuple(filter(None, (words(variable), keys))),
-                        firm=made.firm and not _POSITION.search(path),
-                    )
+                else:
+                    yield from _of_leaf(part, variable, path, leaf, in_a_file=result.saved)
         for axis, size in enumerate(result.shapes.get(variable, ())[:2]):
             yield replace(
                 base,
@@ -73,6 +70,31 @@ def variable_facts(
                 shown=False,
                 size=True,
             )
+
+
+def _of_leaf(
+    base: Fact, variable: str, path: str, leaf: object, *, in_a_file: bool
+) -> Iterator[Fact]:
+    """A leaf of a file may be a number as it was written, with a unit."""
+    written = leaf if isinstance(leaf, Number) else None
+    if (value := written.value if written else as_decimal(leaf)) is None:
+        return
+    steps = ["".join(step) for step in _STEP.findall(path)]
+    slot = None
+    if len(steps) > (not in_a_file) and not _POSITION.fullmatch(path[path.rfind("[") :]):
+        row = [variable, *steps[:-1]] if in_a_file else steps[:-1]
+        slot = Slot(steps[-1] if in_a_file else f"{variable}: {steps[-1]}", " ".join(row))
+    elif steps:
+        slot = Slot(" ".join([variable, *steps[:-1]]), steps[-1])
+    yield replace(
+        base,
+        value=value,
+        labels=tuple(filter(None, (words(variable), words(_POSITION.sub("", path))))),
+        firm=base.firm and not _POSITION.search(path),
+        percent=bool(written and written.percent),
+        unit=(written.unit if written else "") or unit_in_header(steps[-1] if steps else variable),
+        slot=slot,
+    )
 
 
 def _of_table(
@@ -103,5 +125,8 @@ def _of_table(
             labels=entry.labels,
             context=base.context | variable,
             firm=base.firm and entry.firm,
+            quantum=entry.number.quantum if exact is None else None,
+            unit=entry.unit,
+            slot=entry.slot._replace(column=f"{base.key}: {entry.slot.column}"),
             spot=(entry.row + 1, entry.column + 1),
         )

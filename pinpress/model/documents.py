@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
@@ -104,6 +104,7 @@ class Passage(NamedTuple):
     math: tuple[range, ...] = ()
     headers: tuple[str, ...] = ()  # in a table: its column's header, and its row's words
     table: int = -1  # the offset of that table
+    bold: tuple[range, ...] = ()
 
     def in_math(self, index: int) -> bool:
         after = bisect_right(self.math, index, key=lambda span: span.start)
@@ -149,6 +150,7 @@ class Rules:
     tolerance: float = 0
     ignore: tuple[str, ...] = ()
     given_at: Location = field(default_factory=lambda: Location(""))
+    strict_reread: bool | None = None  # None leaves it to the site or the project
 
 
 @dataclass(frozen=True)
@@ -158,7 +160,7 @@ class Document:
     title: Node
     summary: Node
     tree: Node
-    passages: tuple[Passage, ...]
+    passages: tuple[Passage, ...]  # those with a digit or a claim
     cells: tuple[Cell, ...]
     calls: tuple[Call, ...]
     needs: Needs
@@ -170,3 +172,9 @@ class Document:
     @property
     def path(self) -> str:
         return self.source.path
+
+    def rereading(self, *, strictly: bool) -> "Document":
+        """With the site's or the project's setting, unless it has its own."""
+        if not strictly or self.rules.strict_reread is not None:
+            return self
+        return replace(self, rules=replace(self.rules, strict_reread=True))

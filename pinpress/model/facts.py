@@ -17,10 +17,18 @@ class Origin(NamedTuple):
     name: str = ""  # of the variable, or the keyword that takes the literal
 
 
+class Slot(NamedTuple):
+    """A fact's column and row, where a table, a log or a dict gives it any."""
+
+    column: str
+    row: str = ""  # empty where only its position tells it from the others
+    table: int = 0  # tells apart the tables of one output
+
+
 @dataclass(slots=True, eq=False)
 class Fact:
     value: Decimal
-    kind: Literal["printed", "table", "variable", "literal"]
+    kind: Literal["printed", "table", "variable", "literal", "summary", "claim"]
     origin: Origin
     key: str  # what it is called, which outlasts a change of value or of position
     quote: str  # how a message or a receipt names it
@@ -32,6 +40,8 @@ class Fact:
     size: bool = False  # a length, or a count of columns
     quantum: Decimal | None = None  # the worth of its last printed digit
     percent: bool = False
+    unit: str = ""
+    slot: Slot | None = None
     spot: tuple[int, int] = (0, 0)  # its line and number in the script's whole printed output
     words: Words = field(init=False)  # of all its labels
 
@@ -39,27 +49,11 @@ class Fact:
         self.words = self.labels[0] if len(self.labels) == 1 else frozenset().union(*self.labels)
 
 
-class Reading(NamedTuple):
-    """How the prose turns a fact's value into its number."""
-
-    negated: bool = False
-    complement: bool = False  # one minus it
-    shift: int = 0  # times this power of ten
-
-    def of(self, value: Decimal) -> Decimal:
-        if not (any(self) and value.is_finite()):
-            return value
-        value = 1 - value if self.complement else value
-        sign, digits, exponent = value.as_tuple()
-        return Decimal((sign ^ self.negated, digits, int(exponent) + self.shift))
-
-
 class Place(NamedTuple):
-    """A fact as a snapshot knows it."""
+    """A fact or a column as a snapshot knows it."""
 
     script: str
     key: str
     under: str = ""
-    nth: int = 1  # among the facts of its key
+    nth: int = 1  # among those of its key
     of: int = 1
-    reading: Reading = Reading()

@@ -2,16 +2,25 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
-from decimal import ROUND_HALF_UP, Decimal, localcontext
+from contextlib import contextmanager
+from decimal import ROUND_HALF_UP, Context, Decimal, localcontext
 from fractions import Fraction
 from typing import Generic, NamedTuple, TypeVar
 
-from pinpress.numbers.reading import EXACT, Number
+from pinpress.numbers.reading import EXACT, QUIET, Number
 
 T = TypeVar("T")
 _NOISE = Decimal("1e-9")
+_KEPT = Context(prec=10, Emax=EXACT.Emax, Emin=EXACT.Emin, traps=[])
 _HALF = Decimal("0.5")
 _TO_SUPERSCRIPT = str.maketrans("0123456789-+", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺")
+
+
+@contextmanager
+def quietly() -> Iterator[None]:
+    """Results may be NaN, infinite or of any size, and none of that is an error."""
+    with localcontext(QUIET):
+        yield
 
 
 def as_decimal(value: object) -> Decimal | None:
@@ -51,6 +60,17 @@ def brief(value: Decimal, number: Number | None = None) -> str:
     return format(rounded, "zf" if -7 < rounded.adjusted() < 21 else "e")
 
 
+def is_whole(value: Decimal) -> bool:
+    return value == value.to_integral_value()
+
+
+def kept_digits(value: Decimal) -> Decimal:
+    """As a snapshot keeps it: ten digits, which is more than prose has and less than noise."""
+    if not value.is_finite() or is_whole(value):
+        return value
+    return _KEPT.plus(value).normalize(_KEPT)
+
+
 def _trailing_zeros(number: Number) -> int:
     digits = number.value.as_tuple().digits
     return len(digits) - len(bytes(digits).rstrip(b"\0"))
@@ -62,8 +82,8 @@ class Rewrite(NamedTuple):
     obstacle: str = ""  # why a person has to make this change
 
 
-def rewrite(number: Number, passage: str, value: Decimal) -> Rewrite:
-    """The value in the number's own format."""
+def rewrite(number: Number, passage: str, value: Decimal, was: Decimal | None = None) -> Rewrite:
+    """The value in the number's own format. What it `was` shows how roughly the author rounded."""
     if not value.is_finite() or (
         value and abs(value.adjusted() - number.quantum.adjusted()) > 100 and not number.exponent
     ):
@@ -82,13 +102,8 @@ def rewrite(number: Number, passage: str, value: Decimal) -> Rewrite:
             changes.append((*number.exponent, _exponent(passage[slice(*number.exponent)], power)))
             size = size.scaleb(-power)
         rounded = size.quantize(Decimal(1).scaleb(-decimals))
-        for zeros in (
-            range(_trailing_zeros(number), 0, -1) if number.hedged and number.whole else ()
-        ):
-            rough = size.quantize(Decimal(1).scaleb(zeros))
-            if abs(rough - size) <= rough / 10:
-                rounded = rough
-                break
+        if zeros := min(_rounded_zeros(number, was), size.adjusted() - 1 if size >= 10 else 0):
+            rounded = size.quantize(Decimal(1).scaleb(zeros))
     separator = next((c for c in old if c in ",_ \xa0\u202f\u2009"), "")
     new = format(rounded, ",f").replace(",", separator)
     if old:
@@ -108,6 +123,14 @@ def rewrite(number: Number, passage: str, value: Decimal) -> Rewrite:
             ("-" if value < 0 else "+" if value else "") + text, (), "the sign has changed"
         )
     return Rewrite(passage[number.start] * len(number.sign) + text, tuple(changes))
+
+
+def _rounded_zeros(number: Number, was: Decimal | None) -> int:
+    """The fewest of a hedged number's last zeros that have to be rounding."""
+    most = _trailing_zeros(number) if number.hedged and number.whole else 0
+    gap = abs(abs(was) - abs(number.value)) if was is not None else None
+    fitting = (n for n in range(most) if gap is not None and 2 * gap <= number.quantum.scaleb(n))
+    return next(fitting, most)
 
 
 def _exponent(old: str, power: int) -> str:

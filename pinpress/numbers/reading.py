@@ -6,6 +6,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 EXACT = Context(prec=400, Emax=MAX_EMAX, Emin=MIN_EMIN, traps=[])
+# For the checks' own arithmetic: no size overflows it, and NaN compares as false.
+QUIET = Context(prec=40, Emax=MAX_EMAX, Emin=MIN_EMIN, traps=[])
 SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺−", "0123456789-+-")
 UNITS = frozenset(
     """ns µs μs us ms s sec secs min mins h hr hrs Hz kHz MHz GHz K k M B T G kB KB MB GB

@@ -3,7 +3,7 @@ a whole build, and keeps no positions for `fix` to write at."""
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import accumulate, groupby
 from typing import Any
@@ -81,7 +81,9 @@ def _read(path: str, notebook: dict[str, Any]) -> Parsed:
         tags = [str(tag) for tag in cell.get("metadata", {}).get("tags") or ()]
         if cell["cell_type"] == "code":
             node = Node("code-cell", start, offsets.stop, text, offsets)
-            node.attrs.update(tags=tags, saved=tuple(map(_output, cell.get("outputs", ()))))
+            node.attrs.update(
+                tags=tags, saved=tuple(map(_output, _joined(cell.get("outputs", ()))))
+            )
             tree.children += [node] if text.strip() else []
         elif cell["cell_type"] != "markdown":
             tree.children += [Node("raw-cell", start, offsets.stop, text)] if text.strip() else []
@@ -110,6 +112,15 @@ def _front_matter(cell: Source) -> Block:
             }
             return Block(named | block.written, block.typed, 0, len(cell.text), len(cell.text))
     return Block({}, {}, 0, 0, 0)
+
+
+def _joined(outputs: Sequence[dict[str, Any]]) -> Iterator[dict[str, Any]]:
+    """A stream is saved in chunks, and a `\\r` in one overwrites what the last has written."""
+    for (kind, name), run in groupby(outputs, lambda o: (o["output_type"], o.get("name"))):
+        if kind == "stream":
+            yield {"output_type": kind, "name": name, "text": [t for o in run for t in o["text"]]}
+        else:
+            yield from run
 
 
 def _output(saved: dict[str, Any]) -> Output:
