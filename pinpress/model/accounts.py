@@ -1,11 +1,12 @@
-"""What checking says of a post's numbers, and the snapshot that it compares them with."""
+"""What checking says of a post's numbers and passages."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from pinpress.model.facts import Origin, Place
+from pinpress.model.facts import Origin
 from pinpress.model.problems import Location, Problem
+from pinpress.model.snapshots import Reread, Snapshot, Tie
 
 Kind = Literal["bound", "traced", "worked", "unsure", "given", "exempt", "unaccounted"]
 KINDS: tuple[Kind, ...] = ("bound", "traced", "worked", "unsure", "given", "exempt", "unaccounted")
@@ -40,44 +41,6 @@ class Account(_Unpacked):
         return Location(self.file, self.line, self.column, len(self.text), self.cell or 0)
 
 
-TieKind = Literal["traced", "unsure", "limit", "given"]
-
-
-class Tie(NamedTuple):
-    """What the snapshot says of one number in one sentence. A `limit` is a bound, like p < 0.05."""
-
-    kind: TieKind
-    text: str
-    context: str  # the words around it, with @ in its place
-    places: tuple[Place, ...] = ()
-    named: tuple[str, ...] = ()  # the labels that the sentence and the fact shared
-
-
-class OldPlace(NamedTuple):
-    """A place in format 1. In printed output, `key` is the line with `#` for its numbers."""
-
-    script: str
-    key: str
-    column: int = 0  # which number of the line; 0 for a variable or cell
-    under: str = ""  # the line above that tells like rows apart
-    row: int = 0  # the position among like rows, where nothing else tells them apart
-    of: int = 1  # how many lines had these words
-    negated: bool = False
-
-
-class OldTie(NamedTuple):
-    text: str
-    context: str
-    places: tuple[OldPlace, ...]
-
-
-@dataclass(frozen=True)
-class Snapshot:
-    outputs: Mapping[str, tuple[str, ...]]  # by heading: "output fit.py", "table fit.py results"
-    ties: tuple[Tie, ...] = ()
-    old_ties: tuple[OldTie, ...] | None = None  # in format 1, in place of `ties`
-
-
 class Edit(NamedTuple):
     where: Location
     old: str
@@ -85,22 +48,35 @@ class Edit(NamedTuple):
 
 
 class Choice(NamedTuple):
-    """One answer to a question: the tie to record, and the edits that make the number agree."""
+    """One answer for a number: the tie to record, and the edits that make the number agree."""
 
-    label: str
-    tie: Tie
+    text: str  # the number as it would stand
+    source: str
+    tie: Tie | None  # None for a bound number
     edits: tuple[Edit, ...] = ()
 
 
 class Question(NamedTuple):
-    """A number that needs a person. One with no `message` is only there for `pin --accept`."""
+    """A number that needs a person."""
 
     where: Location
+    span: range  # in the source
     message: str
-    sentence: str
     choices: tuple[Choice, ...]
-    given: Tie
+    given: Tie | None  # None for a bound number
     acceptable: bool = False  # merely unaccounted, so that `pin --accept` may take it as given
+    pressing: bool = True  # False where the number is no problem as it stands
+    certain: bool = False  # `fix` would write its first choice
+
+
+class Doubt(NamedTuple):
+    """A passage that needs a person: for its numbers, or to be reread."""
+
+    where: Location
+    span: range
+    questions: tuple[Question, ...] = ()
+    reread: Reread | None = None
+    unchecked: tuple[range, ...] = ()  # the words and numbers in it that no check covers
 
 
 class Statement(NamedTuple):
@@ -116,12 +92,17 @@ class Verdict:
     problems: tuple[Problem, ...]  # and warnings
     accounts: tuple[Account, ...]
     statements: Mapping[int, Statement]  # by offset
-    snapshot: Snapshot | None = None  # what `pin` would write; None where there is no script
+    snapshot: Snapshot | None = (
+        None  # what `pin` would write, if it was asked and there is a script
+    )
     edits: tuple[Edit, ...] = ()
     fixable: frozenset[Problem] = frozenset()
-    suspects: tuple[Account, ...] = ()  # unchecked numbers that equal a value that changed
-    questions: tuple[Question, ...] = ()
+    doubts: tuple[Doubt, ...] = ()
     ties: Mapping[Location, Tie] = field(default_factory=dict)  # the snapshot's, by their number
+
+    @property
+    def questions(self) -> list[Question]:
+        return [question for doubt in self.doubts for question in doubt.questions]
 
 
 class Trial(NamedTuple):
@@ -141,7 +122,7 @@ class Report(NamedTuple):
     path: str
     problems: tuple[Problem, ...] = ()
     changes: str = ""
-    suspects: tuple[Account, ...] = ()
+    rereads: tuple[Problem, ...] = ()  # what `pin` has kept for later
     needs_pin: bool = False
     trials: tuple[Trial, ...] = ()
     swaps: tuple[Swap, ...] = ()

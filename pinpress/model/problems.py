@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 
 Code = Literal[
     "drift",
+    "reread",
     "false-claim",
     "bad-claim",
     "arithmetic",
@@ -33,6 +34,7 @@ WarningCode = Literal[
     "orphan-snapshot",
     "unpinned",
     "unaccounted",
+    "reread",
 ]
 
 COMMAND = "python build.py"

@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
 
-from pinpress.numbers.agreement import Values
 from pinpress.numbers.reading import EXACT
 from pinpress.snapshots.lines import read_line
 
@@ -68,20 +67,3 @@ def diff(old: Outputs, new: Outputs) -> str:
             ]
     shown = ["…" if line.startswith("@@") else line[:200] for line in lines[:_DIFF_LINES]]
     return "\n".join([*shown, "… and more"] if len(lines) > _DIFF_LINES else shown)
-
-
-def vanished_values(old: Outputs, new: Outputs) -> Values[None]:
-    """The values that the snapshot has, and today's output no longer has in the same column."""
-
-    def spots(lines: Sequence[str]) -> set[tuple[str, int, Decimal]]:
-        read = map(read_line, lines)
-        return {
-            (line.words, column, n.value) for line in read for column, n in enumerate(line.numbers)
-        }
-
-    changed = (name for name in old if not same_output(old[name], new.get(name, ())))
-    return Values(
-        (value, None)
-        for name in changed
-        for *_, value in spots(old[name]) - spots(new.get(name, ()))
-    )

@@ -1,117 +1,154 @@
-"""Reads a `.pins` file. docs/numbers.md describes the format."""
+"""Reads a `.pins` file. docs/snapshots.md describes the format."""
 
-import json
 import os
 import re
+from decimal import Decimal
+from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
 from pinpress import limits
 from pinpress.documents.text import decode, read_bytes
-from pinpress.model.accounts import OldPlace, OldTie, Snapshot, Tie
 from pinpress.model.documents import Source
-from pinpress.model.facts import Place, Reading
-from pinpress.model.problems import COMMAND, Location
+from pinpress.model.problems import COMMAND, Location, SiteError
+from pinpress.model.snapshots import (
+    Column,
+    Explanation,
+    Operand,
+    Reading,
+    Reread,
+    Row,
+    Snapshot,
+    Tie,
+)
+from pinpress.snapshots.old_formats import OldSnapshot, old_snapshot
+from pinpress.snapshots.syntax import PLACE, TEXT, Damaged, Line, entries, matched, place, text
 from pinpress.snapshots.writing import FORMAT, HEADER
 
-_TEXT = r'"(?:[^"\\]|\\.)*+"'
-_TIE = re.compile(rf"(traced|unsure|limit|given) ({_TEXT}) in ({_TEXT})(?: naming ({_TEXT}))?")
-_PLACE = re.compile(
-    rf"\s+(?P<negated>minus )?(?P<complement>one minus )?(?P<script>{_TEXT}) (?P<key>{_TEXT})"
-    rf"(?: under (?P<under>{_TEXT}))?(?: number (?P<nth>[1-9]\d{{0,8}}) of (?P<of>\d{{1,9}}))?"
-    r"(?: times 1e(?P<shift>-?\d\d?))?"
+_NUMBER = r"-?(?:\d+(?:\.\d+)?(?:E[-+]?\d{1,6})?|NaN|Infinity)"
+_VALUE = rf"(?P<value>{_NUMBER})(?: in (?P<unit>{TEXT}))?"
+_OPERAND = rf"{PLACE} = {_VALUE}(?: rank (?P<rank>\d{{1,9}}))?"
+_TIE = re.compile(
+    rf"(traced|worked|unsure|limit|given|watched) ({TEXT}) in ({TEXT})(?: naming ({TEXT}))?"
 )
-_OLD_TIE = re.compile(rf"({_TEXT}) in ({_TEXT})")
-_OLD_PLACE = re.compile(
-    rf"\s+(?P<negated>minus )?(?P<script>{_TEXT}) "
-    rf"(?P<key>{_TEXT})(?: column (?P<column>\d{{1,9}}))?"
-    rf"(?: under (?P<under>{_TEXT}))?(?: row (?P<row>\d{{1,9}}))?(?: of (?P<of>\d{{1,9}}))?"
+_EXPLANATION = re.compile(
+    r"\s+(?P<rival>or )?(?P<rough>roughly )?(?P<negated>minus )?(?P<complement>one minus )?"
+    rf"(?:(?P<operation>sum|difference|ratio|change|share)|{_OPERAND})"
+    r"(?: times (?P<scale>1e-?\d\d?|[1-9]\d{0,20}(?:/[1-9]\d{0,20})?))?"
 )
+_OF_A_STEP = re.compile(rf"\s+{_OPERAND}")
+_ROW = re.compile(rf"(?P<name>{TEXT}) {_VALUE}")
+_ANY_ROW = rf"{TEXT} {_NUMBER}(?: in {TEXT})?"
+_COLUMN = re.compile(
+    rf"{PLACE}: (?P<rows>{_ANY_ROW}(?:, {_ANY_ROW})*+)"
+    rf"(?:; (?P<size>\d{{1,9}}) rows with mean (?P<mean>{_NUMBER}))?"
+)
+_REREAD = re.compile(rf"({TEXT}) because ({TEXT})(?: with ({TEXT}))?")
+_OWN_SECTIONS = ("ties", "results", "reread")
 
 
-def parse_snapshot(source: Source) -> Snapshot:
-    outputs: dict[str, list[str]] = {}
-    ties: list[Any] = []
-    section, old = None, False
-    for number, written in enumerate(source.text.split("\n"), 1):
-        line, where = written.rstrip(), Location(source.path, number)
-        try:
-            if not line:
-                continue
-            if section is None:
-                section, old = "", _format(line, where) == 1
-            elif line.startswith("[") and line.endswith("]") and line[1:-1] not in outputs:
-                section = line[1:-1]
-                if section != "ties":
-                    outputs[section] = []
-            elif line.startswith("|") and line[1:2] in " " and section in outputs:
-                outputs[section].append(line[2:])
-            elif section == "ties" and (tie := (_OLD_TIE if old else _TIE).fullmatch(line)):
-                ties.append(
-                    OldTie(json.loads(tie[1]), json.loads(tie[2]), ()) if old else _tie(tie)
-                )
-            elif (
-                section == "ties"
-                and ties
-                and (place := (_OLD_PLACE if old else _PLACE).fullmatch(line))
-            ):
-                ties[-1] = ties[-1]._replace(
-                    places=(*ties[-1].places, (_old_place if old else _place)(place))
-                )
-            elif line == "end" and all(
-                tie.places or (not old and tie.kind == "given") for tie in ties
-            ):
-                if any(rest.strip() for rest in source.text.split("\n")[number:]):
-                    raise ValueError(line)
-                kept = {name: tuple(lines) for name, lines in outputs.items()}
-                return Snapshot(kept, old_ties=tuple(ties)) if old else Snapshot(kept, tuple(ties))
-            else:
-                raise ValueError(line)
-        except ValueError:
-            merge = line.startswith(("<<<<<<<", "=======", ">>>>>>>"))
-            raise _damaged(
-                where, "holds a merge conflict" if merge else "is damaged here"
-            ) from None
-    raise _damaged(source.at(len(source.text)), "is cut short")
+def read_snapshot(root: Path, path: str) -> Snapshot | OldSnapshot | None:
+    if not os.path.isfile(os.path.join(root, path)):
+        return None
+    return parse_snapshot(decode(path, read_bytes(root, path, limits.SNAPSHOT_BYTES)))
 
 
-def _format(line: str, where: Location) -> int:
-    version = int(line.removeprefix(HEADER) if line.startswith(HEADER) else "")
+def parse_snapshot(source: Source) -> Snapshot | OldSnapshot:
+    rows = enumerate(map(str.rstrip, source.text.split("\n")), 1)
+    lines = [Line(number, row) for number, row in rows if row]
+    for line in lines:
+        if line.text.startswith(("<<<<<<<", "=======", ">>>>>>>")):
+            raise _damaged(Location(source.path, line.number), "holds a merge conflict")
+    try:
+        version = _format(lines[0], source.path) if lines else 0
+        if "end" not in (line.text for line in lines):
+            raise _damaged(source.at(len(source.text)), "is cut short")
+        if lines[-1].text != "end":
+            raise Damaged(lines[-1])
+        return _snapshot(version, _sections(lines[1:-1]))
+    except Damaged as error:
+        raise _damaged(Location(source.path, error.args[0].number), "is damaged here") from None
+
+
+def _format(line: Line, path: str) -> int:
+    version = int(matched(re.compile(rf"{HEADER} (\d{{1,9}})"), line)[1])
     if not 1 <= version <= FORMAT:
-        raise where.refuse(
+        raise Location(path, line.number).refuse(
             f"the snapshot has format {version}, and this pinpress reads formats up to {FORMAT}",
             "upgrade pinpress",
         )
     return version
 
 
-def _tie(match: re.Match[str]) -> Tie:
-    text, context, named = (json.loads(match[n] or '""') for n in (2, 3, 4))
-    kind: Any = match[1]
-    return Tie(kind, text, context, (), tuple(named.split()))
+def _sections(lines: list[Line]) -> dict[str, list[Line]]:
+    sections: dict[str, list[Line]] = {}
+    name = None
+    for line in lines:
+        if line.text[0] + line.text[-1] == "[]" and line.text[1:-1] not in sections:
+            sections[name := line.text[1:-1]] = []
+        elif name is None or (name not in _OWN_SECTIONS and line.text[:2] not in ("|", "| ")):
+            raise Damaged(line)
+        else:
+            sections[name].append(line)
+    return sections
 
 
-def _place(match: re.Match[str]) -> Place:
-    script, key, under = (json.loads(match[name] or '""') for name in ("script", "key", "under"))
-    reading = Reading(bool(match["negated"]), bool(match["complement"]), int(match["shift"] or 0))
-    return Place(script, key, under, int(match["nth"] or 1), int(match["of"] or 1), reading)
+def _snapshot(version: int, sections: dict[str, list[Line]]) -> Snapshot | OldSnapshot:
+    ties, results, rereads = (sections.pop(name, []) for name in _OWN_SECTIONS)
+    outputs = {name: tuple(line.text[2:] for line in lines) for name, lines in sections.items()}
+    if version < FORMAT:
+        return old_snapshot(version, outputs, ties)
+    pending = (matched(_REREAD, line) for line in rereads)
+    return Snapshot(
+        outputs,
+        tuple(_tie(*entry) for entry in entries(ties)),
+        tuple(_column(matched(_COLUMN, line)) for line in results),
+        tuple(Reread(text(found, 1), text(found, 2), text(found, 3)) for found in pending),
+    )
 
 
-def _old_place(match: re.Match[str]) -> OldPlace:
-    script, key, under = (json.loads(match[name] or '""') for name in ("script", "key", "under"))
-    column, row = int(match["column"] or 0), int(match["row"] or 0)
-    return OldPlace(script, key, column, under, row, int(match["of"] or 1), bool(match["negated"]))
+def _tie(line: Line, below: list[Line]) -> Tie:
+    head = matched(_TIE, line)
+    kind: Any = head[1]
+    meant: list[Explanation] = []
+    rivals: list[Explanation] = []
+    for first, operands in entries(below, indent=4):
+        found = matched(_EXPLANATION, first)
+        if len(operands) != (2 if found["operation"] else 0):
+            raise Damaged(first)
+        (rivals if found["rival"] else meant).append(_explanation(found, operands))
+    if not (meant if kind in ("traced", "worked", "limit") else rivals or kind == "given"):
+        raise Damaged(line)
+    named = tuple(text(head, 4).split())
+    return Tie(kind, text(head, 2), text(head, 3), tuple(meant), tuple(rivals), named)
 
 
-def _damaged(where: Location, how: str) -> Exception:
+def _explanation(found: re.Match[str], below: list[Line]) -> Explanation:
+    operation: Any = found["operation"] or ""
+    operands = [matched(_OF_A_STEP, line) for line in below] or [found]
+    scale = Fraction(found["scale"] or 1)
+    return Explanation(
+        operation,
+        tuple(
+            Operand(place(f), Decimal(f["value"]), text(f, "unit"), int(f["rank"] or 0))
+            for f in operands
+        ),
+        Reading(bool(found["negated"]), bool(found["complement"]), scale, bool(found["rough"])),
+    )
+
+
+def _column(found: re.Match[str]) -> Column:
+    rows = tuple(
+        Row(text(row, "name"), Decimal(row["value"]), text(row, "unit"))
+        for row in _ROW.finditer(found["rows"])
+    )
+    mean = Decimal(found["mean"]) if found["mean"] else None
+    return Column(place(found), rows, int(found["size"] or len(rows)), mean)
+
+
+def _damaged(where: Location, how: str) -> SiteError:
     return where.refuse(
         f"the snapshot {how}",
         "restore it from version control; or delete it,"
         f" run `{COMMAND} pin` and reread the numbers",
     )
-
-
-def read_snapshot(root: Path, path: str) -> Snapshot | None:
-    if not os.path.isfile(os.path.join(root, path)):
-        return None
-    return parse_snapshot(decode(path, read_bytes(root, path, limits.SNAPSHOT_BYTES)))

@@ -1,11 +1,23 @@
+from decimal import Decimal
+from fractions import Fraction
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pinpress.model.accounts import Snapshot, Tie
 from pinpress.model.documents import Source
-from pinpress.model.facts import Place, Reading
+from pinpress.model.facts import Place
 from pinpress.model.problems import SiteError
+from pinpress.model.snapshots import (
+    Column,
+    Explanation,
+    Operand,
+    Reading,
+    Reread,
+    Row,
+    Snapshot,
+    Tie,
+)
 from pinpress.snapshots.reading import parse_snapshot
 from pinpress.snapshots.writing import format_snapshot
 
@@ -43,7 +55,7 @@ def pinned(site):
 def test_format_1_opens_as_it_is_and_pin_upgrades_it(pinned):
     assert pinned.codes() == []
     assert "upgraded from format 1" in pinned.cli("pin").text
-    assert pinned.read("posts/a.pins").startswith("pinpress snapshot, format 2")
+    assert pinned.read("posts/a.pins").startswith("pinpress snapshot, format 3")
     assert pinned.codes() == []
 
 
@@ -62,7 +74,7 @@ def test_a_snapshot_as_git_on_windows_saves_it(pinned):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        (FORMAT_1.replace("format 1", "format 3"), "has format 3"),
+        (FORMAT_1.replace("format 1", "format 4"), "has format 4"),
         (FORMAT_1.replace("| B", "<<<<<<< HEAD"), "merge conflict"),
         (FORMAT_1.partition('"0.85"')[0], "cut short"),
         (FORMAT_1.replace("column 2", "colum 2"), "damaged"),
@@ -77,22 +89,34 @@ def test_a_bad_snapshot_is_refused_and_not_overwritten(pinned, text, message):
 
 LINES = st.text(st.characters(exclude_categories=["Cc", "Cs"])).map(str.rstrip)
 COUNTS = st.integers(1, 99)
-READINGS = st.builds(Reading, st.booleans(), st.booleans(), st.integers(-12, 12))
-PLACES = st.builds(Place, st.text(), st.text(), st.text(), COUNTS, COUNTS, READINGS)
-KINDS = st.sampled_from(["traced", "unsure", "limit", "given"])
-TIES = st.builds(
-    Tie,
-    KINDS,
-    st.text(),
-    st.text(),
-    st.lists(PLACES, min_size=1, max_size=3).map(tuple),
-    st.lists(st.from_regex(r"[a-z0-9.]{1,6}", fullmatch=True), max_size=3).map(tuple),
+TEXT = st.text()
+VALUES = st.decimals(allow_nan=False) | st.sampled_from([Decimal("1e400"), Decimal("-3.5e-80")])
+SCALES = st.sampled_from([1, 60, 100, "1/60", "1e-9", "1e12", "1/100"]).map(Fraction)
+READINGS = st.builds(Reading, st.booleans(), st.booleans(), SCALES, st.booleans())
+PLACES = st.builds(Place, TEXT, TEXT, TEXT, COUNTS, COUNTS)
+OPERANDS = st.builds(Operand, PLACES, VALUES, TEXT, st.integers(0, 9))
+STEPS = st.sampled_from(["sum", "difference", "ratio", "change", "share"])
+EXPLANATIONS = st.builds(Explanation, st.just(""), st.tuples(OPERANDS), READINGS) | st.builds(
+    Explanation, STEPS, st.tuples(OPERANDS, OPERANDS), READINGS
 )
 
 
-@given(st.lists(LINES, max_size=5), st.lists(TIES, max_size=3))
-def test_what_is_written_reads_back(lines, ties):
-    snapshot = Snapshot({"output a b.py": tuple(lines)}, tuple(ties))
+def some(strategy, least=0):
+    return st.lists(strategy, min_size=least, max_size=2).map(tuple)
+
+
+KINDS = st.sampled_from(["traced", "worked", "unsure", "limit", "given", "watched"])
+STEMS = st.from_regex(r"[a-z0-9.]{1,6}", fullmatch=True)
+TIES = st.builds(Tie, KINDS, TEXT, TEXT, some(EXPLANATIONS, 1), some(EXPLANATIONS, 1), some(STEMS))
+ROWS = some(st.builds(Row, TEXT, VALUES, TEXT), 1)
+COLUMNS = st.builds(Column, PLACES, ROWS, COUNTS, VALUES) | st.builds(
+    lambda place, rows: Column(place, rows, len(rows)), PLACES, ROWS
+)
+
+
+@given(some(LINES), some(TIES), some(COLUMNS), some(st.builds(Reread, TEXT, TEXT, TEXT)))
+def test_what_is_written_reads_back(lines, ties, columns, rereads):
+    snapshot = Snapshot({"output a b.py": lines}, ties, columns, rereads)
     assert parse_snapshot(Source("a.pins", format_snapshot(snapshot))) == snapshot
 
 
