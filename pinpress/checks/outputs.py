@@ -1,23 +1,24 @@
 """Compares what a post's scripts show today with what its snapshot holds."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from pinpress.checks.findings import Findings
-from pinpress.checks.prose.mentions import Mention
 from pinpress.facts.index import Facts
 from pinpress.facts.noise import steady
-from pinpress.model.accounts import Snapshot, snapshot_path
+from pinpress.facts.outputs import shown_lines
+from pinpress.model.accounts import snapshot_path
 from pinpress.model.documents import Document
 from pinpress.model.problems import COMMAND, Location
-from pinpress.numbers.agreement import agrees
-from pinpress.snapshots.comparing import Outputs, diff, same_output, vanished_values
-from pinpress.snapshots.lines import read_line
+from pinpress.model.snapshots import Snapshot
+from pinpress.snapshots.comparing import diff, same_output
 
 
 def outputs_to_pin(
     document: Document, facts: Facts, snapshot: Snapshot | None, findings: Findings
 ) -> dict[str, tuple[str, ...]]:
-    """Reports how they differ."""
+    """Reports how they differ. A document of no site answers only for what it quotes."""
+    if document.rules.mode == "loose" or not facts.runs:
+        return {}
     pins, pin = snapshot_path(document.path), f"run `{COMMAND} pin`"
     where = next(iter(document.needs.files), ("", Location(document.path)))[1]
     if own := document.needs.own:
@@ -36,49 +37,29 @@ def outputs_to_pin(
         else lines
         for name, lines in facts.outputs.items()
     }
-    if snapshot.old_ties is not None:  # format 1 holds tables as they were rounded then
-        old |= {
-            n: new[n]
-            for n in old.keys() & new.keys()
-            if n.startswith("table") and _rounds_to(new[n], old[n])
-        }
     if changed := [name for name in {**old, **new} if old.get(name) != new.get(name)]:
-        for call in document.calls[::-1]:
-            if changed[0].startswith(f"{call.name} {call.script}"):
-                where = call.where
+        if changed[0] == "output post":
+            where = _changed_cell(document, facts, old.get(changed[0], ())) or where
+        calls = (c.where for c in document.calls if changed[0].startswith(f"{c.name} {c.script}"))
         findings.problems.append(
-            where.problem(
+            next(calls, where).problem(
                 "output-changed",
                 f"the output differs from the snapshot, {pins}",
-                f"if the change is meant, reread the post and {pin};"
-                " list lines that always vary under `volatile:`",
+                f"if the change is meant, {pin}; list lines that always vary under `volatile:`",
                 detail=diff(old, new),
             )
         )
     return new
 
 
-def _rounds_to(new: Sequence[str], old: Sequence[str]) -> bool:
-    lines = [(read_line(a), read_line(b)) for a, b in zip(new, old, strict=False)]
-    return len(new) == len(old) and all(
-        a.words == b.words
-        and all(
-            x.value == y.value or (not y.value and agrees(x.value, y))
-            for x, y in zip(a.numbers, b.numbers, strict=False)
-        )
-        for a, b in lines
-    )
-
-
-def suspects(old: Outputs, new: Outputs, unchecked: Iterable[Mention]) -> list[Mention]:
-    """The numbers that no check guards, and that equal a value that the output no longer has."""
-    vanished = vanished_values(old, new)
-    return [
-        mention
-        for mention in unchecked
-        if not mention.number.notation
-        and any(
-            not mention.number.whole or abs(value) == abs(mention.number.value)
-            for value, _ in vanished.matching(mention.number)
-        )
-    ]
+def _changed_cell(document: Document, facts: Facts, old: Sequence[str]) -> Location | None:
+    """The first whose output is not what the snapshot has at that point."""
+    if "post" not in facts.runs:
+        return None
+    (script, result), rest = facts.runs["post"], [line for line in old if line]
+    for (first, _), outputs in zip(script.cells, result.cells, strict=False):
+        lines = [line for line in steady(shown_lines(outputs), facts.volatile) if line]
+        if not same_output(rest[: len(lines)], lines, document.rules.tolerance):
+            return script.locate(script.path, first)
+        del rest[: len(lines)]
+    return None

@@ -1,108 +1,116 @@
 """Gives every number in a document its account, and the document its verdict."""
 
-import re
-from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping
+from dataclasses import replace
 
-from pinpress.checks.claims.accounts import Claims
+from pinpress.checks.comparing import wording
+from pinpress.checks.comparing.numbers import Numbers
+from pinpress.checks.comparing.passages import Flagged, Passages
+from pinpress.checks.comparing.ties import Ties
+from pinpress.checks.explaining.explainer import Explainer
 from pinpress.checks.findings import Findings
-from pinpress.checks.outputs import outputs_to_pin, suspects
-from pinpress.checks.prose.bounds import bound_of
+from pinpress.checks.outputs import outputs_to_pin
+from pinpress.checks.prose.blocks import Block
 from pinpress.checks.prose.mentions import Mention, Offer, in_full
-from pinpress.checks.reporting import Tracing
-from pinpress.checks.steps_away import step_away
-from pinpress.checks.sums.accounts import SumAccounts
-from pinpress.checks.tracing import Traced
+from pinpress.checks.questions import Questions, open_problems
+from pinpress.checks.written import Written, read_written
 from pinpress.facts.index import Facts
-from pinpress.model.accounts import Account, Snapshot, Verdict
-from pinpress.model.documents import Claim, Document, Source
-from pinpress.model.problems import each_once
-from pinpress.numbers.agreement import agrees
-from pinpress.numbers.prose import numbers_of, read_prose
-from pinpress.numbers.reading import read_numbers
+from pinpress.model.accounts import Account, Verdict
+from pinpress.model.documents import Document, Source
+from pinpress.model.problems import Location, Problem, each_once
+from pinpress.model.snapshots import Snapshot
+from pinpress.numbers.agreement import quietly
 from pinpress.store import Memo
 
-_STANDS_ALONE = re.compile(r"(?:\A|[=≈<>≤≥])\s*\Z")
-_ENDS_THERE = re.compile(r"\s*(?:\Z|[,;.])")
 
-
+@quietly()
 def check_document(
     document: Document,
     facts: Facts,
-    snapshot: Snapshot | None,
+    before: Snapshot | None,
     memo: Memo,
     *,
     complete: bool = True,
     pinning: bool = False,
-    retie: Collection[str] = (),
+    retie: Collection[Location] = (),
 ) -> Verdict:
     """Unless the facts are `complete`, what would only echo a failed script is not reported.
-    `pinning` gives a format 1 snapshot no allowance. `retie` has `Location.row`s.
-    """
-    findings, loose = Findings(document.source), document.rules.mode == "loose"
-    sums = SumAccounts(findings, lint=loose)
-    claims = Claims(facts, memo, findings, sums.offers, failed=not complete)
-    mentions: list[Mention] = []
-    for passage in document.passages:
-        found = [Mention(number, passage) for number in numbers_of(passage)]
-        sums.check(passage, found)
-        inside: dict[Claim | None, list[Mention]] = defaultdict(list)
-        for mention in found if passage.claims else ():
-            inside[passage.claim_at(mention.number.digits[0])].append(mention)
-        for claim in passage.claims:
-            claims.check(claim, passage, inside[claim])
-        mentions += (
-            m for m in found if _is_a_quantity(m) or m in sums.offers or m in claims.offers
+    `pinning` also gives the next snapshot, and what `review` asks."""
+    findings = Findings(document.source)
+    written = read_written(document, facts, memo, findings, complete=complete)
+    if not (complete and (facts.runs or before)):
+        return _verdict(
+            written, {m: _first_offer(m, written) for m in written.mentions}, findings, facts
         )
-    listed = _listed(document, mentions, findings)
-    tracing = None
-    if complete and (facts.runs or snapshot):
-        free = [m for m in mentions if m not in claims.offers and not m.number.notation]
-        tracing = Tracing(document, facts, snapshot, findings, sums, listed, free, retie, pinning)
-    traced = tracing.found if tracing else {}
-    offers = {m: _first_offer(m, claims, sums, listed, traced.get(m)) for m in mentions}
-    pinned, doubted = None, []
-    if tracing:
-        offers |= _steps_away(offers)
-        tracing.report(offers)
-        if facts.runs:
-            outputs = {} if loose else outputs_to_pin(document, facts, snapshot, findings)
-            pinned = Snapshot(outputs, tuple(tracing.ties.values()))
-        if snapshot and pinned and pinned.outputs != snapshot.outputs:
-            unchecked = (m for m, offer in offers.items() if offer.account in ("exempt", "given"))
-            doubted = suspects(snapshot.outputs, pinned.outputs, unchecked)
-    accounts = {m: _account(m, offer, document.source, facts) for m, offer in offers.items()}
-    return Verdict(
-        each_once(findings.problems),
-        tuple(accounts.values()),
-        claims.statements,
-        pinned,
-        tuple(findings.edits),
-        frozenset(findings.fixable),
-        tuple(accounts[mention] for mention in doubted),
-        tuple(sorted(findings.questions, key=lambda q: (q.where.cell, q.where))),
-        {m.where(document.source): tie for m, tie in tracing.ties.items()} if tracing else {},
+
+    explainer, ties = explain(document, facts, written)
+    numbers = Numbers(explainer, ties, findings, written, pinning=pinning)
+    afresh = [[m for m in written.free if _is_at(m, place, document.source)] for place in retie]
+    standings = numbers.compare(written.free, before.ties if before else (), afresh)
+    offers = {
+        m: _first_offer(m, written, standings[m].offer if m in standings else None)
+        for m in written.mentions
+    }
+    findings.problems += open_problems(
+        document, explainer, standings, offers, before, sums_hold=written.sums.all_hold
+    )
+
+    passages = Passages(document, explainer, standings, offers, written.claims.facts)
+    flagged = passages.to_reread(before) if before else {}
+    findings.problems += (_reread(document, block, found) for block, found in flagged.items())
+    outputs = outputs_to_pin(document, facts, before, findings)
+
+    verdict = _verdict(written, offers, findings, facts)
+    if not pinning:
+        return verdict
+    tied = {m.where(document.source): s.tie for m, s in standings.items() if s.tie}
+    rereads = tuple(found.reread for found in flagged.values())
+    after = Snapshot(outputs, tuple(tied.values()), passages.columns(), rereads)
+    doubts = Questions(explainer, ties, findings, written.sums.offers).doubts(
+        passages, standings, offers, flagged
+    )
+    return replace(verdict, snapshot=after if facts.runs else None, doubts=doubts, ties=tied)
+
+
+def explain(document: Document, facts: Facts, written: Written) -> tuple[Explainer, Ties]:
+    bound, given = written.claims.facts, written.listed | written.marked
+    explainer = Explainer(
+        document, facts, written.mentions, bound=bound, given=given, in_sums=written.sums.offers
+    )
+    return explainer, Ties(explainer, {fact.key: fact for fact in bound.values()})
+
+
+def _is_at(mention: Mention, place: Location, source: Source) -> bool:
+    """A place with no column is a whole line."""
+    where = mention.where(source)
+    return where.row == place.row and place.column in (
+        0,
+        *range(where.column, where.column + where.width),
     )
 
 
-def _first_offer(
-    mention: Mention,
-    claims: Claims,
-    sums: SumAccounts,
-    listed: Collection[Mention],
-    traced: Traced | None,
-) -> Offer:
+def _reread(document: Document, block: Block, flagged: Flagged) -> Problem:
+    """At the passage's first line, under the first thing there that no check covers."""
+    start = document.source.at(block.span.start)
+    spots = (document.source.at(span.start, span.stop) for span in flagged.unchecked[:1])
+    where = next((spot for spot in spots if spot.row == start.row), start)
+    return wording.reread_problem(flagged.reread, where, strict=bool(document.rules.strict_reread))
+
+
+def _first_offer(mention: Mention, written: Written, tied: Offer | None = None) -> Offer:
     """The one list of precedence."""
-    tied = traced.offer if traced else None
+    sums, exempt = written.sums, mention.exempt
     sure = tied if tied and tied.account != "unsure" else None
-    worked, exempt = sums.offers.get(mention), mention.exempt
-    if worked and sure and sure.account != "given":
+    worked = sums.offers.get(mention)
+    if worked and sure and sure.origin:
         worked = sure._replace(account="worked", source=f"{worked.source}; tied to {sure.source}")
     passed_over = sums.passed_over.get(mention)
     reasons = f"in a sum that was passed over: {passed_over}" if passed_over else ""
     return (
-        claims.offers.get(mention)
-        or (Offer("given", "listed under given") if mention in listed and not sure else None)
+        written.claims.offers.get(mention)
+        or (
+            Offer("given", "listed under given") if mention in written.listed and not sure else None
+        )
         or worked
         or sure
         or (
@@ -116,54 +124,18 @@ def _first_offer(
     )
 
 
-def _steps_away(offers: Mapping[Mention, Offer]) -> dict[Mention, Offer]:
-    checked = defaultdict(list)
-    for mention, offer in offers.items():
-        if offer.account in ("bound", "traced") and not bound_of(mention.sentence):
-            exact = offer.value is not None and agrees(offer.value, mention.number)
-            checked[id(mention.passage)].append(
-                (mention, offer.value if exact and offer.value else mention.number.value)
-            )
-    open_ones = (m for m, offer in offers.items() if offer.account in ("unsure", "unaccounted"))
-    return {
-        m: step
-        for m in open_ones
-        if (near := checked.get(id(m.passage))) and (step := step_away(m, near))
-    }
-
-
-def _is_a_quantity(mention: Mention) -> bool:
-    """In a formula, a whole number is mostly an index or a power. `n = 300` is a quantity."""
-    number, passage = mention.number, mention.passage
-    if not (passage.math and number.whole and not number.percent and passage.in_math(number.start)):
-        return True
-    span = next(span for span in passage.math if number.start in span)
-    before = passage.text[max(span.start, number.start - 4) : number.start]
-    alone = _STANDS_ALONE.search(before) and (before.strip() or number.start - span.start < 4)
-    return bool(
-        alone and _ENDS_THERE.match(passage.text[number.end : min(span.stop, number.end + 4)])
+def _verdict(
+    written: Written, offers: Mapping[Mention, Offer], findings: Findings, facts: Facts
+) -> Verdict:
+    return Verdict(
+        each_once(findings.problems),
+        tuple(
+            _account(mention, offer, findings.source, facts) for mention, offer in offers.items()
+        ),
+        written.claims.statements,
+        edits=tuple(edit for mend in findings.mends.values() for edit in mend.edits),
+        fixable=frozenset(findings.mends),
     )
-
-
-def _listed(document: Document, mentions: Sequence[Mention], findings: Findings) -> set[Mention]:
-    """The numbers that the front matter has under `given`."""
-    given = set()
-    for entry in document.rules.given:
-        numbers = {*read_numbers(entry), *read_prose(entry)}
-        given |= {(number.value, number.percent) for number in numbers if not number.notation}
-        if not numbers:
-            findings.problems.append(
-                document.rules.given_at.problem(
-                    "bad-input",
-                    f"`{entry}` under `given` is no number",
-                    "list numbers as the prose writes them, like [0.5, 75%]",
-                )
-            )
-    return {
-        m
-        for m in mentions
-        if given and not m.number.notation and (m.number.value, m.number.percent) in given
-    }
 
 
 def _account(mention: Mention, offer: Offer, source: Source, facts: Facts) -> Account:

@@ -2,6 +2,7 @@
 
 import contextlib
 import io
+import pickle
 import textwrap
 from dataclasses import replace
 
@@ -19,6 +20,14 @@ from pinpress.snapshots.writing import format_snapshot
 from pinpress.store import Memo
 
 
+def prints(*lines):
+    return "\n".join(f"print({line!r})" for line in lines)
+
+
+def table(header, **rows):
+    return prints(f"{header:>24}", *(f"{name:<12}{value:>12}" for name, value in rows.items()))
+
+
 class Desk:
     """What `check`, `pin` and `fix` would do."""
 
@@ -31,9 +40,11 @@ class Desk:
         with contextlib.redirect_stdout(io.StringIO()) as printed:
             exec(code, names)
         small = {k: (("", v),) for k, v in names.items() if isinstance(v, int | float)}
-        result = RunResult(cells=((Output.printed(printed.getvalue()),),), small=small)
+        variables = {name: pickle.dumps(leaves[0][1]) for name, leaves in small.items()}
+        cells = ((Output.printed(printed.getvalue()),),)
+        result = RunResult(cells=cells, variables=variables, small=small)
         facts = Facts(document, {"s": Run(Script("s.py", code, "s.py"), result)})
-        return check_document(document, facts, self.snapshot, Memo())
+        return check_document(document, facts, self.snapshot, Memo(), pinning=True)
 
     def problems(self):
         found = errors(self.verdict().problems)
@@ -45,10 +56,13 @@ class Desk:
     def accounts(self):
         return [account.account for account in self.verdict().accounts]
 
-    def pin(self):
+    def rereads(self):
+        return [problem for problem in self.verdict().problems if problem.code == "reread"]
+
+    def pin(self, *, confirm=False):
         assert self.problems() == []
-        source = read_document("a.md", b"").source
-        text = format_snapshot(self.verdict().snapshot)
+        source, snapshot = read_document("a.md", b"").source, self.verdict().snapshot
+        text = format_snapshot(replace(snapshot, rereads=()) if confirm else snapshot)
         self.snapshot = parse_snapshot(replace(source, text=text))
         return self
 

@@ -1,16 +1,11 @@
 """A number is tied to the quantity that its sentence means, or to none."""
 
-import random
 import re
 
 import pytest
 
-from pinpress.checks import rewriting
 from pinpress.checks.prose.exemptions import RULES
-
-
-def prints(*lines):
-    return "\n".join(f"print({line!r})" for line in lines)
+from tests.checks.conftest import prints
 
 
 def test_a_threshold_is_never_traced_to_a_count_that_equals_it(desk):
@@ -200,143 +195,6 @@ def test_one_step_away_is_worked(desk, prose, code):
 def test_clocks_addresses_and_signed_zeros_are_no_change(desk, before, after):
     prose = "The log-likelihood is -412.7." if "Log" in before else "Words."
     assert desk(prose, prints(before)).pin().change(prints(after)).verdict().problems == ()
-
-
-LOSS, RANKED = prints("ridge loss 0.416"), prints("[0.416, 0.2]")
-TWO = "The ridge loss is {}. The lasso loss is {}."
-# For each guard: the prose and code when pinned, and then the code and prose when it is all that
-# stops `fix`.
-GUARDED = {
-    "it is part of a sum": ("So the loss 0.416 × 2 = 0.832.", "loss = 0.416", "loss = 0.5", None),
-    "it is a bound": (
-        "We keep scores of at least 0.75.",
-        "min_score = 0.75",
-        "min_score = 0.8",
-        None,
-    ),
-    "the match may be chance": (
-        "A toll of 30 is usual.",
-        prints("test positives: 30", *(f"k{n} {n}" for n in range(31, 70))),
-        prints("test positives: 29", *(f"k{n} {n}" for n in range(31, 70))),
-        None,
-    ),
-    "the number was edited after it was tied": (
-        TWO.format(0.416, 0.512),
-        prints("ridge loss 0.416", "lasso loss 0.512"),
-        None,
-        TWO.format(0.512, 0.416),
-    ),
-    "it is worked out from the value": (
-        "It has 1.25 million rows.",
-        "rows = 1_250_000",
-        "rows = 1_350_000",
-        None,
-    ),
-    "one of the places it is tied to is gone": (
-        "The loss is 0.416.",
-        "loss = 0.4161\nprint('loss', loss)",
-        "print('loss', 0.5)",
-        None,
-    ),
-    "the places it is tied to disagree": (
-        "The loss is 0.416.",
-        "loss = 0.4161\nprint('loss', loss)",
-        "loss = 0.5\nprint('loss', 0.6)",
-        None,
-    ),
-    "it is not certain which value is meant": ("It is 0.416.", RANKED, prints("[0.7, 0.2]"), None),
-    "its source has other labels now": (
-        "At depth 8 the loss is 0.354.",
-        prints("depth 8", "loss 0.354", "depth 2", "gap 1.5"),
-        prints("depth 9", "loss 0.311", "depth 2", "gap 1.5"),
-        None,
-    ),
-    "its sentence was reworded": (
-        "The ridge loss is 0.416.",
-        LOSS,
-        prints("ridge loss 0.5"),
-        "The other loss is 0.416.",
-    ),
-    "the sentence may mean another value": (
-        TWO.format(0.416, 0.512),
-        prints("ridge loss 0.416", "lasso loss 0.512"),
-        prints("ridge loss 0.3", "lasso loss 0.416"),
-        "The ridge loss is, as we saw, 0.416. The lasso loss is 0.512.",
-    ),
-}
-
-
-@pytest.mark.parametrize("guard", sorted({*GUARDED, *rewriting.GUARDS}))
-def test_each_guard_is_all_that_stops_some_rewrite(desk, guard, monkeypatch):
-    prose, code, *changes = GUARDED[guard]
-    post = desk(prose, code).pin().change(*changes)
-    guarded = post.verdict()
-    assert any(guard in problem.help for problem in guarded.problems)
-    monkeypatch.delitem(rewriting.GUARDS, guard)
-    assert len(post.verdict().edits) > len(guarded.edits)
-
-
-MODELS, METRICS = ["ridge", "lasso", "forest", "boosting"], ["precision", "recall", "auc"]
-SENTENCES = ["The {metric} of {model} is {value}.", "For {model}, {metric} comes to {value}."]
-
-
-def as_table(values, models, metrics):
-    rows = [f"{m:<9}" + "".join(f"{values[m, k]:>11}" for k in metrics) for m in models]
-    return [" " * 9 + "".join(f"{k:>11}" for k in metrics), *rows]
-
-
-def as_lines(values, models, metrics):
-    return [f"{m} " + " ".join(f"{k} {values[m, k]}" for k in metrics) for m in models]
-
-
-def as_ranking(values, models, metrics):
-    return [f"{n}. {line}" for n, line in enumerate(as_lines(values, models, metrics), 1)]
-
-
-@pytest.mark.parametrize("seed", range(150))
-def test_after_any_changes_the_build_fails_or_every_number_is_true(desk, seed):
-    rng = random.Random(seed)
-    layout = rng.choice([as_table, as_lines, as_ranking])
-    pool = [f"0.{n}" for n in rng.sample(range(101, 999), 14)]  # few, so that values meet
-    cells = [(m, k) for m in MODELS for k in METRICS]
-    values = dict(zip(cells, pool, strict=False))
-    models, metrics = MODELS[:2], METRICS[:2]
-    said = [[m, k, values[m, k], rng.choice(SENTENCES)] for m in models for k in metrics]
-
-    def state():
-        prose = " ".join(s.format(model=m, metric=k, value=v) for m, k, v, s in said)
-        return prints(*layout(values, models, metrics)), prose
-
-    post = desk(*state()[::-1]).pin()
-    for _ in range(4):
-        for _ in range(rng.randint(1, 3)):
-            one, other = rng.sample(said, 2)
-            match rng.randrange(7):
-                case 0 | 1:
-                    values[tuple(one[:2])] = rng.choice(pool)
-                case 2:
-                    models = _shuffled(rng, MODELS)
-                    metrics = _shuffled(rng, METRICS)
-                case 3:
-                    one[2] = rng.choice([values[tuple(one[:2])], *pool])
-                case 4:
-                    one[2], other[2] = other[2], one[2]
-                case 5:
-                    one[3] = rng.choice(SENTENCES)
-                case 6:
-                    one[0] = rng.choice(MODELS[:2])
-        post.change(*state())
-        for sentence, value in zip(said, re.findall(r"0\.\d+", post.fix()), strict=True):
-            assert value in (sentence[2], values[tuple(sentence[:2])])
-            sentence[2] = value
-        if not post.problems():
-            assert all(values[m, k] == value for m, k, value, _ in said)
-            post.pin()
-
-
-def _shuffled(rng, names):
-    chosen = names[: rng.randint(2, len(names))]
-    return rng.sample(chosen, len(chosen))
 
 
 def test_a_receipt_never_names_a_variable_that_only_has_the_same_digits(desk):

@@ -2,9 +2,7 @@ import random
 
 import pytest
 
-
-def prints(*lines):
-    return "\n".join(f"print({line!r})" for line in lines)
+from tests.checks.conftest import prints
 
 
 def test_a_new_post_or_number_is_unpinned_and_rewording_is_not(site):
@@ -150,11 +148,19 @@ def test_nothing_traces_to_a_volatile_line(site):
     assert site.post("1.25", prints("took 1.25"), "volatile: took").problem().code == "unaccounted"
 
 
-def test_pin_points_out_unchecked_numbers_that_equal_a_changed_value(site):
-    site.post("We have 7 of them, not 3.", prints("kept 7 of 3")).pin()
-    text = site.write({"code/s.py": prints("kept 8 of 3")}).cli("pin").text
-    assert "posts/a.md:5:9: note: 7 is exempt" in text
-    assert "note: 3" not in text
+def test_retie_leaves_the_sound_ties_of_its_line_alone(site):
+    site.post("The loss is 0.416 and the gain 0.731.", prints("loss 0.416", "gain 0.731")).pin()
+    site.write({"code/s.py": prints("error 0.416", "gain 0.731", "the gain 0.731")})
+    assert site.cli("pin", "--retie", "posts/a.md:5").status == 0
+    assert '"s.py" "prints gain"' in site.read("posts/a.pins")
+    site.write({"code/s.py": prints("miss 0.416", "gain 0.731", "the gain 0.731")})
+    assert site.cli(*site.problem("drift").help.split("`")[1].split()[2:]).status == 0
+
+
+def test_output_changed_points_at_the_cell_that_changed(site):
+    site.notebook("print(1.5)", "md:Words.", "print(2.5)").pin()
+    site.replace("posts/a.ipynb", "2.5", "3.5")
+    assert site.problem("output-changed").cell == 3
 
 
 def test_pin_refuses_one_post_whole_and_pins_the_others(site):

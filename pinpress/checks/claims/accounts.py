@@ -10,9 +10,9 @@ from pinpress.checks.prose.mentions import Mention, Offer
 from pinpress.facts.index import Facts
 from pinpress.model.accounts import Statement
 from pinpress.model.documents import OPAQUE, Claim, Passage
-from pinpress.model.facts import Origin
+from pinpress.model.facts import Fact, Origin
 from pinpress.model.problems import count
-from pinpress.numbers.agreement import agrees, brief
+from pinpress.numbers.agreement import agrees, brief, rewrite
 from pinpress.numbers.reading import read_numbers
 from pinpress.store import Memo
 
@@ -36,6 +36,7 @@ class Claims:
         self._findings = findings
         self._failed = failed
         self.offers: dict[Mention, Offer] = {}
+        self.facts: dict[Mention, Fact] = {}  # the value of each bound number
         self.statements: dict[int, Statement] = {}
 
     def check(self, claim: Claim, passage: Passage, inside: Sequence[Mention]) -> None:
@@ -152,9 +153,14 @@ class Claims:
             ]
         for mention, value, origin in zip(mentions, values, origins, strict=True):
             self.offers[mention] = Offer("bound", origin, value, self._origin(origin))
+            made = self._origin(origin) or Origin("", "code")
+            self.facts[mention] = Fact(
+                value, "claim", made, origin, origin, (), unit=mention.unit.strip("%")
+            )
             if not agrees(value, mention.number):
                 self._findings.drift(
                     mention,
+                    rewrite(mention.number, mention.passage.text, value),
                     value,
                     origin,
                     "it is part of a sum" if mention in self._in_sums else "",

@@ -40,8 +40,8 @@ def pair_up(
                 group[0].append(mention)
         return iter(found.values())
 
-    def take(mention: Mention, n: int, likeness: float = 1.0) -> None:
-        pairs[mention] = Pair(n, mention.key != free.pop(n)[0], likeness)
+    def take(mention: Mention, n: int, alike: float = 1.0) -> None:
+        pairs[mention] = Pair(n, mention.key != free.pop(n)[0], alike)
 
     for blank in (str, without_numbers):
         for here, tied in groups(lambda m: blank(contexts[m]), lambda tie: blank(tie[1])):  # noqa: B023
@@ -63,7 +63,7 @@ def pair_up(
                     take(mention, n)
     for here, tied in groups(lambda mention: mention.key, lambda tie: tie[0]):
         options = sorted(
-            (-_likeness(contexts[m], free[n][1]), m.exempt is not None, at, n)
+            (-likeness(contexts[m], free[n][1]), m.exempt is not None, at, n)
             for at, m in enumerate(here[:_MOST])
             for n in tied[:_MOST]
         )
@@ -74,6 +74,7 @@ def pair_up(
     return pairs
 
 
-def _likeness(one: str, other: str) -> float:
+def likeness(one: str, other: str, *, both: bool = False) -> float:
+    """The share of their words that two texts have in common: of the shorter's, or of `both`."""
     a, b = names(one), names(other)
-    return len(a & b) / (min(len(a), len(b)) or 1) if a or b else 1.0
+    return len(a & b) / ((max if both else min)(len(a), len(b)) or 1) if a or b else 1.0

@@ -29,14 +29,18 @@ _TRAIL = re.compile(
     r"(?: \w+)? (?:or (?:(less|fewer|lower|below|under)|more|greater|higher|above|over)|and "
     r"(?:over|above|up))\b(?! than)|\+(?![ \d]*\d)"
 )
-# "Averaged over 20 splits" is no bound.
+# "Averaged over 20 splits" is no bound, and neither is "it improves over 3 epochs".
 _ACROSS = re.compile(
     r"(?i)\b(?:averag|mean|sum|spread|train|run|ran|loop|iterat|comput|measur|taken|pool|sweep)\w*\b[^.,]{0,40}over\s*\Z"
+)
+_A_SPAN = re.compile(
+    r"(?i) (?:\w+ )?(?:epoch|run|seed|fold|split|trial|repeat|repetition|round|iteration|step"
+    r"|batche|day|week|month|year|season)s\b"
 )
 _UNASSERTED = re.compile(
     r"(?i)\b(?:if|when|whenever|whether|unless|until|whose|where|that (?:is|are|have|has)"
     r"|with|threshold|cutoff|level"
-    r"|criterion|need|needs|want|require[sd]?|would|should|must|aim|target|goal|not|n['’]t|never|no|none|only|any|means)\b"
+    r"|criterion|need|needs|want|require[sd]?|would|should|must|aim|target|goal|try|not|n['’]t|never|no|none|only|any|means)\b"
     r"[^;:(]*\Z"
 )
 _LEVELS = frozenset(map(Decimal, ("0.1", "0.05", "0.01", "0.005", "0.001", "0.0001")))
@@ -57,7 +61,9 @@ class Bound(NamedTuple):
 def bound_of(sentence: Sentence) -> Bound | None:
     before = sentence.before[-80:]
     if lead := _LEAD.search(before):
-        if _ACROSS.search(before):
+        if _ACROSS.search(before) or (
+            lead[0].lower().startswith("over") and _A_SPAN.match(sentence.after)
+        ):
             return None
         relation = list(_BEFORE)[((lead.lastindex or 1) - 1) % 4]
         return Bound(relation, not _UNASSERTED.search(before, 0, lead.start()))

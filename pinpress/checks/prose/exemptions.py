@@ -8,6 +8,7 @@ from pinpress.checks.prose.bounds import is_conventional
 from pinpress.model.documents import Passage
 from pinpress.numbers.reading import Number
 
+SMALL = "small whole number"
 _MONTH = (
     r"(?:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?"
     r"|Sep(?:t|tember)?|Oct(?:ober)?|Nov(?:ember)?|Dec(?:ember)?)\b\.?"
@@ -170,7 +171,7 @@ def exemption(number: Number, passage: Passage) -> Exemption | None:
     if not plain or number.sign or (number.unit and not decade):
         return None
     if number.whole and number.value <= 10:
-        return Exemption("small whole number")
+        return Exemption(SMALL)
     if "," in number.text or passage.in_math(number.start):
         return None
     setting = _Setting(number, passage, before, after, _LEAD.match(before[::-1]))

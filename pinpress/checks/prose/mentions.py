@@ -1,6 +1,7 @@
 """A number in a document, and the accounts that the checks offer for it."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
@@ -8,11 +9,15 @@ from typing import NamedTuple
 
 from pinpress.checks.prose.exemptions import Exemption, exemption
 from pinpress.checks.prose.sentences import Sentence, context_of, sentence_of
+from pinpress.facts.words import prose_tokens
 from pinpress.model.accounts import Kind
 from pinpress.model.documents import Passage, Source
 from pinpress.model.facts import Origin
 from pinpress.model.problems import Location
 from pinpress.numbers.reading import Number
+from pinpress.numbers.units import unit_after, unit_in_header
+
+_CARRIED = 200  # characters
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +36,46 @@ class Mention:
     @cached_property
     def context(self) -> str:
         return context_of(self.sentence, self.passage)
+
+    @cached_property
+    def digits(self) -> int:
+        """Its significant ones, but for a whole number's last zeros, which meet by chance."""
+        number = self.number
+        digits = "".join(map(str, number.value.as_tuple().digits)).lstrip("0")
+        return max(len(digits.rstrip("0") if number.whole or number.exponent else digits), 1)
+
+    @cached_property
+    def precision(self) -> float:
+        """Its digits as evidence: a last zero is worth half, and more than four add nothing."""
+        zeros = len(self.number.value.as_tuple().digits) > self.digits and not self.number.hedged
+        return min(self.digits + zeros / 2, 4)
+
+    @cached_property
+    def wider_weights(self) -> Mapping[str, float]:
+        """With the sentences before it, whose subject "they" or "it" may carry on."""
+        start = self.number.start - len(self.sentence.before)
+        earlier = prose_tokens(self.passage.text[max(start - _CARRIED, 0) : start])
+        carried = {word: 0.4 for word, _ in earlier if not word[0].isdigit()}
+        return carried | dict(self.sentence.weights)
+
+    @cached_property
+    def unit(self) -> str:
+        """One that converts, after the number or in its column's header."""
+        if self.number.percent or self.number.form == "duration":
+            return self.number.unit
+        after = self.passage.text[self.number.end : self.number.end + 24]
+        return unit_after(after) or next(map(unit_in_header, self.passage.headers), "")
+
+    @cached_property
+    def clause(self) -> str:
+        """Its own part of the sentence, with its column's header."""
+        return " ".join([*self.passage.headers[:1], *self.sentence.clause])
+
+    @cached_property
+    def around(self) -> str:
+        """The words that could announce a step, starting with those that follow it."""
+        before, after = self.sentence.clause[0][-60:], self.sentence.clause[1][:40]
+        return " ".join([after, before, *self.passage.headers[:1], "%" * self.number.percent])
 
     @property
     def start(self) -> int:

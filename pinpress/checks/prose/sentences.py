@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Mapping
+from itertools import pairwise
 from typing import NamedTuple
 
 from pinpress.facts.words import prose_tokens, words
@@ -13,7 +14,8 @@ from pinpress.numbers.reading import Number
 
 _END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)[.!?。][)”’\"]*\s+(?![a-z])")
 _JOINT = re.compile(
-    r"[,;(—]|\b(?:and|but|while|whereas|or|vs|versus|against|compared|than|to|instead|where)\b"
+    r"[,;(—]|\.\s|"
+    r"\b(?:and|but|while|whereas|or|vs|versus|against|compared|than|to|instead|where)\b"
 )
 _ARTICLE = re.compile(r"a\s+[^\s=<>]|A\s+[a-z]|I\b")
 _REACH = 240
@@ -25,6 +27,7 @@ class Sentence(NamedTuple):
     after: str
     weights: Mapping[str, float]  # 1 in the number's own clause, less in the rest of the sentence
     beside: Words  # those that touch it
+    clause: tuple[str, str]  # its own part, before it and after
 
 
 def sentence_of(number: Number, passage: Passage) -> Sentence:
@@ -48,7 +51,16 @@ def sentence_of(number: Number, passage: Passage) -> Sentence:
     heading = frozenset[str]().union(*map(words, passage.headers))
     weights |= dict.fromkeys(heading, _OWN)
     beside = heading.union(near_before[-2:], near_after[:2])
-    return Sentence(text[start : number.start], text[number.end : end], weights, beside)
+    before, after = text[start : number.start], text[number.end : end]
+    clause = (
+        (text[left : number.start], text[number.end : right]) if left < right else (before, after)
+    )
+    return Sentence(before, after, weights, beside, clause)
+
+
+def sentences(passage: Passage) -> list[range]:
+    ends = [0, *(found.end() for found in _END.finditer(passage.text)), len(passage.text)]
+    return [range(start, end) for start, end in pairwise(ends) if start < end]
 
 
 def _is_article(text: str, at: int, start: int) -> bool:

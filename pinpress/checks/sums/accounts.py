@@ -7,6 +7,7 @@ from pinpress.checks.prose.mentions import Mention, Offer
 from pinpress.checks.sums.checker import Sums
 from pinpress.checks.sums.sides import TooLarge
 from pinpress.checks.sums.steps import Step
+from pinpress.facts.index import Facts
 from pinpress.model.documents import Passage
 from pinpress.model.problems import Location
 
@@ -14,10 +15,10 @@ _ALLOW = "or, if it is meant so, write [the whole sum](=given)"
 
 
 class SumAccounts:
-    def __init__(self, findings: Findings, *, lint: bool) -> None:
+    def __init__(self, findings: Findings, facts: Facts, *, lint: bool) -> None:
         self._findings = findings
         self._lint = lint
-        self._sums = Sums()
+        self._sums = Sums(lambda number: [abs(v) for v, _ in facts.visible.matching(number)])
         self.offers: dict[Mention, Offer] = {}
         self.passed_over: dict[Mention, str] = {}  # with the name of the guard
         self.all_hold = True

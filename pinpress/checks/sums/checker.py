@@ -1,7 +1,7 @@
 """Works each step of a post's sums again, in reading order, remembering their results."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from decimal import Decimal, Overflow, Underflow, localcontext
 from typing import NamedTuple
 
@@ -37,7 +37,9 @@ class Worked(NamedTuple):
 
 
 class Sums:
-    def __init__(self) -> None:
+    def __init__(self, shown: Callable[[Number], list[Decimal]]) -> None:
+        """`shown` gives the results that a number may be rounded from."""
+        self._shown = shown
         self._unrounded: dict[tuple[Decimal, Decimal], list[Decimal]] = {}
         self._results: Values[tuple[int, Decimal, str]] = Values()
 
@@ -128,7 +130,7 @@ class Sums:
             self._remember(step, held, seen, passage, text)
             result = held if isinstance(held, Decimal) else None
             return Worked(step, text, result=result), [held, *carried][:8]
-        if holds_loosely(step, values):
+        if holds_loosely(step, values) or self._holds_on_results(step, values[0]):
             return Worked(step, text), []
         if guard := step.doubt():
             return Worked(step, text, guard=guard), []
@@ -140,6 +142,18 @@ class Sums:
         return Worked(
             step, text, f"{wanted[0]} is {shown}, not {wanted[1]}", _show(values[0])
         ), candidates[:8]
+
+    def _holds_on_results(self, step: Step, value: Value) -> bool:
+        """Its author may have worked with a result's further digits, or compare with one by `≈`."""
+
+        def readings(number: Number) -> list[Decimal]:
+            return [abs(number.value), *(() if number.whole else self._shown(number)[:2])]
+
+        numbers, rough = numbers_in(step.right), step.relation.text == "≈"
+        if rough and step.right.bare and len(numbers) == 1 and isinstance(value, Decimal):
+            if abs(value - numbers[0].value) <= abs(value) / 20 and self._shown(numbers[0]):
+                return True
+        return any(equal(v, step.right, as_written, rough) for v in work(step.left, readings, []))
 
     def _readings(self, seen: list[Decimal]) -> Readings:
         near = Values((value, None) for value in seen)

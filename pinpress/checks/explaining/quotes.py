@@ -1,0 +1,147 @@
+"""Finds the facts, and the summaries of columns, that a number may quote or restate."""
+
+import math
+from collections.abc import Iterator
+from decimal import Decimal
+from functools import cache, cached_property
+
+from pinpress.checks.explaining.candidates import Candidate, work_out
+from pinpress.checks.explaining.layout import Layout
+from pinpress.checks.explaining.readings import Way, as_read, scaled, ways_to_read
+from pinpress.checks.explaining.scoring import OF_A_FACT, Signals, label_fit
+from pinpress.checks.prose.cues import ROLE, SUMMARIES
+from pinpress.checks.prose.mentions import Mention
+from pinpress.facts.index import Facts
+from pinpress.facts.series import ROLES, TOTALS
+from pinpress.facts.words import words
+from pinpress.model.facts import Fact
+from pinpress.numbers.agreement import Values, is_whole, reach
+
+_MOST = 30  # facts that are weighed for one number
+
+
+class Quotes:
+    def __init__(self, facts: Facts, layout: Layout) -> None:
+        self._facts, self._layout = facts, layout
+
+    def of(self, mention: Mention) -> list[Candidate]:
+        """Each that agrees with the number, the best supported first."""
+        found = [
+            (fact, way)
+            for way in ways_to_read(mention)
+            for fact in self._agreeing(mention, way)
+            if way.suits(fact.unit, fact.percent)
+        ]
+        others = len({fact.value for fact, way in found if not way.stretch(fact.unit)})
+        if len(found) > _MOST:
+            last, weights = self._layout.cell_before(mention.start), mention.sentence.weights
+            fits = cache(lambda labels: -label_fit(labels, weights))
+            found.sort(key=lambda item: (fits(item[0].labels), abs(item[0].origin.cell - last)))
+        weighed = (self.weigh(mention, fact, way, others) for fact, way in found[:_MOST])
+        kept = (c for c in weighed if c.gives(mention.number) and self._may_explain(c, mention))
+        return sorted(kept, key=lambda candidate: -candidate.score)
+
+    def _agreeing(self, mention: Mention, way: Way) -> Iterator[Fact]:
+        number, back = as_read(mention.number, way.reading), 1 / way.reading.scale
+        size, slack = scaled(number.value.copy_abs(), back), scaled(reach(number), back)
+        size = 1 - size if way.reading.complement else size
+        for value, fact in self._facts.values.between(size - slack, size + slack):
+            if not (way.reading.complement and value < 0):
+                yield fact
+        if not (way.reading.complement or (mention.exempt and mention.exempt.sure)):
+            yield from (fact for _, fact in self._totals.between(size - slack, size + slack))
+
+    @cached_property
+    def _totals(self) -> Values[Fact]:
+        """Of the columns that a reader sees."""
+        shown = (s for s in self._facts.series if len(s.rows) > 1 and s.facts[0].shown)
+        found = (self._facts.summary(series, name) for series in shown for name in TOTALS)
+        return Values((fact.value, fact) for fact in found)
+
+    def weigh(self, mention: Mention, fact: Fact, way: Way, others: int = 1) -> Candidate:
+        number, weights = mention.number, mention.sentence.weights
+        negated = fact.value.is_finite() and fact.value < 0 and not number.sign
+        candidate = work_out(self._facts, "", [fact], way.reading._replace(negated=negated))
+        in_code = sum(
+            weights[w] for w in fact.context.intersection(weights) - fact.words if len(w) > 1
+        )
+        wording, stretch = min(in_code, 2) / 2, way.stretch(fact.unit)
+        if fact.kind == "summary":
+            wording = bool(SUMMARIES[self._facts.summarised[fact][1]].search(mention.clause))
+            stretch += 1 if wording else 1.5
+        labels = label_fit(fact.labels, mention.wider_weights)
+        singled_out = fact.firm and len(fact.labels) > 1 and labels == 1
+        signals = Signals(
+            mention.precision,
+            labels,
+            wording,
+            self._layout.nearness(mention.start, fact),
+            math.log10(max(others, 1) * (1 if singled_out else self._crowd(fact))),
+            stretch + (not fact.shown) * (1 - labels * fact.firm / 2),
+        )
+        return candidate._replace(signals=signals, score=OF_A_FACT.score(signals))
+
+    def _crowd(self, fact: Fact) -> float:
+        """How many values stand with it, times how many there and elsewhere have its size."""
+        size = abs(fact.value) if fact.value.is_finite() else Decimal(0)
+        among = self._facts.by_cell.get(fact.origin[:3]) if fact.shown else None
+        counts = (
+            max(values.count_between(size / 2, size * 2), 1)
+            for values in (among or self._facts.values, self._facts.values)
+        )
+        return math.sqrt(math.prod(counts)) * len(among or (fact,))
+
+    def _may_explain(self, candidate: Candidate, mention: Mention) -> bool:
+        fact, number, reading = candidate.fact, mention.number, candidate.reading
+        if reading.rough:  # a count is not rounded unless the prose says so
+            return fact.kind != "literal" and (
+                not is_whole(fact.value) or abs(fact.value) >= 10_000
+            )
+        if fact.kind != "literal":
+            return True
+        # A literal is not rounded in the telling, unless the sentence says so or has the digits.
+        exact = abs(candidate.value) == abs(number.value) or number.hedged or mention.digits >= 3
+        return exact and not self._is_pasted(fact, mention)
+
+    def _is_pasted(self, literal: Fact, mention: Mention) -> bool:
+        """A result that was copied into code goes stale with the prose, and can't vouch for it."""
+        if literal.firm or mention.digits < 3 or mention.number.whole:
+            return False
+        shown = self._layout.last_shown(mention.start) or self._facts.all
+        size = abs(literal.value)
+        return any(
+            fact.origin.part == "output" and abs(abs(fact.value) - size) <= size / 4
+            for fact in shown
+            if fact.value.is_finite()
+        )
+
+    def roles(self, mention: Mention, candidate: Candidate) -> list[Candidate]:
+        """The sentence may mean the best or the last, whichever row that is."""
+        found = []
+        for position, fact in enumerate(candidate.facts):
+            for summary in self._roles_of(mention, fact):
+                operands = [*candidate.facts[:position], summary, *candidate.facts[position + 1 :]]
+                found.append(
+                    work_out(self._facts, candidate.operation, operands, candidate.reading)
+                )
+        return found
+
+    def _roles_of(self, mention: Mention, fact: Fact) -> Iterator[Fact]:
+        """Those that its words suggest, and in a column any, unless its row is named."""
+        series = self._facts.series_of.get(fact)
+        if series is None or self.names_row(mention, fact, in_its_clause=True):
+            return
+        unnamed = series.is_a_column and not (series.is_a_list or self.names_row(mention, fact))
+        for role in (role for role in ROLES if series.holders[role] is fact):
+            told = ROLE.search(mention.clause) and SUMMARIES[role].search(mention.clause)
+            if told or (unnamed and (role in ("largest", "smallest") or series.is_a_sequence)):
+                yield self._facts.summary(series, role)
+
+    def names_row(self, mention: Mention, fact: Fact, *, in_its_clause: bool = False) -> bool:
+        series = self._facts.series_of.get(fact)
+        if series is None or len(series.rows) < 2 or mention.passage.table >= 0:
+            return True
+        others = (words(name) for name in list(series.rows)[:50] if series.rows[name] is not fact)
+        own = words(series.names[fact]) - frozenset.intersection(*others)
+        weight = max((mention.wider_weights.get(word, 0) for word in own), default=0)
+        return series.names[fact][0] != "#" and weight > (0.5 if in_its_clause else 0)
