@@ -137,3 +137,42 @@ def test_many_notebooks_give_the_same_on_one_core_as_on_several(project):
     one, several = (project.start("check", ".", "--json", "-j", n, cwd=project.root) for n in "12")
     reports = [process.communicate()[0] for process in (one, several)]
     assert reports[0] == reports[1] and reports[0].count('"mismatch"') == 5
+
+
+def test_pandas_columns_are_tied_by_their_rows_names(project):
+    def results(*rows):
+        names, errors = (dict(enumerate(column)) for column in zip(*rows, strict=True))
+        return {"r.json": json.dumps({"model": names, "error": errors})}
+
+    against = ("a.md", "--against", "r.json")
+    project.write(
+        {"a.md": "The ridge error is 14.68."} | results(("ridge", 14.68), ("lasso", 15.21))
+    )
+    assert project.cli("pin", *against).status == 0
+    project.write(results(("lasso", 15.21), ("ridge", 14.93))).cli("fix", *against)
+    assert project.read("a.md") == "The ridge error is 14.93."
+
+
+@pytest.mark.parametrize(
+    ("name", "form"), [("r.json", '{"latency": "%s"}'), ("r.csv", "name,latency\nours,%s\n")]
+)
+def test_a_unit_in_a_file_is_part_of_its_value(project, name, form):
+    project.write({"a.md": "The latency is 38.5 ms.", name: form % "38.5 ms"})
+    assert project.cli("pin", "a.md", "--against", name).status == 0
+    outcome = project.write({name: form % "1.2 s"}).cli("fix", "a.md", "--against", name)
+    assert "gives 1200.0" in outcome.text and "38.5 ms" in project.read("a.md")
+
+
+def test_a_chunk_of_a_stream_overwrites_the_one_before(project):
+    cell = ("train()", ["\rloss: 0.741", "\rloss: 0.523\n"])
+    project.notebook(cell, "md:The loss is 0.741.", path="n.ipynb")
+    assert "the code gives 0.523" in project.cli("check", "n.ipynb").text
+
+
+def test_the_project_may_make_reread_a_problem(project):
+    project.write({"pyproject.toml": LISTED, "README.md": "Ridge wins, with 0.812."})
+    project.write({"results.json": '{"ridge": {"auc": 0.812}, "lasso": {"auc": 0.774}}'}).pin()
+    project.replace("results.json", "0.774", "0.853")
+    assert project.codes() == [] and [code for code, _ in project.warnings()] == ["reread"]
+    project.write({"pyproject.toml": '[tool.pinpress]\nreread = "strict"\n' + LISTED})
+    assert project.codes() == ["reread"]

@@ -64,3 +64,24 @@ def test_loose_documents_pass_with_no_new_pin_and_still_catch_a_drift(project):
     assert [n["text"] for n in new["numbers"]] == [n["text"] for n in old["numbers"]]
     project.replace("results/run.json", "38.5", "41.7")
     assert project.codes() == ["drift"]
+
+
+def test_a_format_2_snapshot_gets_the_new_checks_with_no_new_pin(site):
+    shutil.copytree(RELEASED / "cells", site.root, dirs_exist_ok=True)
+    site.replace("code/kiln.py", "[12, 31]", "[12, 9]")
+    found = [warning for warning in site.check().warnings if warning.code == "reread"]
+    assert found[0].line == 13 and "the order of" in found[0].message
+
+
+@pytest.mark.parametrize("name", ["ties", "themed", "cells"])
+def test_pin_upgrades_it_and_asks_nothing(site, name):
+    shutil.copytree(RELEASED / name, site.root, dirs_exist_ok=True)
+    assert "upgraded from format" in site.cli("pin", "--accept").text
+    pins = site.files("posts")
+    assert site.codes() == [] and site.pin().files("posts") == pins
+
+
+def test_an_old_snapshot_does_not_excuse_a_new_number(site):
+    shutil.copytree(RELEASED / "cells", site.root, dirs_exist_ok=True)
+    site.replace("posts/kiln.md", "Some say", "The yield is 0.5591. Some say")
+    assert site.codes() == ["unaccounted"]

@@ -5,11 +5,13 @@ import os
 import re
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from pinpress.documents.keys import parse_toml
 from pinpress.documents.reading import FORMATS, format_of, has_cells
 from pinpress.documents.text import decode, read_bytes
 from pinpress.files import relative_path
+from pinpress.model.documents import Source
 
 PYPROJECT = "pyproject.toml"
 _TABLE = "tool.pinpress.documents"
@@ -18,15 +20,8 @@ _NOT_WRITTEN = ("node_modules", "__pycache__", "site-packages", "_site", "_build
 
 def configured(root: Path) -> dict[str, tuple[str, ...]]:
     """Each document of `[tool.pinpress.documents]`, with what it is checked against."""
-    if not mentions_documents(root):
-        return {}
-    source = decode(PYPROJECT, read_bytes(root, PYPROJECT))
-    table = (
-        parse_toml(source, 0, len(source.text))
-        .get("tool", {})
-        .get("pinpress", {})
-        .get("documents", {})
-    )
+    source, settings = _settings(root)
+    table = settings.get("documents", {})
     found: dict[str, tuple[str, ...]] = {}
     for pattern, against in table.items() if isinstance(table, dict) else [("documents", None)]:
         at = max(source.text.find(pattern, source.text.index("tool.pinpress")), 0)
@@ -48,6 +43,18 @@ def configured(root: Path) -> dict[str, tuple[str, ...]]:
         for path in paths:
             found[path] = tuple(dict.fromkeys([*found.get(path, ()), *sources]))
     return found
+
+
+def rereads_strictly(root: Path) -> bool:
+    return str(_settings(root)[1].get("reread")).lower() == "strict"
+
+
+def _settings(root: Path) -> tuple[Source, dict[str, Any]]:
+    """pyproject.toml, and its `[tool.pinpress]`."""
+    if not mentions_documents(root):
+        return Source(PYPROJECT, ""), {}
+    source = decode(PYPROJECT, read_bytes(root, PYPROJECT))
+    return source, parse_toml(source, 0, len(source.text)).get("tool", {}).get("pinpress", {})
 
 
 def mentions_documents(root: Path) -> bool:

@@ -3,9 +3,11 @@
 import posixpath
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from pinpress.checker.caching import refusals_as_problems
+from pinpress.checker.finding import rereads_strictly
 from pinpress.checker.result_files import result_file, saved_run
 from pinpress.checker.sources import Runs, run_scripts
 from pinpress.checker.subjects import Subject
@@ -14,7 +16,7 @@ from pinpress.documents.text import decode, read_bytes
 from pinpress.files import relative_path
 from pinpress.model.accounts import Verdict, snapshot_path
 from pinpress.model.documents import Document
-from pinpress.model.problems import COMMAND, Location, Problem, SiteError, shell_word
+from pinpress.model.problems import COMMAND, Location, Problem, SiteError, errors, shell_word
 from pinpress.model.runs import Project, Run, Script, Sources, claim_name
 from pinpress.run.runner import Runner
 
@@ -36,6 +38,7 @@ class Loose:
         self._wanted = wanted
         self._run = run
         self._arguments = arguments
+        self._strict = rereads_strictly(root)
         self._files: dict[tuple[str, str], Run] = {}
         self.unreadable: dict[str, tuple[Problem, ...]] = {}
         self.runs = Runs()
@@ -49,7 +52,7 @@ class Loose:
         for path, against in self._wanted.items():
             try:
                 data = document_bytes(self._root, path)
-                document = read_document(path, data)
+                document = self._read(path, data)
                 scripts, saved = self._sources(document, against)
             except SiteError as error:
                 self.unreadable[path] = error.problems
@@ -66,6 +69,11 @@ class Loose:
         for path, (data, document, saved) in waiting.items():
             runs, problems = self.runs.sources[path]
             yield from self._subject(data, document, Sources({**runs, **saved}, problems))
+
+    def _read(self, path: str, data: bytes) -> Document:
+        """What only a page would show wrongly is no concern of a lint."""
+        document = read_document(path, data).rereading(strictly=self._strict)
+        return replace(document, problems=errors(document.problems))
 
     def _sources(
         self, document: Document, against: Sequence[str]
@@ -101,8 +109,7 @@ class Loose:
 
     def _subject(self, data: bytes, document: Document, sources: Sources) -> Iterator[Subject]:
         path = document.path
-        # What only a page would show wrongly is no concern of a lint.
-        problems = [p for p in document.problems if not p.warning]
+        problems = list(document.problems)
         if document.needs.own and "post" not in sources.runs and not sources.problems:
             problems.append(
                 document.needs.own.locate(path, 1).warning(
@@ -112,7 +119,15 @@ class Loose:
                 )
             )
         document = replace(document, problems=tuple(problems))
-        subject = Subject(self._root, data, document, sources, arguments=self._arguments(path))
+        subject = Subject(
+            self._root,
+            data,
+            document,
+            sources,
+            None,
+            self._arguments(path),
+            partial(self._read, path),
+        )
         if refusal := None if sources.problems else _out_of_reach(subject, sources):
             self.unreadable[path] = (refusal,)
         else:
@@ -129,8 +144,9 @@ def _out_of_reach(subject: Subject, sources: Sources) -> Problem | None:
             "run the command in that site's folder, or name the folder with --site",
         )
     labels = {run.script.label for run in sources.runs.values()}
-    tied = {place.script for tie in (snapshot.ties if snapshot else ()) for place in tie.places}
-    if lacking := sorted(tied - labels - {"post"}) if labels <= {"post"} else []:
+    explanations = (e for tie in (snapshot.ties if snapshot else ()) for e in tie.explanations)
+    tied = {operand.place.script for e in explanations for operand in e.operands}
+    if lacking := sorted(tied - labels - {"post", ""}) if labels <= {"post"} else []:
         folder = posixpath.dirname(subject.path)
         flags = " ".join(
             f"--against {shell_word(posixpath.normpath(posixpath.join(folder, n)))}"

@@ -1,24 +1,29 @@
 """A document, with all that it is checked against."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from pinpress.checks.verdicts import check_document
+from pinpress.documents.editing import write_edits
 from pinpress.facts.index import Facts
-from pinpress.model.accounts import Snapshot, Verdict, snapshot_path
+from pinpress.model.accounts import Edit, Verdict, snapshot_path
 from pinpress.model.documents import Document
-from pinpress.model.problems import COMMAND, Problem, SiteError, unless_ignored
+from pinpress.model.problems import COMMAND, Location, Problem, SiteError, unless_ignored
 from pinpress.model.runs import Sources
+from pinpress.model.snapshots import Snapshot
 from pinpress.run.faults import notices
+from pinpress.snapshots.old_formats import OldSnapshot
 from pinpress.snapshots.reading import read_snapshot
+from pinpress.snapshots.writing import write_snapshot
 from pinpress.store import Memo
 
 
 class Subject:
     """`data` is the file as it was read, which `fix` needs in order to write it back.
-    `arguments` are what a command in a help line needs in order to reach this document."""
+    `arguments` are what a command in a help line needs in order to reach this document.
+    `read` makes a document of the file's bytes, once they have been edited."""
 
     def __init__(
         self,
@@ -28,13 +33,14 @@ class Subject:
         sources: Sources,
         memo: Memo | None = None,
         arguments: str = "",
+        read: Callable[[bytes], Document] | None = None,
     ) -> None:
-        self.root = root
-        self.data = data
-        self.document = document
-        self.path = document.path
+        self.root, self.data, self.document, self.path = root, data, document, document.path
+        self.pins = snapshot_path(self.path)
         self.snapshot: Snapshot | None = None
+        self.old_format = 0  # of its file, if that is not today's
         self.arguments = arguments
+        self._read = read
         self._memo = memo or Memo()
         self._problems = list(sources.problems)
         quiet = [n for n, cell in enumerate(document.cells) if cell.options.get("warning") is False]
@@ -43,21 +49,33 @@ class Subject:
             for name, run in sources.runs.items()
             for warning in notices(run, quiet if name == "post" else ())
         ]
-        self._facts = Facts(document, sources.runs)
+        self.facts = Facts(document, sources.runs)
         try:
-            self.snapshot = read_snapshot(root, snapshot_path(self.path))
+            self.snapshot = self._upgraded(read_snapshot(root, self.pins))
         except SiteError as error:
             self._problems += error.problems
 
+    def _upgraded(self, snapshot: Snapshot | OldSnapshot | None) -> Snapshot | None:
+        if not isinstance(snapshot, OldSnapshot):
+            return snapshot
+        from pinpress.upgrades.upgrading import upgraded
+
+        self.old_format = snapshot.format
+        return upgraded(snapshot, self.document, self.facts, self._memo)
+
     def verdict(
-        self, changed: Document | None = None, *, pinning: bool = False, retie: Collection[str] = ()
+        self,
+        changed: Document | None = None,
+        *,
+        pinning: bool = False,
+        retie: Collection[Location] = (),
     ) -> Verdict:
-        """Of the document, or of a `changed` copy of it."""
-        document = changed or self.document
+        """Of the document, or of a `changed` copy of it. `pinning` excuses no number."""
+        document, before = changed or self.document, self.snapshot
         verdict = check_document(
             document,
-            self._facts,
-            self.snapshot,
+            self.facts,
+            replace(before, excused=frozenset()) if before and pinning else before,
             self._memo,
             complete=not self._problems,
             pinning=pinning,
@@ -69,6 +87,27 @@ class Subject:
             problems=unless_ignored(map(self._as_typed, found), document.rules.ignore),
             fixable=frozenset(map(self._as_typed, verdict.fixable)),
         )
+
+    def edit(self, edits: Sequence[Edit]) -> None:
+        self.reopen(write_edits(self.root, self.path, self.data, edits))
+
+    def reopen(self, data: bytes) -> None:
+        """Only its prose may have changed, since its results stay as they are."""
+        assert self._read
+        document, old = self._read(data), self.document
+        code = [([c.code for c in d.cells], [f for f, _ in d.needs.files]) for d in (document, old)]
+        if code[0] != code[1] or not set(document.needs.names) <= {
+            *old.needs.names,
+            *self.facts.runs,
+        }:
+            raise Location(self.path).refuse(
+                "its code has changed, or it names another script", "run the command again"
+            )
+        self.data, self.document = data, document
+
+    def save(self, snapshot: Snapshot | None) -> None:
+        write_snapshot(self.root / self.pins, snapshot)
+        self.snapshot, self.old_format = snapshot, 0
 
     def _as_typed(self, problem: Problem) -> Problem:
         if not self.arguments:

@@ -1,0 +1,1 @@
+"""Gives a snapshot of an earlier format the form of today's, as it is read."""
