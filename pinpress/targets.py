@@ -26,7 +26,7 @@ from pinpress.model.results import Result
 from pinpress.run.runner import Runner
 from pinpress.site import folders
 from pinpress.site.building import run_site
-from pinpress.site.checking import post_subjects
+from pinpress.site.checking import drafts_left_out, post_subjects
 from pinpress.site.parallel import in_parallel
 from pinpress.site.settings_file import read_settings
 from pinpress.site.workspace import is_built, is_site, open_site
@@ -57,6 +57,7 @@ class Targets:
         self._listed = configured(root)
         self._against = [self._result_file(name) for name in against]
         self.posts: list[str] = []
+        self.drafts: list[str] = []  # those that `subjects` passed over
         loose = [] if names else list(self._listed)
         for name in map(str, names):
             for path in self._expand(name):
@@ -182,13 +183,17 @@ class Targets:
                 workspace = stack.enter_context(open_site(self.root, runner))
                 named = workspace.select(self.posts)
                 subjects, unreadable = post_subjects(workspace, named, all_posts=self.whole_site)
+                self.drafts = (
+                    drafts_left_out(workspace, subjects, unreadable) if self.whole_site else []
+                )
                 unreadable |= {problem.file: (problem,) for problem in errors(workspace.problems)}
             loose = self._opened(self.loose, runner)
             subjects += loose.subjects()
             yield subjects, unreadable | loose.unreadable
 
-    def row(self, file: str, cell: int, line: int) -> str:
+    def reach(self, place: Location) -> Location:
         """For `--retie`, which also reaches a draft or a document that is not named again."""
+        file = place.file
         path = (
             self._exists(file)
             or self._exists(f"{folders.POSTS}/{file}.md")
@@ -201,7 +206,7 @@ class Targets:
             self.posts.append(found)
         else:
             self.loose.setdefault(found, self._listed.get(found, ()))
-        return Location(found, line, cell=cell).row
+        return place._replace(file=found)
 
 
 def _rest(result: Result) -> dict[str, Any]:

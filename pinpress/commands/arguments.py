@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from pinpress import __version__
 from pinpress.files import StrPath
+from pinpress.model.problems import Location
 
 _DEFAULTS = {
     "jobs": None,
@@ -30,12 +31,12 @@ def _positive(text: str) -> int:
     return int(text)
 
 
-def _file_line(text: str) -> tuple[str, int, int]:
-    if not (found := re.fullmatch(r"(.+?)(?::cell ?(\d{1,9}))?:(\d{1,9})", text)):
+def _file_line(text: str) -> Location:
+    if not (found := re.fullmatch(r"(.+?)(?::cell ?(\d{1,9}))?:(\d{1,9})(?::(\d{1,9}))?", text)):
         raise argparse.ArgumentTypeError(
             'give FILE:LINE, like posts/ridge.md:88 or "a.ipynb:cell 12:3"'
         )
-    return found[1], int(found[2] or 0), int(found[3])
+    return Location(found[1], int(found[3]), int(found[4] or 0), cell=int(found[2] or 0))
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -114,12 +115,18 @@ def _parser() -> argparse.ArgumentParser:
         type=_file_line,
         action="append",
         default=[],
-        metavar="FILE:LINE",
-        help="trace this line's numbers afresh",
+        metavar="FILE:LINE[:COLUMN]",
+        help="explain afresh this number, or those of this line whose ties have failed",
+    )
+    pin.add_argument(
+        "--confirm", action="store_true", help="say that you have reread the passages listed"
     )
     fix = add("fix", "rewrite drifted numbers in their documents", running, posts="*")
     fix.add_argument("--dry-run", action="store_true", help="show the diff and change nothing")
-    add("review", "decide, one at a time, the numbers that need a person", running, posts="*")
+    review = add("review", "go through the passages that need a person", running, posts="*")
+    review.add_argument(
+        "--all", action="store_true", help="also ask about unsure numbers that still hold"
+    )
     add("explain", "list every number of a document with its account", running, posts="+")
     add(
         "audit",

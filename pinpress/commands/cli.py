@@ -97,22 +97,23 @@ def _look_closely(
 ) -> bool:
     from pinpress.commands import audit, fix, pin, review
 
-    retie = [targets.row(*place) for place in options.retie]
+    retie = [targets.reach(place) for place in options.retie]
     with targets.subjects(runner) as (subjects, unreadable):
         reports = [Report(path, problems) for path, problems in unreadable.items()]
         arguments = " ".join(dict.fromkeys(subject.arguments for subject in subjects)).strip()
         if options.command == "pin":
-            reports += pin.pin(subjects, retie, accept=options.accept)
-            console.pinned(reports)
+            reports += pin.pin(subjects, retie, accept=options.accept, confirm=options.confirm)
+            console.pinned(reports, arguments)
         elif options.command == "fix":
             reports += [fix.fix(subject, dry_run=options.dry_run) for subject in subjects]
             console.changed(reports, "would fix" if options.dry_run else "fixed", arguments)
         elif options.command == "review":
-            reports += review.review(subjects, console.ask)
+            reports += review.review(subjects, console.asker(), everything=options.all)
             console.changed(reports, "reviewed", arguments)
         else:
             reports += map(audit.audit, subjects)
             console.audited(reports)
+        console.passed_over(targets.drafts, options.command)
     return not any(errors(report.problems) for report in reports)
 
 

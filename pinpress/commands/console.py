@@ -8,13 +8,16 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any
 
-from pinpress.model.accounts import CHECKED, KINDS, Account, Choice, Kind, Question, Report
-from pinpress.model.problems import Problem, count, each_once, errors
+from pinpress.model.accounts import CHECKED, KINDS, Account, Kind, Report
+from pinpress.model.problems import Problem, count, each_once, errors, shell_word
 from pinpress.model.results import Result
 from pinpress.model.runs import Progress, Ran
 from pinpress.report import annotation, as_json, command, format_problems, job_summary, plain
+
+if TYPE_CHECKING:
+    from pinpress.commands.asking import Asker
 
 
 def totals_line(totals: Mapping[Kind, int]) -> str:
@@ -157,7 +160,7 @@ class Console(Progress):
         )
         self.say(totals_line(result.totals))
 
-    def pinned(self, reports: Sequence[Report]) -> None:
+    def pinned(self, reports: Sequence[Report], arguments: str) -> None:
         self._left(reports)
         for report in reports:
             if report.problems:
@@ -165,47 +168,44 @@ class Console(Progress):
             else:
                 lines = (f"  | {line}" for line in report.changes.split("\n"))
                 self.say("\n".join([f"pinned {report.path}", *lines]))
-            for number in report.suspects:
-                self.say(
-                    f"{number.where}: note: {number.text} is {number.account},"
-                    " so not checked, and equals a value that changed"
-                )
         if not reports:
-            self.say("nothing to pin (a draft is pinned only by its name)")
+            self.say("nothing to pin")
+        self._to_reread(reports, arguments)
 
-    def changed(self, reports: Sequence[Report], verb: str, pin: str) -> None:
-        """After `fix` or `review`. `pin` has the arguments that the next step needs."""
+    def changed(self, reports: Sequence[Report], verb: str, arguments: str) -> None:
+        """After `fix` or `review`. `arguments` are those that the next command needs."""
         changed = [report for report in reports if report.changes]
         for report in changed:
             self.say(report.changes + "\n")
         left = self._left(reports)
         done = f"{verb} {count(len(changed), 'file')}" if changed else "nothing was rewritten"
         self.say(done + (f"; {count(left, 'problem')} left for you" if left else ""))
+        self._to_reread(reports, arguments)
         if verb != "would fix" and any(report.needs_pin for report in reports):
-            next_step = f"{command(self._root)} pin {pin}".rstrip()
-            self.say(f"reread the sentences around the numbers, then run `{next_step}`")
+            self.say(f"when the prose is right, run `{self._command('pin', arguments)}`")
 
-    def ask(self, question: Question, progress: str) -> Choice | Literal["skip", "quit"]:
-        self.say(f"\n[{progress}] {question.where}: {question.message}\n  {question.sentence}")
-        answers: dict[str, Choice | Literal["skip", "quit"]] = {
-            "s": "skip",
-            "": "skip",
-            "q": "quit",
-        }
-        for number, choice in enumerate(question.choices, 1):
-            self.say(f"  {number}  {choice.label}")
-            answers[str(number)] = choice
-        answers["g"] = Choice("given", question.given)
-        take = {0: "", 1: "1 take it, "}.get(
-            len(question.choices), f"1-{len(question.choices)} take one, "
-        )
-        while True:
-            try:
-                typed = input(f"{take}g given, s skip, q quit: ").strip().lower()
-            except EOFError:
-                return "quit"
-            if typed[:1] in answers and (typed.isalpha() or len(typed) < 2):
-                return answers[typed[:1]]
+    def passed_over(self, drafts: Sequence[str], name: str) -> None:
+        if drafts:
+            example = self._command(name, shell_word(drafts[0]))
+            self.say(f"{count(len(drafts), 'draft')} left out; name one to reach it: `{example}`")
+
+    def asker(self) -> "Asker":
+        from pinpress.commands.asking import Asker
+
+        return Asker(self.say, colour=self._terminal and not os.environ.get("NO_COLOR"))
+
+    def _to_reread(self, reports: Sequence[Report], arguments: str) -> None:
+        rereads = [problem for report in reports for problem in report.rereads]
+        for problem in rereads:
+            self.say(f"{problem.where.row}: reread: {problem.message}")
+        if rereads:
+            review, pin = (self._command(name, arguments) for name in ("review", "pin"))
+            self.say(
+                f"{count(len(rereads), 'passage')} to reread: run `{review}`, or `{pin} --confirm`"
+            )
+
+    def _command(self, name: str, arguments: str) -> str:
+        return f"{command(self._root)} {name} {arguments}".rstrip()
 
     def audited(self, reports: Sequence[Report]) -> None:
         if self._left(reports):

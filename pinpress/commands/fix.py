@@ -9,7 +9,8 @@ from pinpress.model.problems import SiteError, errors
 
 def fix(subject: Subject, *, dry_run: bool) -> Report:
     verdict = subject.verdict()
-    problems = errors(verdict.problems)
+    problems = errors(p for p in verdict.problems if p.code != "reread")
+    rereads = tuple(problem for problem in verdict.problems if problem.code == "reread")
     left = tuple(p for p in problems if p.code not in SETTLED_BY_PIN and p not in verdict.fixable)
     changes = edits_as_diff(subject.document.source, verdict.edits) if verdict.edits else ""
     try:
@@ -17,5 +18,7 @@ def fix(subject: Subject, *, dry_run: bool) -> Report:
             write_edits(subject.root, subject.path, subject.data, verdict.edits)
     except SiteError as error:
         return Report(subject.path, (*error.problems, *left))
-    needs_pin = any(p.code in SETTLED_BY_PIN for p in problems) or bool(changes and verdict.ties)
-    return Report(subject.path, left, changes, needs_pin=needs_pin)
+    needs_pin = any(p.code in SETTLED_BY_PIN for p in problems) or bool(
+        changes and subject.snapshot
+    )
+    return Report(subject.path, left, changes, rereads, needs_pin)

@@ -1,78 +1,94 @@
 """`pin`: accepts today's outputs and ties into the snapshots."""
 
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 
 from pinpress.checker.subjects import Subject
-from pinpress.model.accounts import Report, Snapshot, Tie, Verdict, snapshot_path
-from pinpress.model.problems import Location, UsageError, errors
-from pinpress.snapshots.comparing import diff
-from pinpress.snapshots.writing import write_snapshot
+from pinpress.model.accounts import Report, Verdict
+from pinpress.model.problems import Location, UsageError, count, errors
+from pinpress.model.snapshots import Snapshot, Tie
+from pinpress.snapshots.comparing import diff, same_output
+from pinpress.snapshots.writing import format_snapshot
 
 SETTLED_BY_PIN = ("unpinned", "output-changed")
+_GROUPS = {
+    "tied": ("traced", "worked", "limit"),
+    "unsure": ("unsure",),
+    "accepted as given": ("given",),
+}
 
 
-def pin(subjects: Sequence[Subject], retie: Collection[str], *, accept: bool) -> list[Report]:
-    """This alone decides whether a document is fit to be pinned."""
+def pin(
+    subjects: Sequence[Subject], retie: Collection[Location], *, accept: bool, confirm: bool
+) -> list[Report]:
     verdicts = [subject.verdict(pinning=True, retie=retie) for subject in subjects]
-    numbered = (
-        {account.where.row for verdict in verdicts for account in verdict.accounts}
-        if retie
-        else set()
+    numbered = {a.where.row for verdict in verdicts for a in verdict.accounts} if retie else set()
+    for place in retie:
+        if place.row not in numbered and any(place.file == s.path for s in subjects):
+            raise UsageError(f"--retie: {place.row} has no number")
+    pairs = zip(subjects, verdicts, strict=True)
+    return [report for pair in pairs if (report := _pin(*pair, accept=accept, confirm=confirm))]
+
+
+def _pin(subject: Subject, verdict: Verdict, *, accept: bool, confirm: bool) -> Report | None:
+    """This alone decides whether a document is fit to be pinned."""
+    accepted = {q.where: q.given for q in verdict.questions if accept and q.acceptable}
+    rereads = tuple(problem for problem in verdict.problems if problem.code == "reread")
+    refused = tuple(
+        problem
+        for problem in errors(verdict.problems)
+        if problem.code not in (*SETTLED_BY_PIN, "reread")
+        and not (problem.code == "unaccounted" and problem.where in accepted)
     )
-    if unknown := [
-        row
-        for row in retie
-        if row not in numbered and any(row.startswith(s.path) for s in subjects)
-    ]:
-        raise UsageError(f"--retie: {unknown[0]} has no number")
-    reports = []
-    for subject, verdict in zip(subjects, verdicts, strict=True):
-        accepted = {q.where: q.given for q in verdict.questions if accept and q.acceptable}
-        refused = tuple(
-            problem
-            for problem in errors(verdict.problems)
-            if problem.code not in SETTLED_BY_PIN
-            and not (problem.code == "unaccounted" and problem.where in accepted)
-        )
-        snapshot = verdict.snapshot and with_ties(verdict, accepted, verdict.snapshot.outputs)
-        if refused:
-            reports.append(Report(subject.path, refused, suspects=verdict.suspects))
-        elif snapshot != subject.snapshot and (subject.snapshot or _worth_a_file(snapshot)):
-            write_snapshot(subject.root / snapshot_path(subject.path), snapshot)
-            reports.append(
-                Report(subject.path, (), _describe(subject.snapshot, snapshot), verdict.suspects)
-            )
-    return reports
+    if refused:
+        return Report(subject.path, refused)
+    old, new = subject.snapshot, verdict.snapshot and with_ties(verdict, accepted)
+    if new and confirm:
+        new = replace(new, rereads=())
+    lines = [f"upgraded from format {subject.old_format}"] if subject.old_format else []
+    lines += [f"confirmed {count(len(rereads), 'passage')}"] if confirm and rereads else []
+    if lines or rereads or not _is_the_same(old, new, subject.document.rules.tolerance):
+        subject.save(new)
+        changes = "\n".join([*lines, *_describe(old, new)]) or "brought up to date"
+        return Report(subject.path, (), changes, () if confirm else rereads)
+    return None
 
 
-def with_ties(
-    verdict: Verdict, decided: Mapping[Location, Tie], outputs: Mapping[str, tuple[str, ...]]
-) -> Snapshot:
+def with_ties(verdict: Verdict, decided: Mapping[Location, Tie | None]) -> Snapshot:
+    assert verdict.snapshot
     ties = {**verdict.ties, **decided}
-    return Snapshot(
-        outputs, tuple(ties[where] for where in sorted(ties, key=lambda w: (w.cell, w)))
-    )
+    ordered = (ties[where] for where in sorted(ties, key=lambda w: (w.cell, w)))
+    return replace(verdict.snapshot, ties=tuple(filter(None, ordered)))
 
 
-def _worth_a_file(snapshot: Snapshot | None) -> bool:
-    return bool(snapshot and (snapshot.outputs or snapshot.ties))
+def _is_the_same(old: Snapshot | None, new: Snapshot | None, tolerance: float) -> bool:
+    """Noise is no reason to write a file, and a snapshot of nothing is not worth one."""
+    if old is None or new is None:
+        return old is None and not (new and (new.outputs or new.ties or new.columns))
+    before, after = (format_snapshot(replace(s, ties=())).split("\n") for s in (old, new))
+    ties = ([(t.kind, t.text, t.context, t.named) for t in s.ties] for s in (old, new))
+    before += format_snapshot(Snapshot({}, old.ties)).split("\n")
+    after += format_snapshot(Snapshot({}, new.ties)).split("\n")
+    return next(ties) == next(ties) and same_output(before, after, tolerance)
 
 
-def _describe(old: Snapshot | None, new: Snapshot | None) -> str:
+def _describe(old: Snapshot | None, new: Snapshot | None) -> list[str]:
     if new is None:
-        return "removed, since there is nothing to check it against"
+        return ["removed, since there is nothing to check it against"]
     before, after = (
-        {(t.kind, t.text, t.places) for t in s.ties} if s else set() for s in (old, new)
+        {(t.kind, t.text, *(o.place for e in t.meant for o in e.operands)) for t in s.ties}
+        if s
+        else set()
+        for s in (old, new)
     )
     groups = {
-        "untied": {text for _, text, _ in before - after},
-        "tied": {text for kind, text, _ in after - before if kind in ("traced", "limit")},
-        "unsure": {text for kind, text, _ in after - before if kind == "unsure"},
-        "accepted as given": {text for kind, text, _ in after - before if kind == "given"},
+        "untied": {text for kind, text, *_ in before - after if kind != "watched"},
+        **{
+            word: {t for kind, t, *_ in after - before if kind in kinds}
+            for word, kinds in _GROUPS.items()
+        },
     }
-    lines = [
-        "upgraded from format 1" if old and old.old_ties is not None else "",
-        diff(old.outputs if old else {}, new.outputs),
-        *(f"{word}: {', '.join(sorted(texts))}" for word, texts in groups.items() if texts),
-    ]
-    return "\n".join(filter(None, lines)) or "the words around its numbers changed"
+    lines = (
+        f"{word}: {', '.join(sorted(map(str, texts)))}" for word, texts in groups.items() if texts
+    )
+    return list(filter(None, [diff(old.outputs if old else {}, new.outputs), *lines]))

@@ -3,12 +3,13 @@
 import re
 from collections.abc import Collection, Mapping
 from dataclasses import replace
+from functools import partial
 from importlib import import_module
 from typing import TYPE_CHECKING
 
 from pinpress.checker.sources import Runs, run_scripts
 from pinpress.documents.reading import document_bytes
-from pinpress.model.documents import Needs
+from pinpress.model.documents import Document, Needs
 from pinpress.model.problems import Problem, SiteError, shell_word
 from pinpress.site.post_types import Post
 from pinpress.site.workspace import Workspace
@@ -61,10 +62,23 @@ def post_subjects(
             post.with_saved(runs.sources[path]),
             None,
             arguments_for(post),
+            partial(_document, workspace, path),
         )
         for path, (data, document, post) in posts.items()
     ]
     return subjects, unreadable
+
+
+def _document(workspace: Workspace, path: str, data: bytes) -> Document:
+    post = workspace.read(path, data)
+    return replace(post.document, problems=(*post.document.problems, *post.problems))
+
+
+def drafts_left_out(
+    workspace: Workspace, subjects: Collection["Subject"], unreadable: Collection[str]
+) -> list[str]:
+    reached = {*(subject.path for subject in subjects), *unreadable}
+    return [path for path in workspace.posts if path not in reached]
 
 
 def looks_like_draft(path: str, data: bytes) -> bool:

@@ -151,6 +151,7 @@ class Posts:
             path,
             self.entries[path].text,
             workspace.settings.numbers,
+            workspace.settings.reread,
             str(workspace.settings.run),
         ]
         if (pins := snapshot_path(path)) in workspace.other_files:

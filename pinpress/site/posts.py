@@ -29,6 +29,7 @@ _UNSPACED = re.compile("[\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]")
 def read_post(path: str, data: bytes, settings: Settings, defaults: Block | None = None) -> Post:
     mode: Mode = "lenient" if settings.numbers == "lenient" else "strict"
     document = read_document(path, data, mode, folders.CODE, defaults)
+    document = document.rereading(strictly=settings.reread == "strict")
     fields, known = document.fields, len(document.fields.problems)
     name, is_page = post_name(path), folders.is_page(path)
     date = None if is_page else _date(fields, name.rpartition("/")[2])

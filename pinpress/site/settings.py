@@ -28,6 +28,7 @@ class Settings:
     formats: tuple[str, ...] = ("md",)
     ignore: tuple[str, ...] = ()
     run: bool = True
+    reread: str = "warn"
     permalink: str = ""
     words: Mapping[str, str] = field(default_factory=dict)
     warnings: tuple[Problem, ...] = ()

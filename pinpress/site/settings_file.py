@@ -29,6 +29,12 @@ def _names(value: object, known: Collection[str]) -> tuple[str, ...]:
     raise ValueError(f"give a list of any of {', '.join(map(json.dumps, known))}")
 
 
+def _one_of(value: object, known: Collection[str]) -> str:
+    if isinstance(value, str) and value.lower() in known:
+        return value.lower()
+    raise ValueError(f"write {' or '.join(map(json.dumps, known))}")
+
+
 def _switch(value: object) -> bool:
     if isinstance(value, bool):
         return value
@@ -60,6 +66,7 @@ _LATER: dict[str, Callable[[object], object]] = {
     "formats": lambda value: _names(value, FORMATS),
     "ignore": lambda value: _names(value, get_args(WarningCode)),
     "run": _switch,
+    "reread": lambda value: _one_of(value, ("strict", "warn")),
     "permalink": _permalink,
     "words": _words,
 }

@@ -1,8 +1,11 @@
 """`review`, `pin --accept`, and the swaps of `audit`."""
 
 import io
+import sys
 
 import pytest
+
+from tests.conftest import posix
 
 SCRIPT = "print('mean error', 14.68)\nprint('rows', 731)"
 
@@ -34,7 +37,7 @@ def test_a_mismatch_is_a_warning_in_a_lenient_post(site):
 def test_review_takes_a_candidate_marks_as_given_and_skips(site, monkeypatch):
     site.post("The mean error is 14.63.\n\nA paper had 0.4712.\n\nAnother had 0.9137.", SCRIPT)
     outcome = review(site, monkeypatch, ["what", "1", "g", "s"])
-    assert "The mean error is «14.63»" in outcome.text and outcome.status == 1
+    assert "The mean error is «14.63 → 14.68»" in outcome.text and outcome.status == 1
     assert site.accounts() == [("14.68", "traced"), ("0.4712", "given"), ("0.9137", "unaccounted")]
     assert review(site, monkeypatch, "g").status == 0
     site.build()
@@ -44,6 +47,97 @@ def test_review_takes_a_candidate_marks_as_given_and_skips(site, monkeypatch):
 def test_review_without_answers_changes_nothing(site, monkeypatch, keys):
     before = site.post("The mean error is 14.63.", SCRIPT).files("posts")
     assert review(site, monkeypatch, keys).status == 1 and site.files("posts") == before
+
+
+OVENS = "print('gas rise {}\\nfan rise {}\\nloaves {}')"
+PROSE = "Gas wins, at 42.1 against 41.0 for fan, a gap of 1.1.\n\nThe 731 loaves are plenty."
+
+
+@pytest.fixture
+def rerun(site):
+    """Two passages, each with drifted numbers and to be reread."""
+    site.write({"site.toml": 'reread = "strict"'}).post(
+        PROSE, OVENS.format(42.1, "41.0", 731)
+    ).pin()
+    return site.write({"code/s.py": OVENS.format(40.8, 41.4, 310)})
+
+
+def test_one_key_takes_a_passage_with_its_proposed_numbers(rerun, monkeypatch):
+    outcome = review(rerun, monkeypatch, "yy")
+    assert "‹wins›, at «42.1 → 40.8»" in outcome.text and "gas rise: 42.1 → 40.8" in outcome.text
+    assert "at 40.8 against 41.4 for fan, a gap of 0.6.\n\nThe 310" in rerun.read("posts/a.md")
+    assert outcome.status == 0 and rerun.codes() == ["output-changed"]
+    rerun.pin().build()
+
+
+def test_each_answer_is_saved_before_the_next_question(rerun, monkeypatch):
+    def keys(_):
+        if "40.8" in rerun.read("posts/a.md"):
+            raise KeyboardInterrupt
+        return "y"
+
+    monkeypatch.setattr("builtins.input", keys)
+    assert rerun.cli("review").status == 130
+    left = [(p.line, p.code) for p in rerun.check().problems if p.code in ("drift", "reread")]
+    assert sorted(left) == [(7, "drift"), (7, "reread")]
+
+
+@pytest.mark.parametrize(
+    ("typed", "written"), [("0.60", "a gap of 0.60."), ("=41.4 - 40.8", "[0.6](=41.4 - 40.8).")]
+)
+def test_a_value_or_an_expression_can_be_typed(rerun, monkeypatch, typed, written):
+    review(rerun, monkeypatch, ["t", "one", "t", typed, "y", "q"])
+    assert written in rerun.read("posts/a.md")
+
+
+@posix
+def test_the_editor_opens_and_its_changes_are_checked(rerun, monkeypatch, tmp_path):
+    editor = tmp_path / "an editor.py"
+    editor.write_text(
+        "import sys, pathlib\nf = pathlib.Path(sys.argv[1])\n"
+        "f.write_text(f.read_text().replace('Gas wins,', 'Gas loses,'))"
+    )
+    monkeypatch.delenv("VISUAL", raising=False)
+    monkeypatch.setenv("EDITOR", f"'{sys.executable}' '{editor}'")
+    review(rerun, monkeypatch, "eyy")
+    assert "Gas loses, at 40.8" in rerun.read("posts/a.md") and rerun.pin().codes() == []
+
+
+def test_a_missing_editor_is_named(rerun, monkeypatch):
+    monkeypatch.setenv("VISUAL", "no-such-editor")
+    assert "`no-such-editor` can't be started" in review(rerun, monkeypatch, "eq").text
+
+
+def test_reread_lasts_until_it_is_confirmed(rerun):
+    assert "2 passages to reread" in rerun.cli("fix").text
+    rerun.replace("posts/a.md", "1.1", "0.6")
+    assert "pin --confirm" in rerun.cli("pin").text and rerun.codes() == ["reread", "reread"]
+    assert rerun.cli("build").status == rerun.pytest().status == 1
+    assert "confirmed 2 passages" in rerun.cli("pin", "--confirm").text
+    rerun.build()
+
+
+def test_without_the_key_reread_is_a_warning(rerun):
+    rerun.write({"site.toml": ""}).cli("fix")
+    rerun.replace("posts/a.md", "1.1", "0.6")
+    assert [w.code for w in rerun.pin().build().warnings].count("reread") == 2
+
+
+def test_an_unsure_number_that_holds_is_asked_about_only_under_all(site, monkeypatch):
+    site.post("Some say 0.42 is enough.", "print('width 0.42\\nheight 0.42')").pin()
+    assert "0.42" not in review(site, monkeypatch, "1").text
+    monkeypatch.setattr("sys.stdin", io.StringIO("2\n"))
+    assert site.cli("review", "--all").status == 0
+    assert site.pin().accounts() == [("0.42", "traced")]
+    site.write({"code/s.py": "print('width 0.42\\nheight 0.57')"}).cli("fix")
+    assert "0.57" in site.read("posts/a.md")
+
+
+def test_fix_says_how_to_reach_a_draft(site):
+    site.post("It is [0.5](=s.x).", "x = 0.7", "draft: true")
+    assert (
+        "1 draft left out; name one to reach it: `pinpress fix posts/a.md`" in site.cli("fix").text
+    )
 
 
 def test_audit_tries_swaps(site):
