@@ -3,6 +3,7 @@
 import os
 import re
 import shlex
+import shutil
 import subprocess
 import sys
 import textwrap
@@ -17,7 +18,6 @@ from pinpress.model.problems import Location
 from pinpress.numbers.prose import read_prose
 from pinpress.report import plain
 
-_WIDTH = 96
 _TAKE_A_LINE = ("vi", "vim", "nvim", "nano", "emacs", "micro", "kak")
 
 
@@ -113,7 +113,8 @@ class Asker:
             if not any(span.start < s.stop and s.start < span.stop for s, _ in marks):
                 marks.append((span, f"‹{source.text[span.start : span.stop]}›"))
         marked = plain(spliced(text, ((s.start - start, s.stop - start, new) for s, new in marks)))
-        lines = (part for line in marked.split("\n") for part in textwrap.wrap(line, _WIDTH))
+        width = max(shutil.get_terminal_size().columns - 5, 40)
+        lines = (part for line in marked.split("\n") for part in textwrap.wrap(line, width))
         shown = "\n".join(f"    {line}" for line in lines)
         if not self._colour:
             return shown

@@ -89,8 +89,10 @@ def _shift(column: Column, series: Series) -> Shift:
 
 
 def _name(row: str, series: Series) -> str:
-    if row[0] == "#":
-        return series.name if len(series.rows) == 1 else f"{series.name} {row}"
+    if row[0] == "#" or "(" in row:  # known only by its position, or by its code
+        row = row if row[0] == "#" else ""
+        name = "a value in the output" if series.name in ("the column", "values") else series.name
+        return name if len(series.rows) == 1 else f"{name} {row}".strip()
     return (
         f"{series.name} of {row}"
         if series.is_a_column and series.facts[0].slot and series.facts[0].slot.column

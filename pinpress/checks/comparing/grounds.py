@@ -72,7 +72,11 @@ def ground_of(
     telling = unchecked.spans if quotes or shown else (*judges, *unchecked.numbers)
     if (comments or concludes) and not quotes:  # whatever its words, it is there to judge
         telling = (block.span,)
-    named, columns = _named(block.words_around(telling), start, facts, layout)
+    named, columns = _named(block.words_around(telling), 0.7 if quotes else 1, start, facts, layout)
+    if not (quotes or concludes or unchecked.numbers or layout.is_before_all_output(start)):
+        # Between outputs, words alone speak of those in their own section.
+        near = {fact.origin[:3] for fact in (*above[:1], *layout.below(start)[:1])}
+        named = tuple(fact for fact in named if fact.origin[:3] in near)
     if concludes and not (quotes or named or columns or shown):
         shown = layout.last_shown(start)
     beside = tuple(dict.fromkeys(s for fact in shown if (s := facts.series_of.get(fact))))
@@ -83,7 +87,7 @@ def ground_of(
 
 
 def _named(
-    found: Words, start: int, facts: Facts, layout: Layout
+    found: Words, least: float, start: int, facts: Facts, layout: Layout
 ) -> tuple[tuple[Fact, ...], tuple[Series, ...]]:
     said = dict.fromkeys(found, 1.0)
     lists = (facts.by_word.get(word, ()) for word in sorted(found) if not word[0].isdigit())
@@ -100,7 +104,7 @@ def _named(
     named: list[Fact] = []
     columns: list[Series] = []
     for together in tables.values():
-        fits = {f: [label_fit([label], said) > 0.7 for label in f.labels] for f in together}
+        fits = {f: [label_fit([label], said) >= least for label in f.labels] for f in together}
         full = [fact for fact in together if all(fits[fact])]
         rows = [fact for fact in together if fits[fact][1:] == [True]]
         named += full or rows

@@ -94,8 +94,11 @@ def reason_to_reread(
         (unchecked.counting, rows, Event.WENT),
         (unchecked.says_more, mine, Event.VERY_FAR),
     )
-    found = (r for applies, reasons, least in table if applies for r in reasons if r.event <= least)
-    return min(found, key=lambda reason: reason.event, default=None)
+    found = [r for applies, reasons, least in table if applies for r in reasons if r.event <= least]
+    own_first = set(map(id, (*own.lapsed, *mine)))
+    return min(
+        found, key=lambda r: (r.event == Event.MOVED, id(r) not in own_first, r.event), default=None
+    )
 
 
 def _crossings(own: Own) -> Iterator[Reason]:

@@ -142,10 +142,11 @@ def drift(change: Change, candidates: Sequence[Candidate], where: Location) -> P
     mention, text = change.mention, change.mention.number.text
     if change.is_gone or all(map(change.holds, change.candidates)):
         lost = next(n.was for n in (*change.meant, *change.rivals) if n.candidate is None)
+        what = "the place it came from" if change.is_gone else "a value that it may quote"
         place, now = lost.operands[0].place, change.afresh.candidates[:1]
         return where.problem(
             "drift",
-            f"the prose says {text}, and the place it came from is gone",
+            f"the prose says {text}, and {what} is gone",
             f"if it was only renamed, {_retie(where)}; otherwise correct the number or bind it",
             label=f"was: {place.script} {place.key}",
             detail=f"now: {source(now[0])}"
