@@ -1,6 +1,8 @@
 """Documents that belong to no site."""
 
 import json
+import shutil
+from pathlib import Path
 
 import pytest
 
@@ -176,3 +178,26 @@ def test_the_project_may_make_reread_a_problem(project):
     assert project.codes() == [] and [code for code, _ in project.warnings()] == ["reread"]
     project.write({"pyproject.toml": '[tool.pinpress]\nreread = "strict"\n' + LISTED})
     assert project.codes() == ["reread"]
+
+
+@pytest.mark.parametrize("first", ["a.ipynb", "a.md"])
+def test_two_documents_with_one_stem_keep_a_snapshot_each(project, first):
+    project.notebook(CELL, "md:The mean error is 14.68.", path="a.ipynb")
+    project.write({"a.md": "Its latency is 12.3.", "r.json": '{"latency": 12.3}'})
+    project.write({"pyproject.toml": '[tool.pinpress.documents]\n"a.md" = ["r.json"]'})
+    assert project.cli("pin", first).status == 0
+    kept = project.read("a.pins")
+    assert project.cli("pin", ".").status == 0 and project.read("a.pins") == kept
+    assert len(list(project.root.glob("*.pins"))) == 2
+    project.replace("a.ipynb", "error: 14.68", "error: 41.7")
+    project.replace("r.json", "12.3", "45.6")
+    assert [p["code"] for p in project.json("check", ".")["problems"]] == ["drift", "drift"]
+
+
+def test_a_namesake_with_nothing_to_pin_does_not_delete_an_old_snapshot(project):
+    shutil.copytree(
+        Path(__file__).with_name("released") / "loose", project.root, dirs_exist_ok=True
+    )
+    project.write({"fit.md": "Notes on the fit, from 1984."})
+    assert project.cli("pin", ".").status == 0
+    assert 'of "fit.ipynb"' in project.read("fit.pins")

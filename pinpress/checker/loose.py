@@ -8,13 +8,14 @@ from pathlib import Path
 
 from pinpress.checker.caching import refusals_as_problems
 from pinpress.checker.finding import rereads_strictly
+from pinpress.checker.pins_files import pins_file
 from pinpress.checker.result_files import result_file, saved_run
 from pinpress.checker.sources import Runs, run_scripts
 from pinpress.checker.subjects import Subject
 from pinpress.documents.reading import document_bytes, format_of, is_notebook_file, read_document
 from pinpress.documents.text import decode, read_bytes
 from pinpress.files import relative_path
-from pinpress.model.accounts import Verdict, snapshot_path
+from pinpress.model.accounts import Verdict
 from pinpress.model.documents import Document
 from pinpress.model.problems import COMMAND, Location, Problem, SiteError, errors, shell_word
 from pinpress.model.runs import Project, Run, Script, Sources, claim_name
@@ -104,7 +105,7 @@ class Loose:
 
     def _runs_cells(self, document: Document) -> bool:
         """A format that saves no outputs has nothing else to hold its snapshot's ties to."""
-        pinned = (self._root / snapshot_path(document.path)).is_file()
+        pinned = (self._root / pins_file(self._root, document.path)).is_file()
         return self._run or (pinned and not is_notebook_file(document.path))
 
     def _subject(self, data: bytes, document: Document, sources: Sources) -> Iterator[Subject]:
@@ -136,7 +137,7 @@ class Loose:
 
 def _out_of_reach(subject: Subject, sources: Sources) -> Problem | None:
     """A snapshot that this command has too little to check, and must not overwrite."""
-    snapshot, where = subject.snapshot, Location(snapshot_path(subject.path))
+    snapshot, where = subject.snapshot, Location(subject.pins)
     if snapshot and snapshot.outputs:
         return where.warning(
             "skipped-file",

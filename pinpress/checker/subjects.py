@@ -5,10 +5,11 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from pinpress.checker.pins_files import pins_file
 from pinpress.checks.verdicts import check_document
 from pinpress.documents.editing import write_edits
 from pinpress.facts.index import Facts
-from pinpress.model.accounts import Edit, Verdict, snapshot_path
+from pinpress.model.accounts import Edit, Verdict
 from pinpress.model.documents import Document
 from pinpress.model.problems import COMMAND, Location, Problem, SiteError, unless_ignored
 from pinpress.model.runs import Sources
@@ -36,7 +37,7 @@ class Subject:
         read: Callable[[bytes], Document] | None = None,
     ) -> None:
         self.root, self.data, self.document, self.path = root, data, document, document.path
-        self.pins = snapshot_path(self.path)
+        self.pins = pins_file(root, self.path)
         self.snapshot: Snapshot | None = None
         self.old_format = 0  # of its file, if that is not today's
         self.arguments = arguments

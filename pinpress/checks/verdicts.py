@@ -65,7 +65,9 @@ def check_document(
         return verdict
     tied = {m.where(document.source): s.tie for m, s in standings.items() if s.tie}
     rereads = tuple(found.reread for found in flagged.values())
-    after = Snapshot(outputs, tuple(tied.values()), passages.columns(), rereads)
+    after = Snapshot(
+        outputs, tuple(tied.values()), passages.columns(), rereads, document.path.rpartition("/")[2]
+    )
     doubts = Questions(explainer, ties, findings, written.sums.offers).doubts(
         passages, standings, offers, flagged
     )

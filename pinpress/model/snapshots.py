@@ -85,5 +85,6 @@ class Snapshot:
     ties: tuple[Tie, ...] = ()
     columns: tuple[Column, ...] = ()  # those that some passage rests on
     rereads: tuple[Reread, ...] = ()
+    document: str = ""  # its file's name, since another may have the same stem
     # The offsets of numbers that the release which wrote the file passed. `pin` asks about them.
     excused: frozenset[int] = frozenset()

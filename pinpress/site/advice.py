@@ -35,7 +35,10 @@ def leftovers(workspace: Workspace, linked: Collection[str]) -> Iterator[Problem
     unbuilt = {snapshot_path(path) for path in workspace.other_files if format_of(path) in FORMATS}
     for path in sorted(workspace.other_files.difference(linked)):
         kind, where = format_of(path), Location(path)
-        if kind == "pins" and path not in pinned and path not in unbuilt:
+        stem = path.removesuffix(".pins")
+        if kind == "pins" and not (
+            path in pinned or path in unbuilt or (workspace.root / stem).is_file()
+        ):
             help = "if its post was renamed, give it the new name too; otherwise delete it"
             yield where.warning("orphan-snapshot", "this snapshot has no post", help)
         elif path.endswith("/_index.md"):

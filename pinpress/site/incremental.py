@@ -154,8 +154,8 @@ class Posts:
             workspace.settings.reread,
             str(workspace.settings.run),
         ]
-        if (pins := snapshot_path(path)) in workspace.other_files:
-            checked.append(file_digest(workspace.root / pins) or "")
+        pins = (p for p in (snapshot_path(path), f"{path}.pins") if p in workspace.other_files)
+        checked += (f"{file} {file_digest(workspace.root / file)}" for file in pins)
         shared: list[str] = []
         for name, (script, result) in sources.runs.items():
             checked += [name, script.path, result.digest]

@@ -44,6 +44,7 @@ _COLUMN = re.compile(
     rf"(?:; (?P<size>\d{{1,9}}) rows with mean (?P<mean>{_NUMBER}))?"
 )
 _REREAD = re.compile(rf"({TEXT}) because ({TEXT})(?: with ({TEXT}))?")
+_OWNER = re.compile(rf"of ({TEXT})")
 _OWN_SECTIONS = ("ties", "results", "reread")
 
 
@@ -65,7 +66,10 @@ def parse_snapshot(source: Source) -> Snapshot | OldSnapshot:
             raise _damaged(source.at(len(source.text)), "is cut short")
         if lines[-1].text != "end":
             raise Damaged(lines[-1])
-        return _snapshot(version, _sections(lines[1:-1]))
+        owner = _OWNER.fullmatch(lines[1].text)
+        return _snapshot(
+            version, text(owner, 1) if owner else "", _sections(lines[1 + bool(owner) : -1])
+        )
     except Damaged as error:
         raise _damaged(Location(source.path, error.args[0].number), "is damaged here") from None
 
@@ -93,7 +97,7 @@ def _sections(lines: list[Line]) -> dict[str, list[Line]]:
     return sections
 
 
-def _snapshot(version: int, sections: dict[str, list[Line]]) -> Snapshot | OldSnapshot:
+def _snapshot(version: int, owner: str, sections: dict[str, list[Line]]) -> Snapshot | OldSnapshot:
     ties, results, rereads = (sections.pop(name, []) for name in _OWN_SECTIONS)
     outputs = {name: tuple(line.text[2:] for line in lines) for name, lines in sections.items()}
     if version < FORMAT:
@@ -104,6 +108,7 @@ def _snapshot(version: int, sections: dict[str, list[Line]]) -> Snapshot | OldSn
         tuple(_tie(*entry) for entry in entries(ties)),
         tuple(_column(matched(_COLUMN, line)) for line in results),
         tuple(Reread(text(found, 1), text(found, 2), text(found, 3)) for found in pending),
+        owner,
     )
 
 

@@ -31,8 +31,9 @@ def format_snapshot(snapshot: Snapshot) -> str:
         sections["results"] = list(map(_column, snapshot.columns))
     if snapshot.rereads:
         sections["reread"] = list(map(_reread, snapshot.rereads))
+    owner = [f"of {_quoted(snapshot.document)}"] if snapshot.document else []
     lines = (line for name, body in sections.items() for line in ("", f"[{name}]", *body))
-    return "\n".join([f"{HEADER} {FORMAT}", *lines, "", "end", ""])
+    return "\n".join([f"{HEADER} {FORMAT}", *owner, *lines, "", "end", ""])
 
 
 def _quoted(text: str) -> str:

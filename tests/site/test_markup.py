@@ -129,7 +129,7 @@ def test_a_receipt_names_a_real_file_and_leads_to_the_line(site):
     links = [a for a in page.all("a") if a.get("class") == "checked"]
     assert [(a["data-receipt"], followed(site, a)) for a in links] == [
         ("533\nPrinted by s.py: “rows: 200, words: 533”", "rows: 200,   words: 533"),
-        ("64\nWritten in s.py: “batch_size = 64”", "batch_size = 64"),
+        ("64\nComputed by s.py as batch_size", "batch_size = 64"),
         ("0.26\nComputed by a.py as wall", "wall = 0.26"),
         ("0.26 > 0.1\nTrue in a.py: wall > low", "wall = 0.26"),
     ]

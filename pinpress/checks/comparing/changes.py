@@ -74,6 +74,10 @@ class Change:
         return bool(self.meant_candidates) and all(map(self.holds, turned))
 
     @property
+    def any_holds(self) -> bool:
+        return any(map(self.holds, self.candidates))
+
+    @property
     def rival_holds(self) -> bool:
         return any(now.candidate and self.holds(now.candidate) for now in self.rivals)
 

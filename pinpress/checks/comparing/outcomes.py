@@ -35,6 +35,7 @@ def _is_another_number(c: Change) -> bool:
 # The first row that applies is the outcome.
 TABLE: tuple[tuple[Callable[[Change], object], Outcome], ...] = (
     (lambda c: c.edited and c.swapped and c.is_sure and not c.meant_holds, Outcome.ASK),
+    (lambda c: c.edited and c.in_sum and c.is_unsure and not c.any_holds, Outcome.SUM_EDITED),
     (_is_another_number, Outcome.NEW),
     (lambda c: c.edited and c.meant_holds, Outcome.CORRECTED),
     (lambda c: c.all_hold and c.names_another_value, Outcome.MISPLACED),
