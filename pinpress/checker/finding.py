@@ -12,9 +12,19 @@ from pinpress.documents.reading import FORMATS, format_of, has_cells
 from pinpress.documents.text import decode, read_bytes
 from pinpress.files import relative_path
 from pinpress.model.documents import Source
+from pinpress.model.problems import Location, Problem
 
 PYPROJECT = "pyproject.toml"
 _TABLE = "tool.pinpress.documents"
+_UNREAD = {
+    "tex": "LaTeX",
+    "typ": "Typst",
+    "rmd": "R Markdown",
+    "rst": "reStructuredText",
+    "mdx": "MDX",
+    "adoc": "AsciiDoc",
+    "org": "Org",
+}
 _NOT_WRITTEN = ("node_modules", "__pycache__", "site-packages", "_site", "_build", "_freeze")
 
 
@@ -75,18 +85,40 @@ def is_document(file: Path) -> bool:
     return kind in FORMATS and (kind != "py" or has_cells(file))
 
 
+def unread_format(file: Path) -> str:
+    """The name of its format, if it holds prose that pinpress can't read."""
+    if format_of(file.name) == "py":
+        with suppress(OSError), file.open("rb") as script:
+            return "marimo" if re.search(rb"(?m)^app = marimo\.App\(", script.read(4000)) else ""
+    return _UNREAD.get(format_of(file.name), "")
+
+
 def documents_in(root: Path, target: Path) -> list[str]:
     """The file itself, or those under a folder, each relative to `root`."""
+    return [relative_path(file, root) for file in _files(target) if is_document(file)]
+
+
+def passed_over(root: Path, target: Path) -> list[Problem]:
+    return [
+        Location(relative_path(file, root)).warning(
+            "skipped-file",
+            f"pinpress can't read {name}, so this file is not checked",
+            "convert it to Markdown or to a Jupyter notebook, and check that",
+        )
+        for file in _files(target)
+        if (name := unread_format(file))
+    ]
+
+
+def _files(target: Path) -> list[Path]:
     if not target.is_dir():
-        return [relative_path(target, root)] if is_document(target) else []
-    found = []
+        return [target]
+    found: list[Path] = []
     for folder, folders, files in os.walk(target):
         if {"pyvenv.cfg", ".pinpress-files"} & set(files) and folder != str(target):
             folders.clear()
             continue
         folders[:] = sorted(n for n in folders if n[0] != "." and n not in _NOT_WRITTEN)
         paths = (Path(folder, name) for name in sorted(files) if name[0] != ".")
-        found += [
-            relative_path(path, root) for path in paths if path.is_file() and is_document(path)
-        ]
+        found += filter(Path.is_file, paths)
     return found

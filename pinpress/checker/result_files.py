@@ -1,15 +1,14 @@
 """Reads results that were computed elsewhere: JSON, CSV, a notebook's outputs, or any text."""
 
-import csv
 import json
 import pickle
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from pinpress import limits
+from pinpress.checker.csv_files import read_csv
 from pinpress.documents.reading import document_bytes, format_of, read_document
 from pinpress.documents.text import decode, read_bytes
 from pinpress.facts.tables import unit_of
@@ -32,18 +31,24 @@ def saved_run(document: Document, label: str = "post") -> Run | None:
 
 
 def result_file(root: Path, path: str, label: str) -> Run:
+    if format_of(path) == "ipynb":
+        return results_in(path, document_bytes(root, path), label)
+    remedy = "write a summary of it, and check against that"
+    return results_in(path, read_bytes(root, path, limits.RESULT_FILE_BYTES, remedy), label)
+
+
+def results_in(path: str, data: bytes, label: str) -> Run:
     kind = format_of(path)
     if kind == "ipynb":
-        run = saved_run(read_document(path, document_bytes(root, path)), label)
+        run = saved_run(read_document(path, data), label)
         return run or Run(Script(path, "", label), RunResult(saved=True))
-    data = read_bytes(
-        root, path, limits.RESULT_FILE_BYTES, "write a summary of it, and check against that"
-    )
     source = decode(path, data)
     if kind == "json":
         result = _of_json(source)
+    elif kind in ("jsonl", "ndjson") and (table := _of_lines(source)):
+        result = RunResult(small={"rows": (("", table),)})
     elif kind in ("csv", "tsv"):
-        result = _of_csv(source)
+        result = RunResult(small={"rows": (("", read_csv(source)),)})
     else:
         result = RunResult(cells=((Output.printed(as_shown(source.text.encode())),),))
     return Run(Script(path, "", label), replace(result, digest=digest(data), saved=True))
@@ -62,6 +67,27 @@ def _of_json(source: Source) -> RunResult:
             f"this is not valid JSON: {getattr(error, 'msg', 'it is too deep or too large')}",
             "write it again; for a JSON value on each line, name the file .jsonl",
         ) from None
+
+
+def _of_lines(source: Source) -> Table | None:
+    """None unless each line is an object. A nested one gives columns like `test.loss`."""
+    records = []
+    for number, line in enumerate(source.text.split("\n"), 1):
+        try:
+            records += [json.loads(line)] if line.strip() else []
+        except (ValueError, RecursionError):
+            raise Location(source.path, number).refuse(
+                "this line is not valid JSON", "write the file again; a run may have been cut short"
+            ) from None
+    return _records([dict(_flat(r, "")) if isinstance(r, dict) else r for r in records])
+
+
+def _flat(record: dict[str, Any], prefix: str) -> Iterator[tuple[str, Any]]:
+    for key, value in record.items():
+        if isinstance(value, dict):
+            yield from _flat(value, f"{prefix}{key}.")
+        elif not isinstance(value, list):
+            yield prefix + key, value
 
 
 def _leaves(value: Any, path: str) -> Iterator[tuple[str, Any]]:
@@ -102,43 +128,3 @@ def _records(items: list[Any]) -> Table | None:
     columns = tuple(dict.fromkeys(key for item in items for key in item))
     rows = tuple(tuple(item.get(key) for key in columns) for item in items)
     return Table(columns, rows, 0, tuple(range(len(rows))))
-
-
-def _of_csv(source: Source) -> RunResult:
-    lines = [line for line in source.text.split("\n") if line.strip(" ,;\t")]
-    stated = re.fullmatch(r"sep=(.)", lines[0]) if lines else None  # Excel's own first line
-    lines = lines[bool(stated) :]
-    delimiter = (
-        stated[1]
-        if stated
-        else max(
-            ",;\t|",
-            key=lambda d: (
-                sum(d in line for line in lines[:50]) + lines[0].count(d) / 100 if lines else 0
-            ),
-        )
-    )
-    try:
-        rows = [
-            [" ".join(c.split()) for c in row]
-            for row in csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
-        ]
-    except csv.Error as error:
-        raise Location(source.path).refuse(
-            f"this is not valid CSV: {error}", "write it again"
-        ) from None
-    width = max(map(len, rows), default=0)
-    while len(rows) > 2 and width > 1 and not any(rows[0][1:]):
-        del rows[0]  # a title above the headers
-    for cell in (cell for row in rows for cell in row):
-        if re.fullmatch(r"-?(?:0,\d+|[\d.]+,(?:\d\d?|\d{4,}))%?", cell):
-            at = source.text.index(cell)
-            raise source.at(at, at + len(cell)).refuse(
-                f"{cell} has a decimal comma", "save the file with decimal points"
-            )
-    if not rows:
-        return RunResult()
-    head, *body = (tuple(row + [""] * (width - len(row))) for row in rows)
-    if any(re.fullmatch(r"-?\d*\.\d+(?:e-?\d+)?", cell) for cell in head):
-        head, body = ("",) * width, [head, *body]  # it has no headers
-    return RunResult(small={"rows": (("", Table(head, tuple(body), 0, tuple(range(len(body))))),)})

@@ -1,5 +1,6 @@
 """What the checks find wrong with one document, and what could mend it."""
 
+from dataclasses import replace
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -43,6 +44,20 @@ class Findings:
         self.problems.append(problem)
         if not obstacle:
             self.mends[problem] = Mend(new.text, edits)
+
+    def annotate(self, note: str) -> None:
+        """Adds a note to the problem that was reported last."""
+        plain = self.problems.pop()
+        self.problems.append(replace(plain, note=note))
+        if plain in self.mends:
+            self.mends[self.problems[-1]] = self.mends.pop(plain)
+
+    def offer_to_mend(self, mention: Mention, new: Rewrite, problem: Problem) -> bool:
+        """False, with nothing reported, if it can't be written in the number's place."""
+        if edits := self.edits_for(mention, new):
+            self.problems.append(problem)
+            self.mends[problem] = Mend(new.text, edits)
+        return bool(edits)
 
     def edits_for(self, mention: Mention, rewritten: Rewrite) -> tuple[Edit, ...]:
         """Empty if it can't be written in the number's place."""

@@ -1,14 +1,12 @@
-"""Reports the numbers that are left open, and gathers what `review` asks, passage by passage."""
+"""Gathers what `review` asks, passage by passage."""
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import replace
 
 from pinpress.checks.comparing import wording
 from pinpress.checks.comparing.changes import Change
 from pinpress.checks.comparing.guards import written
 from pinpress.checks.comparing.numbers import Standing
-from pinpress.checks.comparing.outcomes import Outcome
 from pinpress.checks.comparing.passages import Flagged, Passages
 from pinpress.checks.comparing.ties import Ties
 from pinpress.checks.explaining.candidates import Candidate
@@ -20,42 +18,10 @@ from pinpress.checks.prose.blocks import Block
 from pinpress.checks.prose.bounds import bound_of
 from pinpress.checks.prose.mentions import Mention, Offer, tie_text
 from pinpress.model.accounts import Choice, Doubt, Edit, Question
-from pinpress.model.documents import Document
-from pinpress.model.problems import Problem
-from pinpress.model.snapshots import Snapshot, Tie, TieKind
+from pinpress.model.snapshots import Tie, TieKind
 from pinpress.numbers.agreement import rewrite
 
 _MOST_CHOICES = 9
-
-
-def open_problems(
-    document: Document,
-    explainer: Explainer,
-    standings: Mapping[Mention, Standing],
-    offers: Mapping[Mention, Offer],
-    before: Snapshot | None,
-    *,
-    sums_hold: bool,
-) -> list[Problem]:
-    """Of the numbers that have no tie yet or no account, as the document's mode requires."""
-    mode, facts, found = document.rules.mode, explainer.facts, []
-    for mention, standing in standings.items():
-        where, problem = mention.where(document.source), None
-        excused = before is not None and mention.start in before.excused
-        if offers[mention].account == "unaccounted" and facts.runs:
-            if standing.judgement.kind in ("mismatch", "truncated"):
-                problem = wording.mismatch(mention, standing.judgement, where, mode, facts)
-            elif mode == "strict":
-                problem = wording.unaccounted(mention, where, mode, facts)
-        elif standing.unpinned and before and standing.offer:
-            excused = excused or mode == "loose"
-            if not (excused and standing.offer.account == "unsure"):
-                problem = wording.unpinned(mention, standing.offer, where)
-        elif standing.outcome == Outcome.SUM_EDITED and standing.change and sums_hold:
-            problem = wording.sum_edited(standing.change, where)
-        if problem:
-            found.append(replace(problem, warning=problem.warning or excused))
-    return found
 
 
 class Questions:

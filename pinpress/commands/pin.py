@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
 from pinpress.checker.subjects import Subject
-from pinpress.model.accounts import Report, Verdict
+from pinpress.model.accounts import Question, Report, Verdict
 from pinpress.model.problems import Location, UsageError, count, errors
 from pinpress.model.snapshots import Snapshot, Tie
 from pinpress.snapshots.comparing import diff, same_output
@@ -46,12 +46,19 @@ def _pin(subject: Subject, verdict: Verdict, *, accept: bool, confirm: bool) -> 
     if new and confirm:
         new = replace(new, rereads=())
     lines = [f"upgraded from format {subject.old_format}"] if subject.old_format else []
+    is_loose = subject.document.rules.mode == "loose"
+    unexplained = [q for q in verdict.questions if is_loose and q.acceptable and not accept]
+    lines += [f"{q.where}: nothing explains {_text(subject, q)}" for q in unexplained if new]
     lines += [f"confirmed {count(len(rereads), 'passage')}"] if confirm and rereads else []
     if lines or rereads or not _is_the_same(old, new, subject.document.rules.tolerance):
         subject.save(new)
         changes = "\n".join([*lines, *_describe(old, new)]) or "brought up to date"
         return Report(subject.path, (), changes, () if confirm else rereads)
     return None
+
+
+def _text(subject: Subject, question: Question) -> str:
+    return subject.document.source.text[question.span.start : question.span.stop]
 
 
 def with_ties(verdict: Verdict, decided: Mapping[Location, Tie | None]) -> Snapshot:

@@ -14,24 +14,11 @@ from pinpress.site import folders
 if TYPE_CHECKING:
     from pinpress.model.results import Result
 
-_OF_A_SITE = {*folders.SOURCES, "public"}
 _SITES = pytest.StashKey[set[Path]]()
 _RESULTS = pytest.StashKey[dict[Path, "Result"]]()
 
 
-@cache
-def _is_site(folder: Path) -> bool:
-    """Many projects have a posts/ folder, so that is enough only where there is little else."""
-    if not any((folder / name).is_dir() for name in folders.PROSE):
-        return False
-    build = folder / "build.py"
-    return (
-        (folder / folders.SETTINGS).is_file()
-        or (folder / ".pinpress").is_dir()
-        or (build.is_file() and b"pinpress" in build.read_bytes())
-        or any(folder.glob(f"{folders.POSTS}/*.pins"))
-        or all(path.name in _OF_A_SITE or path.name[0] in "._" for path in folder.iterdir())
-    )
+_is_site = cache(folders.is_site)
 
 
 @cache

@@ -13,6 +13,7 @@ from pinpress.documents.fields import Fields
 from pinpress.documents.formats.parsed import Parsed
 from pinpress.documents.front_matter import Block
 from pinpress.documents.markdown import parse_phrase
+from pinpress.documents.myst import is_directive, read_directive
 from pinpress.documents.pandoc import (
     fold_divs,
     read_attributes,
@@ -34,7 +35,7 @@ def survey(parsed: Parsed, mode: Mode, scripts: str, defaults: Block | None) -> 
     fields = Fields(source, parsed.front, defaults)
     title = parse_phrase(source, *fields.located("title"), markup=False)
     summary = parse_phrase(source, *fields.located("summary"), markup=False)
-    found = _Survey(parsed, scripts, fields)
+    found = _Survey(parsed, scripts, fields, loose=mode == "loose")
     found.visit(title, summary, parsed.tree)
     found.unsupported.whole(parsed.tree, fields)
     prose = tuple(filter(has_numbers, passages([title, summary, parsed.tree])))
@@ -92,7 +93,8 @@ def _names(expression: str) -> set[str]:
 
 
 class _Survey:
-    def __init__(self, parsed: Parsed, scripts: str, fields: Fields) -> None:
+    def __init__(self, parsed: Parsed, scripts: str, fields: Fields, *, loose: bool) -> None:
+        self._loose = loose
         self.source = parsed.source
         self.calls: list[Call] = []
         self.cells: list[Cell] = []
@@ -131,6 +133,8 @@ class _Survey:
                 raw_html.read_block(self.source, node, with_math=self._notebook)
             case "html":
                 raw_html.read_inline(self.source, node)
+            case "fence" if self._loose and is_directive(node):
+                read_directive(self.source, node)
             case "fence":
                 read_fence(self.source, node)
                 if "options" in node.attrs:

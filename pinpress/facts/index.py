@@ -92,7 +92,12 @@ class Facts:
 
     @cached_property
     def columns(self) -> Places[Series]:
-        return Places((s, s.facts[0].origin.script, s.name, s.headings) for s in self.series)
+        every = (*self.series, *self.groups.values())
+        return Places((s, s.facts[0].origin.script, s.name, s.headings) for s in every)
+
+    @cached_property
+    def groups(self) -> dict[tuple[Series, str], Series]:
+        return {(s, name): group for s in self.series for name, group in s.groups().items()}
 
     @cached_property
     def _places(self) -> Places[Fact]:
@@ -161,7 +166,7 @@ class Facts:
             return found
         name, _, column = place.key.partition(" of ")
         series = self.columns.find(place._replace(key=column)) if name in ROLES | TOTALS else None
-        if series is None or (name == "standard deviation" and len(series.item.rows) < 2):
+        if series is None or (name.endswith("deviation") and len(series.item.rows) < 2):
             return None
         return Found(self.summary(series.item, name), series.by_name)
 

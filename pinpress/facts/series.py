@@ -24,6 +24,9 @@ TOTALS: dict[str, Callable[[Sequence[Decimal]], Decimal]] = {
     "sum": lambda values: sum(values, Decimal(0)),
     "mean": lambda values: sum(values, Decimal(0)) / len(values),
     "standard deviation": lambda values: Decimal(repr(statistics.stdev(map(float, values)))),
+    "population standard deviation": lambda values: Decimal(
+        repr(statistics.pstdev(map(float, values)))
+    ),
 }
 _FIGURE = re.compile(r"(?<![\w.])-?\d[\d.,]*%?(?!\w)")
 _LARGEST = 150  # as a power of ten: the square of more does not fit a float
@@ -77,6 +80,16 @@ class Series:
         """Those that all its rows stand under."""
         first, last = self.facts[0], self.facts[-1]
         return tuple(heading for heading in first.headings if heading in last.headings)
+
+    def groups(self) -> dict[str, "Series"]:
+        """The rows that share their words, like the seeds of each model."""
+        found: dict[str, dict[str, Fact]] = defaultdict(dict)
+        for name, fact in self.rows.items():
+            if fact.slot and fact.slot.group:
+                found[fact.slot.group][name] = fact
+        return {
+            g: Series(f"{self.name} of {g}", rows) for g, rows in found.items() if len(rows) > 1
+        }
 
     def summary(self, name: str) -> Fact:
         """For one of ROLES or TOTALS."""

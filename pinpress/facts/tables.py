@@ -48,6 +48,7 @@ def entries(grid: Grid) -> Iterator[Entry]:
         of_row = words(
             " ".join([name, *(row[n][:60] for n in textual[:4] if n not in (naming or ()))])
         )
+        group = ", ".join(row[n] for n in textual[:3])
         for column, cell in enumerate(row):
             header = grid.headers[column]
             numbers = (
@@ -64,7 +65,7 @@ def entries(grid: Grid) -> Iterator[Entry]:
                     key + (f", number {position + 1}" if position else ""),
                     tuple(filter(None, (words(header), None if own_label else of_row))),
                     naming is not None and bool(header or len(columns) == len(naming) + 1),
-                    Slot(header + (f", number {position + 1}" if position else ""), name),
+                    Slot(header + (f", number {position + 1}" if position else ""), name, 0, group),
                     unit_of(number, cell) or unit_in_header(header),
                 )
 

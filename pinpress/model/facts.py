@@ -23,6 +23,7 @@ class Slot(NamedTuple):
     column: str
     row: str = ""  # empty where only its position tells it from the others
     table: int = 0  # tells apart the tables of one output
+    group: str = ""  # the words of its row, which other rows may share, as seeds of one model do
 
 
 @dataclass(slots=True, eq=False)

@@ -63,6 +63,10 @@ def unit_in_header(header: str) -> str:
     return next(filter(None, units), "")
 
 
+def without_unit(header: str) -> str:
+    return _IN_HEADER.sub(lambda found: "" if unit_in_header(found[0]) else found[0], header)
+
+
 def conversion(source: str, target: str) -> Fraction | None:
     """What a value in one unit is multiplied by to be in the other. None if it can't be."""
     if source == target:

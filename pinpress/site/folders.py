@@ -1,4 +1,6 @@
-"""The folders of a site. No other module spells their names."""
+"""The folders of a site, and the one test of what a site is. No other module spells their names."""
+
+from pathlib import Path
 
 POSTS, PAGES, CODE, DATA, TEMPLATES, STATIC = (
     "posts",
@@ -11,6 +13,21 @@ POSTS, PAGES, CODE, DATA, TEMPLATES, STATIC = (
 PROSE = (POSTS, PAGES)
 SOURCES = (*PROSE, CODE, DATA, TEMPLATES, STATIC)
 SETTINGS = "site.toml"
+_OF_A_SITE = (*SOURCES, "public", "readme", "license", "licence", "requirements")
+
+
+def is_site(folder: Path) -> bool:
+    """Many projects have a posts/ or pages/ folder, so that is enough only with little else."""
+    if not (folder / SETTINGS).is_file() and not any((folder / name).is_dir() for name in PROSE):
+        return False
+    build, others = folder / "build.py", (p for p in folder.iterdir() if p.name[0] not in "._")
+    return (
+        (folder / SETTINGS).is_file()
+        or (folder / ".pinpress" / "lock").is_file()
+        or (build.is_file() and b"pinpress" in build.read_bytes())
+        or any(folder.glob(f"{POSTS}/*.pins"))
+        or ((folder / POSTS).is_dir() and all(p.stem.lower() in _OF_A_SITE for p in others))
+    )
 
 
 def within(path: str, *folders: str) -> bool:

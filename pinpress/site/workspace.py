@@ -87,13 +87,10 @@ def is_built(root: Path, path: str, settings: Settings) -> bool:
     return format_of(path) != "py" or has_cells(root / path)
 
 
-def is_site(root: Path) -> bool:
-    return any((root / name).exists() for name in (*folders.PROSE, folders.SETTINGS))
-
-
 def site_root(site: StrPath) -> Path:
+    """Asked to build, pinpress takes any folder with something to build for a site."""
     root = Path(site).resolve()
-    if not is_site(root):
+    if not any((root / name).exists() for name in (*folders.PROSE, folders.SETTINGS)):
         raise UsageError(
             f"{root} has no posts/ folder; put Markdown files there,"
             " or start a site with `pinpress init DIR`"

@@ -52,6 +52,15 @@ class Candidate(NamedTuple):
         ends = (self.value + self.doubt * side for side in (Decimal("-0.999"), Decimal("0.999")))
         return not self.hides_digits or all(self._replace(value=end).gives(number) for end in ends)
 
+    def is_exact(self, number: Number) -> bool:
+        """Whether it can be rounded to the number's last digit, whatever digits are missing."""
+        if not self.value.is_finite() or (
+            2 * self.doubt > number.quantum and not self.hides_digits
+        ):
+            return self.value.is_finite()  # typed or saved with fewer digits, it has dropped zeros
+        ends = (self.value + self.doubt * side for side in (Decimal("-0.999"), Decimal("0.999")))
+        return len({round(end / number.quantum) for end in ends}) == 1
+
     def gives(self, number: Number) -> bool:
         return agrees(self.value, as_read(number, self.reading))
 

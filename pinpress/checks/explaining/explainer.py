@@ -14,6 +14,7 @@ from pinpress.checks.explaining.sameness import is_a_form_of, same_quantity
 from pinpress.checks.explaining.scoring import label_fit
 from pinpress.checks.explaining.steps import Steps
 from pinpress.checks.explaining.subjects import Subjects, is_about_p, is_false, names_its_cell
+from pinpress.checks.explaining.tables import Tables
 from pinpress.checks.explaining.vetoes import Case, veto
 from pinpress.checks.prose.blocks import block_key
 from pinpress.checks.prose.bounds import Bound, bound_of
@@ -38,6 +39,7 @@ class Judgement(NamedTuple):
     kind: Literal["sure", "unsure", "none", "mismatch", "truncated", "holds", "false"]
     meant: tuple[Candidate, ...] = ()
     rivals: tuple[Candidate, ...] = ()
+    certain: bool = False  # of a mismatch: `fix` may mend it
 
     @property
     def candidates(self) -> tuple[Candidate, ...]:
@@ -59,13 +61,16 @@ class Explainer:
         self.facts, self.layout = facts, Layout(document, facts)
         self.quotes = Quotes(facts, self.layout)
         self.subjects = Subjects(facts, self.layout, self.quotes)
+        self.tables = Tables(
+            document, facts, self.layout, [m for m in mentions if not m.number.notation]
+        )
         self._bound, self._given, self._in_sums = bound, given, in_sums
         self._mentions = [m for m in mentions if not m.number.notation]
         self._position = {mention: n for n, mention in enumerate(self._mentions)}
         self._blocks = defaultdict(list)
         for mention in self._mentions:
             self._blocks[block_key(mention.passage)].append(mention)
-        self._quoting, self._as_quote = cache(self.quotes.of), cache(self._judge_as_quote)
+        self._quoting, self.as_quote = cache(self.quotes.of), cache(self._judge_as_quote)
         self._steps = Steps(facts)
         self._quoted_by = cache(self._fact_quoted_by)
         self.judge = cache(self._judge)
@@ -77,15 +82,30 @@ class Explainer:
     def _judge(self, mention: Mention) -> Judgement:
         if mention.number.form == "comma" or not self.facts.all:
             return Judgement("none")
+        if cell := self._as_a_cell(mention):
+            return cell
         if bound := bound_of(mention.sentence):
             return self._judge_bound(mention, bound)
         if self.is_reluctant(mention):
-            named = self._as_quote(mention)
+            named = self.as_quote(mention)
             return named if named.kind == "sure" else Judgement("none")
         found = self.choose(mention, self.candidates(mention))
         if mention.exempt or mention in self._in_sums:
             return found
         return self._mismatch(mention, found) or found
+
+    def _as_a_cell(self, mention: Mention) -> Judgement | None:
+        """Where its table is matched as a whole, its row and column say what it is."""
+        cell = self.tables.cells.get(mention) if mention.passage.headers else None
+        if cell is None or bound_of(mention.sentence):
+            return None
+        if cell.candidate.gives(mention.number):
+            return Judgement("sure", (cell.candidate,))
+        return (
+            None
+            if mention in self._given
+            else Judgement("mismatch", (cell.candidate,), certain=cell.certain)
+        )
 
     def watched(self, mention: Mention) -> list[Candidate]:
         """What may explain a number that is exempt or given after all."""
@@ -154,6 +174,8 @@ class Explainer:
 
     def _judge_as_quote(self, mention: Mention) -> Judgement:
         """Before any step is tried, since steps start from what the passage quotes."""
+        if cell := self._as_a_cell(mention):
+            return cell if cell.kind == "sure" else Judgement("none")
         if self.is_reluctant(mention) and not self._may_name_one(mention):
             return Judgement("none")
         return self.choose(mention, self._quoting(mention))
@@ -191,7 +213,7 @@ class Explainer:
     def _fact_quoted_by(self, mention: Mention) -> tuple[Fact | None, bool]:
         if mention in self._bound:
             return self._bound[mention], True
-        found = Judgement("none") if bound_of(mention.sentence) else self._as_quote(mention)
+        found = Judgement("none") if bound_of(mention.sentence) else self.as_quote(mention)
         best = next(iter(found.candidates), None)
         usable = best and not best.reading.complement
         return (best.fact if best and usable else None), found.kind == "sure"
@@ -238,7 +260,7 @@ class Explainer:
         return bool(as_named or beside)
 
     def _judge_bound(self, mention: Mention, bound: Bound) -> Judgement:
-        equal, limit = self._as_quote(mention), mention.number.value
+        equal, limit = self.as_quote(mention), mention.number.value
         sure = equal.meant if equal.kind == "sure" else ()
         if sure and sure[0].value == limit and not is_about_p(mention):
             return equal  # a threshold that the code has too

@@ -1,9 +1,11 @@
 """Finds the facts, and the summaries of columns, that a number may quote or restate."""
 
 import math
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from decimal import Decimal
 from functools import cache, cached_property
+from operator import itemgetter
 
 from pinpress.checks.explaining.candidates import Candidate, work_out
 from pinpress.checks.explaining.layout import Layout
@@ -12,12 +14,13 @@ from pinpress.checks.explaining.scoring import OF_A_FACT, Signals, label_fit
 from pinpress.checks.prose.cues import ROLE, SUMMARIES
 from pinpress.checks.prose.mentions import Mention
 from pinpress.facts.index import Facts
-from pinpress.facts.series import ROLES, TOTALS
+from pinpress.facts.series import ROLES, Series
 from pinpress.facts.words import words
 from pinpress.model.facts import Fact
-from pinpress.numbers.agreement import Values, is_whole, reach
+from pinpress.numbers.agreement import is_whole, reach
 
-_MOST = 30  # facts that are weighed for one number
+_NEAR = 0.3
+_MOST = 16  # facts that are weighed for one number
 
 
 class Quotes:
@@ -49,14 +52,34 @@ class Quotes:
             if not (way.reading.complement and value < 0):
                 yield fact
         if not (way.reading.complement or (mention.exempt and mention.exempt.sure)):
-            yield from (fact for _, fact in self._totals.between(size - slack, size + slack))
+            yield from self._totals_between(mention, float(size - slack), float(size + slack))
+
+    def _totals_between(self, mention: Mention, low: float, high: float) -> Iterator[Fact]:
+        """Of the columns that a reader sees, near the number or named by its sentence."""
+        first = bisect_left(self._totals, low * (1 - 1e-9), key=itemgetter(0))
+        last = bisect_right(self._totals, high * (1 + 1e-9), key=itemgetter(0))
+        for _, series, name in self._totals[first:last]:
+            named = not words(series.name).isdisjoint(mention.sentence.weights)
+            if named or self._layout.nearness(mention.start, series.facts[0]) >= _NEAR:
+                yield self._facts.summary(series, name)
 
     @cached_property
-    def _totals(self) -> Values[Fact]:
-        """Of the columns that a reader sees."""
-        shown = (s for s in self._facts.series if len(s.rows) > 1 and s.facts[0].shown)
-        found = (self._facts.summary(series, name) for series in shown for name in TOTALS)
-        return Values((fact.value, fact) for fact in found)
+    def _totals(self) -> list[tuple[float, Series, str]]:
+        """In floats, which are enough to find the few that are then worked out exactly."""
+        found = []
+        for series in self._facts.series:
+            if (count := len(series.rows)) > 1 and series.facts[0].shown:
+                values = list(map(float, series.values))
+                total = math.fsum(values)
+                spread = math.dist(values, [total / count] * count) / math.sqrt(count - 1)
+                sizes = {
+                    "count": count,
+                    "sum": total,
+                    "mean": total / count,
+                    "standard deviation": spread,
+                }
+                found += [(abs(size), series, name) for name, size in sizes.items()]
+        return sorted(found, key=itemgetter(0))
 
     def weigh(self, mention: Mention, fact: Fact, way: Way, others: int = 1) -> Candidate:
         number, weights = mention.number, mention.sentence.weights
@@ -67,7 +90,11 @@ class Quotes:
         )
         wording, stretch = min(in_code, 2) / 2, way.stretch(fact.unit)
         if fact.kind == "summary":
-            wording = bool(SUMMARIES[self._facts.summarised[fact][1]].search(mention.clause))
+            wording = bool(
+                SUMMARIES[self._facts.summarised[fact][1].removeprefix("population ")].search(
+                    mention.clause
+                )
+            )
             stretch += 1 if wording else 1.5
         labels = label_fit(fact.labels, mention.wider_weights)
         singled_out = fact.firm and len(fact.labels) > 1 and labels == 1

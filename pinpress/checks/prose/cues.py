@@ -55,8 +55,9 @@ COUNTED = _any(r"two three four five six seven eight nine ten eleven twelve both
 # What these say stays true while values keep their order and their signs.
 RANKING = _any(
     rf"""{_COMPARATIVE} {_MOVED} {_SUPERLATIVE} best worst most least top\w* bottom\w* first second
-    third last than wins? won(?!['’]) winn\w+ beat\w* outperform\w* overt[ao]\w+ lead(?:s|er)? trail\w*
-    ahead behind exceed\w* surpass\w* positive\w* negative\w* help(?:s|ed) hurts? works? worked"""
+    third last than wins? won(?!['’]) winn\w+ beat\w* outperform\w* overt[ao]\w+ trail\w*
+    lead(?:s|er)? ahead behind exceed\w* surpass\w*
+    positive\w* negative\w* help(?:s|ed) hurts? works? worked"""
 )
 # These also say how much.
 SIZING = _any(
