@@ -11,7 +11,7 @@ from pinpress.model.results import Result
 from pinpress.model.runs import Ran
 from pinpress.run.runner import Runner
 from pinpress.site.building import run_site
-from pinpress.targets import Targets
+from pinpress.targets import Past, Targets
 
 __all__ = ["Account", "Problem", "Ran", "Result", "UsageError", "build", "check"]
 
@@ -46,18 +46,21 @@ def check(
     against: Sequence[StrPath] = (),
     run: bool = False,
     strict: bool = False,
+    history: bool = True,
+    since: str = "",
 ) -> Result:
     """Do all that `build` does but publish, for these posts (names or paths) or for all.
 
     A path may also be any document, or a folder of them: `against` has the files that give its
-    results, and `run` runs its cells.
+    results, and `run` runs its cells. One with no snapshot is compared with its git `history`,
+    or with the one revision `since`.
 
     `downloads` also unpacks each post's zip and runs it. Raises UsageError for an unknown post.
     """
     with closing(Runner(jobs, scheduler, fresh)) as runner:
         names, sources = ([x] if isinstance(x, str | os.PathLike) else x for x in (posts, against))
         try:
-            return Targets(site, names, sources, run).check(
+            return Targets(site, names, sources, run, Past(True, history, since)).check(
                 runner, strict=strict, downloads=downloads
             )
         except SiteError as error:

@@ -31,4 +31,5 @@ LARGE_FIGURE_BYTES = 1 * MB
 SLOW_CELL_SECONDS = 1
 PAUSED_RUNS = 4
 PAUSED_BYTES = 4_000 * MB  # for all of them
+VERSIONS = 20  # of a document, in its history
 NOTICES = 20  # warnings that are kept of one run

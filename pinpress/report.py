@@ -71,6 +71,7 @@ def format_problems(root: Path, problems: Iterable[Problem], *, colour: bool = F
             for line in problem.detail.split("\n")
             if problem.detail
         ]
+        rows += [f"  {paint('note:', '1;36')} {plain(problem.note)}"] if problem.note else []
         rows.append(
             f"  {paint('help:', '1;36')} {plain(problem.help.replace(COMMAND, command(root)))}"
         )
@@ -102,7 +103,8 @@ def annotation(root: Path, problem: Problem) -> str:
         return re.sub(f"[%\r\n{more}]", lambda found: f"%{ord(found[0]):02X}", text)
 
     file = relative_path(root / problem.file, os.environ.get("GITHUB_WORKSPACE", root))
-    message = f"{problem.message}\nhelp: {problem.help.replace(COMMAND, command(root))}"
+    note = f"\nnote: {problem.note}" if problem.note else ""
+    message = f"{problem.message}{note}\nhelp: {problem.help.replace(COMMAND, command(root))}"
     place = f"file={escaped(file, ':,')},line={problem.line},col={problem.column}"
     if problem.cell:  # GitHub counts the lines of the JSON
         place, message = (
@@ -148,7 +150,7 @@ def as_json(result: Result) -> str:
     def rows(items: Iterable[object], keys: str) -> list[dict[str, object]]:
         return [{key: getattr(item, key) for key in keys.split()} for item in items]
 
-    of_a_problem = "code file cell line column message"
+    of_a_problem = "code file cell line column message note"
     return json.dumps(
         {
             "problems": rows(result.problems, of_a_problem),

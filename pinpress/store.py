@@ -12,10 +12,11 @@ T = TypeVar("T")
 
 
 class Store:
-    def __init__(self, folder: Path, version: str) -> None:
+    def __init__(self, folder: Path, version: str, *, needed: bool = True) -> None:
         self._folder = folder
         self._version = version
-        folder.mkdir(parents=True, exist_ok=True)
+        with suppress(*([] if needed else [OSError])):
+            folder.mkdir(parents=True, exist_ok=True)
 
     def get(self, key: str) -> Any:
         try:

@@ -3,14 +3,14 @@
 import glob
 import os
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
 from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from pinpress.checker.caching import refusals_as_problems
-from pinpress.checker.finding import configured, documents_in, mentions_documents
+from pinpress.checker.finding import configured, documents_in, mentions_documents, passed_over
 from pinpress.documents.reading import is_notebook_file
 from pinpress.files import StrPath, relative_path
 from pinpress.model.accounts import KINDS, Verdict
@@ -29,7 +29,7 @@ from pinpress.site.building import run_site
 from pinpress.site.checking import drafts_left_out, post_subjects
 from pinpress.site.parallel import in_parallel
 from pinpress.site.settings_file import read_settings
-from pinpress.site.workspace import is_built, is_site, open_site
+from pinpress.site.workspace import is_built, open_site
 
 if TYPE_CHECKING:
     from pinpress.checker.loose import Loose
@@ -39,8 +39,16 @@ if TYPE_CHECKING:
 def project_root(site: StrPath) -> Path:
     """The site, or else the nearest folder whose pyproject.toml lists documents."""
     folder = Path(site).resolve()
-    above = () if is_site(folder) else (folder, *folder.parents)
+    above = () if folders.is_site(folder) else (folder, *folder.parents)
     return next(filter(mentions_documents, above), folder)
+
+
+class Past(NamedTuple):
+    """What a document with no snapshot is compared with. `pin` and `review` look at none."""
+
+    looks_back: bool = False
+    history: bool = True
+    since: str = ""
 
 
 class Targets:
@@ -50,12 +58,17 @@ class Targets:
         names: Sequence[StrPath] = (),
         against: Sequence[StrPath] = (),
         run: bool = False,
+        past: Past | None = None,
     ) -> None:
+        self._past = past or Past()
+        self.notes: set[str] = set()  # on what limited the look back
         self._here = Path(site).resolve()
         self.root = root = project_root(site)
         self._run = run
         self._listed = configured(root)
         self._against = [self._result_file(name) for name in against]
+        self._is_site = folders.is_site(root)
+        self.warnings: list[Problem] = []
         self.posts: list[str] = []
         self.drafts: list[str] = []  # those that `subjects` passed over
         loose = [] if names else list(self._listed)
@@ -67,13 +80,15 @@ class Targets:
             for p in loose
             if not self.is_post(p)
         }
-        self.whole_site = not names and (is_site(root) or not loose)
+        self.whole_site = not names and (self._is_site or not loose)
         if self._against and not (names and self.loose):
             raise UsageError("--against needs the path of a document that is no post of the site")
 
     def is_post(self, path: str) -> bool:
-        return folders.within(path, *folders.PROSE) and is_built(
-            self.root, path, read_settings(self.root)
+        return (
+            self._is_site
+            and folders.within(path, *folders.PROSE)
+            and is_built(self.root, path, read_settings(self.root))
         )
 
     def _exists(self, name: StrPath) -> Path | None:
@@ -96,11 +111,17 @@ class Targets:
         """The paths that it names, or the name itself if it can only be a post's."""
         path = self._exists(name)
         if path is None or (path.is_dir() and self._names_a_post(name)):
-            if not is_site(self.root):
+            if not self._is_site:
                 raise UsageError(f"there is no file or folder {name}")
             self.posts.append(name)
             return []
-        if found := documents_in(self.root, path):
+        skipped = passed_over(self.root, path)
+        if skipped and not path.is_dir():
+            raise UsageError(f"{name}: {skipped[0].message}; {skipped[0].help}")
+        self.warnings += (
+            w for w in skipped if not (self._is_site and folders.within(w.file, *folders.PROSE))
+        )
+        if (found := documents_in(self.root, path)) or skipped:
             return found
         if path.is_dir():
             raise UsageError(f"{name} holds no document: no .md, .qmd, .ipynb or `# %%` script")
@@ -122,14 +143,29 @@ class Targets:
 
     def _arguments(self, path: str) -> str:
         flags = [word for source in self._against for word in ("--against", source)]
+        since = ["--since", self._past.since] if self._past.since else []
         named = [] if path in self._listed and not flags else [path]
-        return " ".join(map(shell_word, [*named, *flags, *(["--run"] if self._run else [])]))
+        return " ".join(
+            map(shell_word, [*named, *flags, *(["--run"] if self._run else []), *since])
+        )
 
-    def _opened(self, paths: Iterable[str], runner: Runner) -> "Loose":
+    @contextmanager
+    def _opened(self, runner: Runner) -> Iterator[Callable[[Iterable[str]], "Loose"]]:
+        """Gives a way to open documents, all of which share one reader of history."""
+        from pinpress.checker.history import History
         from pinpress.checker.loose import Loose
 
-        wanted = {path: self.loose[path] for path in paths}
-        return Loose(self.root, runner, wanted, run=self._run, arguments=self._arguments)
+        with closing(History(self.root, self._past.since)) as history:
+            yield lambda paths: Loose(
+                self.root,
+                runner,
+                {path: self.loose[path] for path in paths},
+                run=self._run,
+                arguments=self._arguments,
+                history=history if self._past.history else None,
+                looks_back=self._past.looks_back,
+            )
+            self.notes |= history.notes
 
     def check(
         self, runner: Runner, *, strict: bool = False, downloads: bool = False, numbers: bool = True
@@ -140,17 +176,23 @@ class Targets:
                 self.root, runner, names=self.posts, downloads=downloads, numbers=numbers
             )
         if not self.loose:
-            return Result.of([*result.problems, *result.warnings], strict=strict, **_rest(result))
+            return Result.of(
+                [*result.problems, *result.warnings, *self.warnings], strict=strict, **_rest(result)
+            )
 
-        def one_by_one(paths: Iterable[str]) -> dict[str, Verdict]:
-            each = (self._opened([path], runner).verdicts() for path in paths)
-            return dict(item for verdicts in each for item in verdicts.items())
+        def one_by_one(paths: Iterable[str]) -> dict[str, tuple[Verdict, set[str]]]:
+            with self._opened(runner) as opened:
+                done = [item for path in paths for item in opened([path]).verdicts().items()]
+            return {path: (verdict, self.notes) for path, verdict in done}
 
         # Saved notebooks run nothing, so each core can take a share of them.
+        runner.progress.checking(len(self.loose))
         saved = [p for p, against in self.loose.items() if is_notebook_file(p) and not against]
-        verdicts = in_parallel(one_by_one, [] if self._run else saved, runner.jobs, least=2)
-        loose = self._opened([path for path in self.loose if path not in verdicts], runner)
-        verdicts |= loose.verdicts()
+        shares = in_parallel(one_by_one, [] if self._run else saved, runner.jobs, least=2)
+        self.notes.update(*(notes for _, notes in shares.values()))
+        with self._opened(runner) as opened:
+            loose = opened([path for path in self.loose if path not in shares])
+            verdicts = {path: verdict for path, (verdict, _) in shares.items()} | loose.verdicts()
         verdicts = {path: verdicts[path] for path in self.loose if path in verdicts}
         found = {path: verdict.problems for path, verdict in verdicts.items()} | loose.unreadable
         accounts = tuple(account for verdict in verdicts.values() for account in verdict.accounts)
@@ -165,9 +207,10 @@ class Targets:
             "ran": result.ran + loose.runs.ran,
             "cached": result.cached + loose.runs.cached,
             "documents": len(found),
+            "notes": (*result.notes, *sorted(self.notes)),
         }
         ignore = read_settings(self.root).ignore if result.posts else ()
-        mine = unless_ignored(chain(*found.values()), ignore)
+        mine = unless_ignored(chain(*found.values(), self.warnings), ignore)
         return Result.of([*result.problems, *result.warnings, *mine], strict=strict, **others)
 
     @contextmanager
@@ -187,8 +230,9 @@ class Targets:
                     drafts_left_out(workspace, subjects, unreadable) if self.whole_site else []
                 )
                 unreadable |= {problem.file: (problem,) for problem in errors(workspace.problems)}
-            loose = self._opened(self.loose, runner)
-            subjects += loose.subjects()
+            with self._opened(runner) as opened:
+                loose = opened(self.loose)
+                subjects += loose.subjects()
             yield subjects, unreadable | loose.unreadable
 
     def reach(self, place: Location) -> Location:

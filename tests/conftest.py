@@ -211,6 +211,12 @@ def _not_in_github_actions(monkeypatch):
     monkeypatch.delenv("GITHUB_STEP_SUMMARY", raising=False)
 
 
+@pytest.fixture(autouse=True)
+def _own_cache_of_history(monkeypatch, tmp_path_factory):
+    folder = tmp_path_factory.getbasetemp() / "user-cache"
+    monkeypatch.setattr("platformdirs.user_cache_path", lambda name: folder / name)
+
+
 @pytest.fixture(autouse=sys.platform == "win32")
 def _without_symbolic_links(monkeypatch):
     def skip(link, *_):

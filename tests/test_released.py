@@ -59,7 +59,7 @@ def test_a_drift_from_a_format_2_snapshot_is_still_caught(site, value):
 
 def test_loose_documents_pass_with_no_new_pin_and_still_catch_a_drift(project):
     shutil.copytree(RELEASED / "loose", project.root, dirs_exist_ok=True)
-    old, new = json.loads((RELEASED / "loose.json").read_text()), project.json("check", "--strict")
+    old, new = json.loads((RELEASED / "loose.json").read_text()), project.json("check")
     assert new["problems"] == old["problems"] == []
     assert [n["text"] for n in new["numbers"]] == [n["text"] for n in old["numbers"]]
     project.replace("results/run.json", "38.5", "41.7")

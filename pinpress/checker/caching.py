@@ -37,6 +37,13 @@ def open_store(root: Path, name: str) -> Store:
     return Store(root / CACHE / name, engine_version() + packages)
 
 
+def user_store(name: str) -> Store:
+    """For what is learnt of a folder that is only read. If it can't be written, it stays empty."""
+    from platformdirs import user_cache_path
+
+    return Store(user_cache_path("pinpress") / name, engine_version(), needed=False)
+
+
 @contextmanager
 def locked(root: Path, progress: Progress) -> Iterator[None]:
     confine(root, f"{CACHE}/lock")

@@ -8,22 +8,27 @@ from pathlib import Path
 
 from pinpress.checker.caching import refusals_as_problems
 from pinpress.checker.finding import rereads_strictly
+from pinpress.checker.history import History
 from pinpress.checker.pins_files import pins_file
 from pinpress.checker.result_files import result_file, saved_run
 from pinpress.checker.sources import Runs, run_scripts
 from pinpress.checker.subjects import Subject
+from pinpress.checks.recalling import Recall
 from pinpress.documents.reading import document_bytes, format_of, is_notebook_file, read_document
 from pinpress.documents.text import decode, read_bytes
+from pinpress.facts.index import Facts
 from pinpress.files import relative_path
 from pinpress.model.accounts import Verdict
 from pinpress.model.documents import Document
 from pinpress.model.problems import COMMAND, Location, Problem, SiteError, errors, shell_word
 from pinpress.model.runs import Project, Run, Script, Sources, claim_name
+from pinpress.model.snapshots import Snapshot
 from pinpress.run.runner import Runner
 
 
 class Loose:
-    """`wanted` has each document's path, and those of what it is checked against."""
+    """`wanted` has each document's path, and those of what it is checked against. If it
+    `looks_back`, one with no snapshot is compared with its saved outputs, or its `history`."""
 
     def __init__(
         self,
@@ -33,19 +38,26 @@ class Loose:
         *,
         run: bool,
         arguments: Callable[[str], str],
+        history: History | None = None,
+        looks_back: bool = False,
     ) -> None:
         self._root = root
         self._runner = runner
         self._wanted = wanted
         self._run = run
         self._arguments = arguments
+        self._history, self._looks_back = history, looks_back
         self._strict = rereads_strictly(root)
         self._files: dict[tuple[str, str], Run] = {}
         self.unreadable: dict[str, tuple[Problem, ...]] = {}
         self.runs = Runs()
 
     def verdicts(self) -> dict[str, Verdict]:
-        return {subject.path: subject.verdict() for subject in self.subjects()}
+        found = {}
+        for subject in self.subjects():
+            found[subject.path] = subject.verdict()
+            self._runner.progress.checked(subject.path)
+        return found
 
     def subjects(self) -> Iterator[Subject]:
         """One at a time where nothing runs, since a folder of notebooks may not fit in memory."""
@@ -131,8 +143,21 @@ class Loose:
         )
         if refusal := None if sources.problems else _out_of_reach(subject, sources):
             self.unreadable[path] = (refusal,)
-        else:
-            yield subject
+            return
+        if self._looks_back and not (subject.snapshot or sources.problems):
+            subject.recalled = self._before(subject)
+        yield subject
+
+    def _before(self, subject: Subject) -> Snapshot | None:
+        document, facts = subject.document, subject.facts
+        ran = "post" in facts.runs and not facts.runs["post"].result.saved
+        if ran and (saved := saved_run(document)) and any(saved.result.cells):
+            recall = Recall(document, facts)
+            recall.take_whole(
+                document, Facts(document, {**facts.runs, "post": saved}), "in the saved outputs"
+            )
+            return recall.before
+        return self._history.before(subject.data, document, facts) if self._history else None
 
 
 def _out_of_reach(subject: Subject, sources: Sources) -> Problem | None:

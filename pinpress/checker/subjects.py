@@ -39,6 +39,7 @@ class Subject:
         self.root, self.data, self.document, self.path = root, data, document, document.path
         self.pins = pins_file(root, self.path)
         self.snapshot: Snapshot | None = None
+        self.recalled: Snapshot | None = None  # what stands in for a snapshot, where there is none
         self.old_format = 0  # of its file, if that is not today's
         self.arguments = arguments
         self._read = read
@@ -72,7 +73,7 @@ class Subject:
         retie: Collection[Location] = (),
     ) -> Verdict:
         """Of the document, or of a `changed` copy of it. `pinning` excuses no number."""
-        document, before = changed or self.document, self.snapshot
+        document, before = changed or self.document, self.snapshot or self.recalled
         verdict = check_document(
             document,
             self.facts,

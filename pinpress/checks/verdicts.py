@@ -4,15 +4,16 @@ from collections.abc import Collection, Mapping
 from dataclasses import replace
 
 from pinpress.checks.comparing import wording
-from pinpress.checks.comparing.numbers import Numbers
+from pinpress.checks.comparing.numbers import Numbers, Standing
 from pinpress.checks.comparing.passages import Flagged, Passages
 from pinpress.checks.comparing.ties import Ties
 from pinpress.checks.explaining.explainer import Explainer
 from pinpress.checks.findings import Findings
+from pinpress.checks.open_numbers import report_open_numbers
 from pinpress.checks.outputs import outputs_to_pin
 from pinpress.checks.prose.blocks import Block
 from pinpress.checks.prose.mentions import Mention, Offer, in_full
-from pinpress.checks.questions import Questions, open_problems
+from pinpress.checks.questions import Questions
 from pinpress.checks.written import Written, read_written
 from pinpress.facts.index import Facts
 from pinpress.model.accounts import Account, Verdict
@@ -47,17 +48,16 @@ def check_document(
     numbers = Numbers(explainer, ties, findings, written, pinning=pinning)
     afresh = [[m for m in written.free if _is_at(m, place, document.source)] for place in retie]
     standings = numbers.compare(written.free, before.ties if before else (), afresh)
-    offers = {
-        m: _first_offer(m, written, standings[m].offer if m in standings else None)
-        for m in written.mentions
-    }
-    findings.problems += open_problems(
-        document, explainer, standings, offers, before, sums_hold=written.sums.all_hold
+    offers = {m: _first_offer(m, written, standings.get(m)) for m in written.mentions}
+    report_open_numbers(
+        document, explainer, standings, offers, before, findings, written.sums.all_hold
     )
 
     passages = Passages(document, explainer, standings, offers, written.claims.facts)
     flagged = passages.to_reread(before) if before else {}
-    findings.problems += (_reread(document, block, found) for block, found in flagged.items())
+    findings.problems += (
+        _reread(document, block, found, before) for block, found in flagged.items()
+    )
     outputs = outputs_to_pin(document, facts, before, findings)
 
     verdict = _verdict(written, offers, findings, facts)
@@ -91,17 +91,24 @@ def _is_at(mention: Mention, place: Location, source: Source) -> bool:
     )
 
 
-def _reread(document: Document, block: Block, flagged: Flagged) -> Problem:
+def _reread(document: Document, block: Block, flagged: Flagged, before: Snapshot | None) -> Problem:
     """At the passage's first line, under the first thing there that no check covers."""
     start = document.source.at(block.span.start)
     spots = (document.source.at(span.start, span.stop) for span in flagged.unchecked[:1])
     where = next((spot for spot in spots if spot.row == start.row), start)
-    return wording.reread_problem(flagged.reread, where, strict=bool(document.rules.strict_reread))
+    return wording.reread_problem(
+        flagged.reread,
+        where,
+        strict=bool(document.rules.strict_reread),
+        recalled=bool(before and before.recalled),
+    )
 
 
-def _first_offer(mention: Mention, written: Written, tied: Offer | None = None) -> Offer:
+def _first_offer(mention: Mention, written: Written, standing: Standing | None = None) -> Offer:
     """The one list of precedence."""
-    sums, exempt = written.sums, mention.exempt
+    wrong = standing and standing.judgement.kind == "mismatch"
+    sums, exempt = written.sums, None if wrong else mention.exempt
+    tied = standing.offer if standing else None
     sure = tied if tied and tied.account != "unsure" else None
     worked = sums.offers.get(mention)
     if worked and sure and sure.origin:

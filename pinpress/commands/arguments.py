@@ -18,6 +18,10 @@ _DEFAULTS = {
     "downloads": False,
     "strict": False,
     "retie": (),
+    "against": (),
+    "run": False,
+    "since": "",
+    "no_history": False,
 }
 
 
@@ -41,9 +45,9 @@ def _file_line(text: str) -> Location:
 
 def _parser() -> argparse.ArgumentParser:
     # With no defaults here, an option may stand before the command or after it.
-    anywhere, running, reporting, building = (
+    anywhere, running, reporting, building, past = (
         argparse.ArgumentParser(add_help=False, argument_default=argparse.SUPPRESS)
-        for _ in range(4)
+        for _ in range(5)
     )
     anywhere.add_argument("--site", metavar="DIR", help="the site's folder")
     running.add_argument(
@@ -64,6 +68,9 @@ def _parser() -> argparse.ArgumentParser:
     )
     reporting.add_argument("--strict", action="store_true", help="fail on warnings too")
     building.add_argument("--url", help="the site's address, in place of the one in site.toml")
+    either = past.add_mutually_exclusive_group()
+    either.add_argument("--since", metavar="REV", help="compare with this one git revision")
+    either.add_argument("--no-history", action="store_true", help="don't look at the git history")
     parser = argparse.ArgumentParser(
         prog="pinpress",
         description=(
@@ -102,7 +109,7 @@ def _parser() -> argparse.ArgumentParser:
         return subparser
 
     add("build", "run, check, render and publish (the default)", running, reporting, building)
-    check = add("check", "run and check, and publish nothing", running, reporting, posts="*")
+    check = add("check", "run and check, and publish nothing", running, reporting, past, posts="*")
     check.add_argument(
         "--downloads", action="store_true", help="also unpack each post's zip and run it"
     )
@@ -121,13 +128,13 @@ def _parser() -> argparse.ArgumentParser:
     pin.add_argument(
         "--confirm", action="store_true", help="say that you have reread the passages listed"
     )
-    fix = add("fix", "rewrite drifted numbers in their documents", running, posts="*")
+    fix = add("fix", "rewrite drifted numbers in their documents", running, past, posts="*")
     fix.add_argument("--dry-run", action="store_true", help="show the diff and change nothing")
     review = add("review", "go through the passages that need a person", running, posts="*")
     review.add_argument(
         "--all", action="store_true", help="also ask about unsure numbers that still hold"
     )
-    add("explain", "list every number of a document with its account", running, posts="+")
+    add("explain", "list every number of a document with its account", running, past, posts="+")
     add(
         "audit",
         "change each number in memory, and list the changes that no check catches",

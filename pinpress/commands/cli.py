@@ -20,9 +20,10 @@ from pinpress.model.problems import SiteError, UsageError, errors
 from pinpress.report import command
 from pinpress.run.runner import Runner
 from pinpress.site.building import run_site
+from pinpress.site.folders import is_site
 from pinpress.site.settings_file import read_settings
-from pinpress.site.workspace import is_site, site_root
-from pinpress.targets import Targets, project_root
+from pinpress.site.workspace import site_root
+from pinpress.targets import Past, Targets, project_root
 
 
 def main(argv: Sequence[str] | None = None, *, site: StrPath = ".") -> int:
@@ -78,7 +79,8 @@ def _dispatch(options: argparse.Namespace, runner: Runner, console: Console) -> 
     if name in ("init", "new"):
         _start(options, console)
         return True
-    targets = Targets(options.site, options.posts, options.against, options.run)
+    past = Past(name in ("check", "fix", "explain"), not options.no_history, options.since)
+    targets = Targets(options.site, options.posts, options.against, options.run, past)
     if name not in ("check", "explain"):
         return _look_closely(options, targets, runner, console)
     numbers = options.json or name == "explain"

@@ -4,6 +4,7 @@ import io
 import os
 import sys
 import threading
+import time
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
@@ -42,6 +43,7 @@ class Console(Progress):
         self._terminal = (
             self._out.isatty() and os.environ.get("TERM") != "dumb" and "CI" not in os.environ
         )
+        self._documents, self._last_said = 0, time.monotonic()
         self._live: Any = None
         self._tasks: dict[str, Any] = {}
         self._lock = threading.Lock()
@@ -106,6 +108,21 @@ class Console(Progress):
                 self._live.stop()
             self._live, self._tasks = None, {}
 
+    def checking(self, documents: int) -> None:
+        self._documents, self._last_said = documents, time.monotonic()
+
+    def checked(self, path: str) -> None:
+        """On standard error, and only once the check has turned out to be long."""
+        if time.monotonic() - self._last_said > (1 if self._terminal else 10):
+            self._last_said = time.monotonic()
+            line = f"checking {count(self._documents, 'document')}: {plain(path)[-60:]}"
+            print(
+                f"\x1b[K{line}\r" if self._terminal else f"{line}\n",
+                end="",
+                file=sys.stderr,
+                flush=True,
+            )
+
     def problems(self, problems: Sequence[Problem]) -> None:
         if problems:
             colour = self._terminal and not os.environ.get("NO_COLOR")
@@ -120,6 +137,8 @@ class Console(Progress):
                 self.say(annotation(self._root, problem))
 
     def result(self, result: Result, verb: str, seconds: float) -> None:
+        if self._terminal and self._documents:
+            print("\x1b[K", end="", file=sys.stderr, flush=True)  # the line of progress
         if self._json:
             print(as_json(result))
         else:

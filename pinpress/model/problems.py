@@ -56,6 +56,7 @@ class Problem:
     detail: str = ""
     cell: int | None = None
     warning: bool = False
+    note: str = ""
 
     def __lt__(self, other: "Problem") -> bool:
         return _order(self) < _order(other)

@@ -231,6 +231,12 @@ class Progress:
     def all_finished(self) -> None:
         pass
 
+    def checking(self, documents: int) -> None:
+        """So many documents of no site are about to be checked."""
+
+    def checked(self, path: str) -> None:
+        """One of them is done. This may be called in a fork."""
+
 
 class Sources(NamedTuple):
     """A document's runs by their names in claims, and the problems that kept any from it."""

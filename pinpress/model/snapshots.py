@@ -50,6 +50,8 @@ class Tie(NamedTuple):
     meant: tuple[Explanation, ...] = ()  # one quantity, in each form that the facts have it
     rivals: tuple[Explanation, ...] = ()  # whatever else may explain it
     named: tuple[str, ...] = ()  # the labels that the sentence and the fact shared
+    note: str = ""  # of one that is recalled: when its fact had that value
+    recent: bool = True  # False if it is from further back than passages are compared with
 
     @property
     def explanations(self) -> tuple[Explanation, ...]:
@@ -86,5 +88,6 @@ class Snapshot:
     columns: tuple[Column, ...] = ()  # those that some passage rests on
     rereads: tuple[Reread, ...] = ()
     document: str = ""  # its file's name, since another may have the same stem
+    recalled: bool = False  # from history or saved outputs, and not from a file that was pinned
     # The offsets of numbers that the release which wrote the file passed. `pin` asks about them.
     excused: frozenset[int] = frozenset()

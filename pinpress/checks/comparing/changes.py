@@ -101,8 +101,25 @@ class Change:
         )
 
     @property
-    def is_unexplained(self) -> bool:
-        return self.afresh.kind in ("none", "mismatch", "truncated") and not self.mention.exempt
+    def is_mistyped(self) -> bool:
+        """Edited into something that nothing explains, while its fact stayed as it was."""
+        unexplained = (
+            self.afresh.kind in ("none", "mismatch", "truncated") and not self.mention.exempt
+        )
+        is_sure = self.is_sure and not (self.in_sum or self.reworded)
+        return self.edited and is_sure and unexplained and not (self.has_moved or self.meant_holds)
+
+    @property
+    def recalled(self) -> bool:
+        """Nobody pinned its tie, so only a sure one that has failed is held against it."""
+        return bool(self.tie.note)
+
+    @property
+    def has_surely_moved(self) -> bool:
+        explained = self.afresh.kind == "sure" and self.afresh.meant[0].signals.labels > self.fit
+        return self.tie.kind in ("traced", "worked", "limit") and not (
+            self.meant_holds or explained
+        )
 
     @cached_property
     def fit(self) -> float:

@@ -134,7 +134,12 @@ class Numbers:
     def _as_a_copy(self, mention: Mention) -> Change | None:
         """A copy of a stale number is stale."""
         explainer = self._explainer
-        if mention.key not in self._by_text or mention.exempt or explainer.is_reluctant(mention):
+        if (
+            self._is_recalled
+            or mention.key not in self._by_text
+            or mention.exempt
+            or explainer.is_reluctant(mention)
+        ):
             return None
         if explainer.judge(mention).kind in ("sure", "holds"):
             return None
@@ -259,7 +264,7 @@ class Numbers:
                 named.value,
                 named.fact.quote,
                 reason,
-                wording.way_out(where),
+                wording.way_out(change, where),
             )
         elif outcome == Outcome.MEND:
             lead = leading(change)
@@ -269,10 +274,12 @@ class Numbers:
                 lead.value,
                 wording.source(lead),
                 "",
-                wording.way_out(where),
+                wording.way_out(change, where),
             )
         else:
             findings.problems.append(wording.drift(change, found.rivals, where))
+        if change.recalled:
+            findings.annotate(wording.recalled(change))
         source = wording.source(change.candidates[0]) if change.candidates else ""
         return Standing(
             outcome, found, Offer(_ACCOUNTS[change.tie.kind], source), change.tie, change
@@ -296,6 +303,10 @@ class Numbers:
             return True
         others = (now.candidate for n, now in self._drifted[:_MOST] if n != change.pair.tie)
         return any(candidate and candidate.gives(mention.number) for candidate in others)
+
+    @cached_property
+    def _is_recalled(self) -> bool:
+        return any(tie.note for tie in self._before)
 
     @cached_property
     def _by_text(self) -> dict[str, list[int]]:

@@ -34,6 +34,8 @@ def _is_another_number(c: Change) -> bool:
 
 # The first row that applies is the outcome.
 TABLE: tuple[tuple[Callable[[Change], object], Outcome], ...] = (
+    (lambda c: c.recalled and (c.edited or c.reworded) and not c.is_mistyped, Outcome.NEW),
+    (lambda c: c.recalled and not (c.all_hold or c.edited or c.has_surely_moved), Outcome.REREAD),
     (lambda c: c.edited and c.swapped and c.is_sure and not c.meant_holds, Outcome.ASK),
     (lambda c: c.edited and c.in_sum and c.is_unsure and not c.any_holds, Outcome.SUM_EDITED),
     (_is_another_number, Outcome.NEW),
@@ -43,7 +45,7 @@ TABLE: tuple[tuple[Callable[[Change], object], Outcome], ...] = (
     (lambda c: c.tie.kind in ("given", "watched"), Outcome.REREAD),
     (lambda c: c.tie.kind == "limit" and not c.is_gone, Outcome.FALSE_BOUND),
     (lambda c: c.edited and c.in_sum and not c.has_moved, Outcome.SUM_EDITED),
-    (lambda c: c.edited and c.is_unexplained and not c.has_moved, Outcome.MISTYPED),
+    (lambda c: c.is_mistyped, Outcome.MISTYPED),
     (lambda c: not obstacle(c), Outcome.MEND),
 )
 

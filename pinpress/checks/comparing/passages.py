@@ -204,6 +204,8 @@ class Passages:
         ]
         for mention in mentions:
             standing, claim = self._standings.get(mention), self._bound.get(mention)
+            if standing and standing.change and not standing.change.tie.recent:
+                continue
             if claim and claim.key in claims:
                 moves.append(Move(claim.key, claims[claim.key], kept_digits(claim.value)))
             elif standing and standing.change and standing.outcome == Outcome.REREAD:

@@ -130,11 +130,18 @@ def _retie(where: Location) -> str:
     return f"run `{COMMAND} pin --retie {shell_word(str(where))}`"
 
 
-def way_out(where: Location) -> str:
+def way_out(change: Change, where: Location) -> str:
+    if change.recalled:
+        return f"; if it is right as it stands, write [{change.mention.number.text}](=given)"
     return (
         f", or choose in `{COMMAND} review`;"
         f" if it is right and means another value, {_retie(where)}"
     )
+
+
+def recalled(change: Change) -> str:
+    what = "it held" if change.bound else f"it gave {change.tie.text}"
+    return f"{what} {change.tie.note}"
 
 
 def drift(change: Change, candidates: Sequence[Candidate], where: Location) -> Problem:
@@ -158,7 +165,7 @@ def drift(change: Change, candidates: Sequence[Candidate], where: Location) -> P
     problem = where.problem(
         "drift",
         f"the prose says {text}, the code gives {written(change, shown).text}",
-        f"{obstacle(change)}, so correct it by hand{way_out(where)}",
+        f"{obstacle(change)}, so correct it by hand{way_out(change, where)}",
         label=f"{source(shown)} = {brief(shown.value, mention.number)}",
         detail=_listed(mention, "the candidates are now", candidates) if several else "",
     )
@@ -223,9 +230,29 @@ def unaccounted(mention: Mention, where: Location, mode: Mode, facts: Facts) -> 
     lines = [f"  {brief(v, number)}  {fact.quote}" for v, fact in facts.visible.nearest(number, 3)]
     return where.problem(
         "unaccounted",
-        f"{number.text} is not a number that the post's scripts give",
+        f"nothing explains {number.text}"
+        if mode == "loose"
+        else f"{number.text} is not a number that the post's scripts give",
         _how_to_account(mention, [], mode, facts),
         detail="\n".join(["the nearest values are", *lines]) if lines else "",
+    )
+
+
+def slip(mention: Mention, nearest: Fact, where: Location) -> Problem:
+    text = mention.number.text
+    return where.warning(
+        "unaccounted",
+        f"nothing explains {text}; the nearest value in the output above is {brief(nearest.value)}",
+        f"correct it; if it means something else, write [{text}](=given)",
+        label=nearest.quote,
+    )
+
+
+def stray_row(where: Location) -> Problem:
+    return where.warning(
+        "unaccounted",
+        "this row matches none in the results that the rest of its table comes from",
+        "name it as the results do; if it is from elsewhere, mark its numbers like [0.5](=given)",
     )
 
 
@@ -252,7 +279,12 @@ def reread(words: str, reason: Reason) -> Reread:
     return Reread(words, message, ", ".join(map(str, reason.moves)))
 
 
-def reread_problem(pending: Reread, where: Location, *, strict: bool) -> Problem:
+def reread_problem(pending: Reread, where: Location, *, strict: bool, recalled: bool) -> Problem:
     help = f"correct it if need be; then `{COMMAND} review`, or `{COMMAND} pin --confirm`"
+    if recalled:  # there is no snapshot to confirm it in
+        help, strict = (
+            "correct it if need be; this lasts until the new results are committed",
+            False,
+        )
     shown = {"label": pending.changes} if where.width else {"detail": pending.changes}
     return replace(where.problem("reread", pending.reason, help, **shown), warning=not strict)

@@ -1,0 +1,229 @@
+"""Goes through a document's earlier versions, and gives what they say as a snapshot."""
+
+import json
+import re
+import shutil
+from bisect import bisect_left
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from pinpress import limits
+from pinpress.checker.caching import user_store
+from pinpress.checker.git import Commit, Repository, repository_of
+from pinpress.checker.result_files import results_in, saved_run
+from pinpress.checks.prose.mentions import Mention
+from pinpress.checks.recalling import Recall
+from pinpress.documents.reading import is_notebook_file, read_document
+from pinpress.facts.index import Facts
+from pinpress.files import digest
+from pinpress.model.documents import Document
+from pinpress.model.problems import SiteError, UsageError
+from pinpress.model.runs import Run
+from pinpress.model.snapshots import Snapshot
+from pinpress.numbers.agreement import reach
+from pinpress.store import Store
+
+_NUMBER = re.compile(r"\d+(?:,\d{3})*(?:\.\d+)?(?:e[-+]?\d{1,3})?")
+_POINTER = b"version https://git-lfs"
+NO_GIT = "git is not installed, so no history was read"
+NO_REPOSITORY = "no git history was found, so numbers were compared with today's results alone"
+SHALLOW = "this clone is shallow, so only part of the history was read"
+UNREADABLE = "some old versions are damaged, absent or in Git LFS, and were passed over"
+
+
+class _Version(NamedTuple):
+    commit: Commit
+    blobs: tuple[str | None, ...]  # of the document, and of each file of results
+    until: str  # when the next one came
+
+
+class History:
+    """`since` is the one revision to compare with. `notes` say what limited the look."""
+
+    def __init__(self, root: Path, since: str = "") -> None:
+        self._root, self._since = root, since
+        self._repositories: dict[Path, Repository] = {}
+        self._starts: dict[Path, Commit | None] = {}
+        self.notes: set[str] = set()
+
+    def close(self) -> None:
+        for repository in self._repositories.values():
+            repository.close()
+
+    def before(self, data: bytes, document: Document, facts: Facts) -> Snapshot | None:
+        """Only saved outputs and files of results have a past: old code is never run."""
+        files = {name: run for name, run in facts.runs.items() if name != "post"}
+        if not facts.runs or not all(run.result.saved for run in facts.runs.values()):
+            return None
+        repository = self._repository((self._root / document.path).resolve().parent)
+        start = repository and self._starts[repository.top]
+        if not (repository and start):
+            return None
+        paths = (document.path, *(run.script.path for run in files.values()))
+        names = [repository.path_of((self._root / path).resolve()) for path in paths]
+        key = digest(
+            data, start.id, self._since, *names, *(r.result.digest for r in files.values())
+        )
+        if (known := self._store.get(key)) is None:
+            look = _Look(repository, self._store, data, document, facts)
+            known = look.through(list(self._versions(repository, start, names))), look.notes
+            self._store.put(key, known)
+        self.notes |= known[1]
+        before: Snapshot | None = known[0]
+        return before
+
+    @cached_property
+    def _store(self) -> Store:
+        return user_store("history")
+
+    def _repository(self, folder: Path) -> Repository | None:
+        top = repository_of(folder)
+        if top is None or not shutil.which("git"):
+            if self._since:
+                raise UsageError(f"--since: {NO_GIT if top else 'this is no git repository'}")
+            self.notes.add(NO_GIT if top else NO_REPOSITORY)
+            return None
+        if top not in self._repositories:
+            repository = self._repositories[top] = Repository(top)
+            self._starts[top] = repository.commit(self._since or "HEAD")
+            if self._since and not self._starts[top]:
+                fetch = "; a shallow clone may have to fetch it" if repository.is_shallow else ""
+                raise UsageError(f"--since: there is no revision {self._since}{fetch}")
+            self.notes |= {NO_REPOSITORY} if not self._starts[top] else set()
+            self.notes |= {SHALLOW} if not self._since and repository.is_shallow else set()
+        return self._repositories[top]
+
+    def _versions(
+        self, repository: Repository, start: Commit, names: Sequence[str]
+    ) -> Iterator[_Version]:
+        """The latest first. Each is one in which the document or a file of results changed."""
+        if self._since:
+            found = [
+                repository.blob(start, name)
+                or repository.blob(start, repository.name_in(start, name))
+                for name in names
+            ]
+            yield _Version(start, tuple(found), f"in {start}")
+            return
+        logs = [repository.changes(name, limits.VERSIONS) for name in names]
+        commits = {c.id: c for log in logs for c in log}.values()
+        ordered = sorted(commits, key=lambda commit: -commit.time)[: limits.VERSIONS]
+        until, seen = f"in {start}, the last commit", set()
+        for commit in (start, *ordered):
+            then = (next((c.path for c in log if c.time <= commit.time), "") for log in logs)
+            blobs = tuple(
+                repository.blob(commit, name) or repository.blob(commit, old)
+                for name, old in zip(names, then, strict=True)
+            )
+            if blobs not in seen:
+                yield _Version(commit, blobs, until)
+            seen.add(blobs)
+            until = f"until {commit}"
+
+
+class _Look:
+    """At one document."""
+
+    def __init__(
+        self,
+        repository: Repository,
+        store: Store,
+        data: bytes,
+        document: Document,
+        facts: Facts,
+    ) -> None:
+        self._repository, self._store = repository, store
+        self._data, self._document, self._facts = data, document, facts
+        self._files = {name: run for name, run in facts.runs.items() if name != "post"}
+        self.notes: set[str] = set()
+
+    def through(self, versions: Sequence[_Version]) -> Snapshot | None:
+        if not versions[0].blobs[0] and len(versions) == 1:
+            return None  # it is not tracked
+        recall = Recall(self._document, self._facts)
+        if not self._is_as_today(versions[0]) and (latest := self._opened(versions[0])):
+            document, runs = latest
+            if _digests(runs) != _digests(self._facts.runs):
+                recall.take_whole(document, Facts(document, runs), versions[0].until)
+        tried = set() if self._files else set(self._shown(versions[0]))
+        for version in versions[1:] if recall.open else ():
+            likely = (
+                recall.open if self._files else self._with_a_value_in(version, recall.open, tried)
+            )
+            if (numbers := recall.unexplained(likely)) and (then := self._opened(version)):
+                recall.take(numbers, *then, version.until)
+        before = recall.before
+        return before if before.ties or before.columns else None
+
+    def _is_as_today(self, version: _Version) -> bool:
+        blob = version.blobs[0]
+        return not self._files and blob is not None and self._repository.read(blob) == self._data
+
+    def _opened(self, version: _Version) -> tuple[Document, dict[str, Run]] | None:
+        path, blob = self._document.path, version.blobs[0]
+        try:
+            document = read_document(path, self._repository.read(blob)) if blob else None
+            if document is None:
+                return None
+            own = saved_run(document) if is_notebook_file(path) else None
+            runs = {"post": own} if own else {}
+            for (name, run), found in zip(self._files.items(), version.blobs[1:], strict=True):
+                if found:
+                    runs[name] = results_in(run.script.path, self._results(found), run.script.label)
+        except SiteError:
+            self.notes.add(UNREADABLE)
+            return None
+        return document, runs
+
+    def _results(self, blob: str) -> bytes:
+        if (data := self._repository.read(blob)).startswith(_POINTER):
+            raise SiteError
+        return data
+
+    def _with_a_value_in(
+        self, version: _Version, numbers: Sequence[Mention], tried: set[str]
+    ) -> list[Mention]:
+        """A quick look, since most versions show nothing that a later one has not shown."""
+        new = {name: values for name, values in self._shown(version).items() if name not in tried}
+        values = sorted(value for shown in new.values() for value in shown)
+        tried |= new.keys()
+
+        def is_there(mention: Mention, scale: int) -> bool:
+            size, slack = abs(float(mention.number.value)), float(reach(mention.number)) * 1.001
+            at = bisect_left(values, (size - slack) * scale)
+            return at < len(values) and values[at] <= (size + slack) * scale
+
+        return (
+            [m for m in numbers if is_there(m, 1) or (m.number.percent and is_there(m, 100))]
+            if values
+            else []
+        )
+
+    def _shown(self, version: _Version) -> dict[str, list[float]]:
+        """The sizes of the values in each of a notebook's outputs, by that output's digest."""
+        blob = version.blobs[0]
+        if blob is None:
+            self.notes |= {UNREADABLE} if version.commit.path else set()
+            return {}
+        if (known := self._store.get(blob)) is None:
+            known = {}
+            with suppress(ValueError, LookupError, TypeError, AttributeError, RecursionError):
+                for cell in json.loads(self._repository.read(blob))["cells"]:
+                    outputs = cell.get("outputs", ())
+                    texts = (
+                        o.get("text") or o.get("data", {}).get("text/plain", "") for o in outputs
+                    )
+                    text = "".join(map("".join, texts))[: limits.OUTPUT_CHARS]
+                    known[digest(text)] = [
+                        float(n.replace(",", "")) for n in set(_NUMBER.findall(text))
+                    ]
+            self._store.put(blob, known)
+        shown: dict[str, list[float]] = known
+        return shown
+
+
+def _digests(runs: Mapping[str, Run]) -> dict[str, str]:
+    return {name: run.result.digest for name, run in runs.items()}
