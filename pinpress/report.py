@@ -150,11 +150,14 @@ def as_json(result: Result) -> str:
     def rows(items: Iterable[object], keys: str) -> list[dict[str, object]]:
         return [{key: getattr(item, key) for key in keys.split()} for item in items]
 
-    of_a_problem = "code file cell line column message note"
+    def with_notes(problems: Sequence[Problem]) -> list[dict[str, object]]:
+        pairs = zip(problems, rows(problems, "code file cell line column message"), strict=True)
+        return [row | ({"note": p.note} if p.note else {}) for p, row in pairs]
+
     return json.dumps(
         {
-            "problems": rows(result.problems, of_a_problem),
-            "warnings": rows(result.warnings, of_a_problem),
+            "problems": with_notes(result.problems),
+            "warnings": with_notes(result.warnings),
             "numbers": rows(
                 result.numbers, "file cell line column text account source source_cell"
             ),

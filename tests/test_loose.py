@@ -201,3 +201,71 @@ def test_a_namesake_with_nothing_to_pin_does_not_delete_an_old_snapshot(project)
     project.write({"fit.md": "Notes on the fit, from 1984."})
     assert project.cli("pin", ".").status == 0
     assert 'of "fit.ipynb"' in project.read("fit.pins")
+
+
+@pytest.mark.parametrize(
+    ("output", "prose", "nearest"),
+    [
+        ("0.02514", "The variance is 0.25.", "0.02514"),
+        ("0.023716", "That makes 0.237 in all.", "0.023716"),
+        ("tensor(-21.4471)", "We end at −8.1932 here.", "-21.4471"),
+        ("0.6245", "As shown above, he won 65% of them.", "0.6245"),
+        ("0.6245", "He won 65% of them.", None),
+        ("0.9412", "We use a 95% confidence interval.", None),
+        ("0.02514", "The variance is 0.025.", None),
+        ("0.02514", "So $y = 0.25 x$.", None),
+        ("0.02514", "Words. " * 60 + "The variance is 0.25.", None),
+    ],
+)
+def test_a_slip_right_under_its_output_is_a_warning(project, output, prose, nearest):
+    project.notebook(("work()", [{"text/plain": output}]), f"md:{prose}", path="n.ipynb")
+    report = project.json("check", "n.ipynb")
+    found = [w["message"].rpartition(" ")[2] for w in report["warnings"]]
+    assert report["problems"] == [] and found == ([nearest] if nearest else [])
+
+
+def test_once_pinned_each_unexplained_number_is_a_warning_that_pin_lists(project):
+    project.write({"pyproject.toml": LISTED, "results.json": '{"auc": 0.8123}'})
+    project.write({"README.md": "It costs 129 euros."})
+    assert project.cli("check", "--strict").status == 0
+    assert "README.md:1:10: nothing explains 129" in project.cli("pin").text
+    assert project.cli("check").status == 0 and project.cli("check", "--strict").status == 1
+    assert project.cli("pin", "--accept").status == project.cli("check", "--strict").status == 0
+
+
+def test_a_mismatch_names_the_value_with_the_sentences_label(project):
+    log = "rmse (log model): 0.1291\nmape (full model): 22.604\n"
+    project.write({"a.md": "MAPE (full model): 14.20%", "r.log": log})
+    assert "the code gives 22.60%" in project.cli("check", "a.md", "--against", "r.log").text
+
+
+@pytest.mark.parametrize("name", ["a.tex", "a.typ", "a.Rmd", "a.rst", "a.mdx", "a.py"])
+def test_a_format_that_is_passed_over_is_named(project, name):
+    project.write({name: "import marimo\napp = marimo.App()\n", "tool.py": "x = 1"})
+    [warning] = project.json("check", ".")["warnings"]
+    assert (warning["code"], warning["file"]) == ("skipped-file", name)
+    outcome = project.cli("check", name)
+    assert outcome.status == 2 and "can't read" in outcome.text and "--against" not in outcome.text
+
+
+@pytest.mark.parametrize(
+    "prose",
+    [
+        "```{note}\n:class: dropdown\nThe mean error is 14.63.\n```",
+        "```{list-table}\n:header-rows: 1\n* - what\n  - mean error\n* - ours\n  - 14.63\n```",
+    ],
+)
+def test_prose_in_a_myst_directive_is_read_and_mended_in_place(project, prose):
+    project.notebook(CELL, f"md:{prose}", path="n.ipynb")
+    assert "the code gives 14.68" in project.cli("check", "n.ipynb").text
+    project.replace("n.ipynb", "14.63", "14.68")
+    assert project.cli("pin", "n.ipynb").status == 0
+    project.replace("n.ipynb", "error: 14.68", "error: 15.21")
+    project.cli("fix", "n.ipynb")
+    assert project.read("n.ipynb").count("15.21") == 2
+
+
+def test_a_pages_folder_does_not_make_a_site(project):
+    project.write({"pages/about.md": "[x](gone.md)", "app.js": "", "package.json": "{}"})
+    assert project.cli("check", ".").status == 0 and not (project.root / ".pinpress").exists()
+    assert "broken-link" in project.write({"site.toml": ""}).cli("check", ".").text

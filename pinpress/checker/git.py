@@ -48,6 +48,7 @@ def repository_of(folder: Path) -> Path | None:
 class Repository:
     def __init__(self, top: Path) -> None:
         self.top = top
+        self._renames: dict[Commit, dict[str, str]] = {}
         self._readers: dict[str, subprocess.Popen[bytes]] = {}
 
     def path_of(self, file: Path) -> str:
@@ -65,12 +66,12 @@ class Repository:
         return self._log(f"-{most}", "--follow", "--name-only", "HEAD", "--", path)
 
     def name_in(self, commit: Commit, path: str) -> str:
-        """What the file was called then."""
-        log = _git(
-            self.top, "diff", "-z", "-M", "--name-status", "--diff-filter=R", commit.id, "HEAD"
-        )
-        fields = (log or "").split("\0")
-        return dict(zip(fields[2::3], fields[1::3], strict=False)).get(path, path)
+        """What the file was called then. A rename that is only staged counts too."""
+        if commit not in self._renames:
+            renames = ("--cached", "-z", "-M", "--name-status", "--diff-filter=R", commit.id)
+            fields = (_git(self.top, "diff", *renames) or "").split("\0")
+            self._renames[commit] = dict(zip(fields[2::3], fields[1::3], strict=False))
+        return self._renames[commit].get(path, path)
 
     def _log(self, *arguments: str) -> list[Commit]:
         log = _git(

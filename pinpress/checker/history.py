@@ -100,23 +100,21 @@ class History:
         self, repository: Repository, start: Commit, names: Sequence[str]
     ) -> Iterator[_Version]:
         """The latest first. Each is one in which the document or a file of results changed."""
+        names = [n if repository.blob(start, n) else repository.name_in(start, n) for n in names]
         if self._since:
-            found = [
-                repository.blob(start, name)
-                or repository.blob(start, repository.name_in(start, name))
-                for name in names
-            ]
-            yield _Version(start, tuple(found), f"in {start}")
+            yield _Version(start, tuple(repository.blob(start, n) for n in names), f"in {start}")
             return
         logs = [repository.changes(name, limits.VERSIONS) for name in names]
+        called = [
+            dict.fromkeys([n, *(c.path for c in log)]) for n, log in zip(names, logs, strict=True)
+        ]
         commits = {c.id: c for log in logs for c in log}.values()
         ordered = sorted(commits, key=lambda commit: -commit.time)[: limits.VERSIONS]
         until, seen = f"in {start}, the last commit", set()
         for commit in (start, *ordered):
-            then = (next((c.path for c in log if c.time <= commit.time), "") for log in logs)
             blobs = tuple(
-                repository.blob(commit, name) or repository.blob(commit, old)
-                for name, old in zip(names, then, strict=True)
+                next(filter(None, (repository.blob(commit, n) for n in known)), None)
+                for known in called
             )
             if blobs not in seen:
                 yield _Version(commit, blobs, until)

@@ -64,7 +64,9 @@ class Mention:
         if self.number.percent or self.number.form == "duration":
             return self.number.unit
         after = self.passage.text[self.number.end : self.number.end + 24]
-        return unit_after(after) or next(map(unit_in_header, self.passage.headers), "")
+        return unit_after(after) or next(
+            filter(None, map(unit_in_header, self.passage.headers)), ""
+        )
 
     @cached_property
     def clause(self) -> str:
