@@ -27,6 +27,7 @@ from pinpress.numbers.agreement import reach
 from pinpress.store import Store
 
 _NUMBER = re.compile(r"\d+(?:,\d{3})*(?:\.\d+)?(?:e[-+]?\d{1,3})?")
+_MOST_VALUES = {2: 40, 3: 200, 4: 2000}
 _POINTER = b"version https://git-lfs"
 NO_GIT = "git is not installed, so no history was read"
 NO_REPOSITORY = "no git history was found, so numbers were compared with today's results alone"
@@ -70,7 +71,8 @@ class History:
         if (known := self._store.get(key)) is None:
             look = _Look(repository, self._store, data, document, facts)
             known = look.through(list(self._versions(repository, start, names))), look.notes
-            self._store.put(key, known)
+            if not (look.notes or repository.is_shallow):  # more of it may be fetched later
+                self._store.put(key, known)
         self.notes |= known[1]
         before: Snapshot | None = known[0]
         return before
@@ -186,19 +188,21 @@ class _Look:
     ) -> list[Mention]:
         """A quick look, since most versions show nothing that a later one has not shown."""
         new = {name: values for name, values in self._shown(version).items() if name not in tried}
-        values = sorted(value for shown in new.values() for value in shown)
         tried |= new.keys()
+        # The more values an output has, the more digits it takes to be sure of one.
+        values = {
+            digits: sorted(v for shown in new.values() if len(shown) <= most for v in shown)
+            for digits, most in _MOST_VALUES.items()
+        }
 
         def is_there(mention: Mention, scale: int) -> bool:
             size, slack = abs(float(mention.number.value)), float(reach(mention.number)) * 1.001
-            at = bisect_left(values, (size - slack) * scale)
-            return at < len(values) and values[at] <= (size + slack) * scale
+            among = values[min(mention.digits, 4)]
+            at = bisect_left(among, (size - slack) * scale)
+            return at < len(among) and among[at] <= (size + slack) * scale
 
-        return (
-            [m for m in numbers if is_there(m, 1) or (m.number.percent and is_there(m, 100))]
-            if values
-            else []
-        )
+        found = (m for m in numbers if is_there(m, 1) or (m.number.percent and is_there(m, 100)))
+        return list(found) if new else []
 
     def _shown(self, version: _Version) -> dict[str, list[float]]:
         """The sizes of the values in each of a notebook's outputs, by that output's digest."""

@@ -11,7 +11,7 @@ from pinpress.checks.prose.mentions import Mention
 from pinpress.model.facts import Fact
 
 _RIGHT_UNDER = 260  # characters of prose
-_MOST_FACTS = 60  # in a larger output, some value is always near
+_FEW = 14  # facts
 _WEAK = -1.5  # a score at which an explanation is more likely chance
 _CLOSE = Decimal("0.12")
 _AN_END_OF_A_RANGE, _TO = re.compile(r"\d%? to \Z"), re.compile(r" to \d")
@@ -32,8 +32,12 @@ def nearest_to_a_slip(mention: Mention, found: Judgement, explainer: Explainer) 
     if layout.prose_since_output(mention.start) > _RIGHT_UNDER or not _looks_like_a_result(mention):
         return None
     shown = [fact for fact in layout.above(mention.start) if fact.value.is_finite()]
-    if not shown or len(shown) > _MOST_FACTS:
+    if not shown:
         return None
+    if len(shown) > _FEW:  # then some value is always near, and only one that is named counts
+        shown = [f for f in shown if not mention.sentence.beside.isdisjoint(f.words)]
+        if not 0 < len(shown) < 4:
+            return None
     nearest = min(shown, key=lambda fact: _distance(fact, mention))
     if _distance(nearest, mention) <= _CLOSE and (
         number.whole == (nearest.quantum == 1) or len(shown) < 4
