@@ -48,6 +48,7 @@ def check(
     strict: bool = False,
     history: bool = True,
     since: str = "",
+    install: bool = False,
 ) -> Result:
     """Do all that `build` does but publish, for these posts (names or paths) or for all.
 
@@ -55,13 +56,14 @@ def check(
     results, and `run` runs its cells. One with no snapshot is compared with its git `history`,
     or with the one revision `since`.
 
-    `downloads` also unpacks each post's zip and runs it. Raises UsageError for an unknown post.
+    `downloads` also unpacks each post's zip and runs it, and `install` does so in a new environment
+    made from its requirements. Raises UsageError for an unknown post.
     """
     with closing(Runner(jobs, scheduler, fresh)) as runner:
         names, sources = ([x] if isinstance(x, str | os.PathLike) else x for x in (posts, against))
         try:
             return Targets(site, names, sources, run, Past(True, history, since)).check(
-                runner, strict=strict, downloads=downloads
+                runner, strict=strict, downloads=downloads, install=install
             )
         except SiteError as error:
             return Result.of(error.problems)

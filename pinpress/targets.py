@@ -168,12 +168,23 @@ class Targets:
             self.notes |= history.notes
 
     def check(
-        self, runner: Runner, *, strict: bool = False, downloads: bool = False, numbers: bool = True
+        self,
+        runner: Runner,
+        *,
+        strict: bool = False,
+        downloads: bool = False,
+        install: bool = False,
+        numbers: bool = True,
     ) -> Result:
         result = Result()
         if self.whole_site or self.posts:
             result = run_site(
-                self.root, runner, names=self.posts, downloads=downloads, numbers=numbers
+                self.root,
+                runner,
+                names=self.posts,
+                downloads=downloads,
+                install=install,
+                numbers=numbers,
             )
         if not self.loose:
             return Result.of(

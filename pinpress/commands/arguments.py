@@ -16,6 +16,7 @@ _DEFAULTS = {
     "url": None,
     "posts": (),
     "downloads": False,
+    "install": False,
     "strict": False,
     "retie": (),
     "against": (),
@@ -112,6 +113,11 @@ def _parser() -> argparse.ArgumentParser:
     check = add("check", "run and check, and publish nothing", running, reporting, past, posts="*")
     check.add_argument(
         "--downloads", action="store_true", help="also unpack each post's zip and run it"
+    )
+    check.add_argument(
+        "--install",
+        action="store_true",
+        help="run each zip in a new environment made from its requirements",
     )
     pin = add("pin", "accept today's outputs into the snapshots", running, posts="*")
     pin.add_argument(

@@ -85,7 +85,11 @@ def _dispatch(options: argparse.Namespace, runner: Runner, console: Console) -> 
         return _look_closely(options, targets, runner, console)
     numbers = options.json or name == "explain"
     result = targets.check(
-        runner, strict=options.strict, downloads=options.downloads, numbers=numbers
+        runner,
+        strict=options.strict,
+        downloads=options.downloads,
+        install=options.install,
+        numbers=numbers,
     )
     if name == "explain":
         console.explanation(result)

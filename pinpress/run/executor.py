@@ -17,6 +17,7 @@ class Job(NamedTuple):
     pauses: str = ""  # the folder of paused runs, if this one may pause after its slow cells
     resume: str = ""  # the paused run to go on from
     withheld: frozenset[str] = frozenset()  # files that are not here: to touch one ends the run
+    python: str = ""  # another interpreter, for a fresh job
 
     @property
     def root(self) -> str:

@@ -35,6 +35,7 @@ class Forker:
         self._watch = watch
         self._broken = False
         self._drawn = False
+        self.unasked = set[str]()  # loaded, though the last script to be prepared imports none
 
     def prepare(self, job: Job) -> bool:
         """Import what the script will need. False if it has to start anew."""
@@ -67,6 +68,7 @@ class Forker:
             return False
         finally:
             gc.enable()
+        self.unasked = _HEAVY.keys() & sys.modules.keys() - _imported(text)
         gc.freeze()  # or each fork copies every page while it looks for garbage
         loaded = {name.partition(".")[0] for name in sys.modules} | self._watch.modules
         with self._watch.paused():

@@ -13,6 +13,7 @@ import sys
 from pathlib import Path
 
 from pinpress.run.child.harness import Harness
+from pinpress.run.child.imports import watch_loaded
 from pinpress.run.environment import python_command
 from pinpress.run.executor import Job
 from pinpress.run.forking import Forker, after_fork, skip_teardown
@@ -44,6 +45,7 @@ def main(_at_start: set[str]) -> None:
             with harness.watch.paused():
                 write_into(scratch)
             after_fork()
+            watch_loaded(harness.watch, forker.unasked)
             harness.run(job, scratch)
         with harness.watch.paused():
             pid, poll = (pid, poller(pid)) if may_fork else _start_anew(job, scratch)
@@ -56,10 +58,10 @@ def main(_at_start: set[str]) -> None:
 
 def _start_anew(job: Job, scratch: Path) -> tuple[int, Poll]:
     (scratch / "job").write_bytes(pickle.dumps(job))
-    harnessed = [*python_command("pinpress.run.child.harness"), str(scratch)]
+    python, *harnessed = [*python_command("pinpress.run.child.harness"), str(scratch)]
     with (scratch / "stdout").open("ab") as stdout, (scratch / "stderr").open("ab") as stderr:
         process = subprocess.Popen(
-            [sys.executable, job.script.path] if job.plain else harnessed,
+            [job.python or python, *([job.script.path] if job.plain else harnessed)],
             cwd=job.root,
             stdout=stdout,
             stderr=stderr,

@@ -26,6 +26,7 @@ def run_site(
     names: Sequence[StrPath] = (),
     publishing: bool = False,
     downloads: bool = False,
+    install: bool = False,
     numbers: bool = True,
     url: str | None = None,
     strict: bool = False,
@@ -37,10 +38,10 @@ def run_site(
             if not names:
                 workspace.problems += before_publishing(workspace, posts.entries.values())
             notes: list[str] = []
-            if downloads:
+            if downloads or install:
                 from pinpress.site.proving import prove_downloads
 
-                notes = prove_downloads(workspace, posts)
+                notes = prove_downloads(workspace, posts, installing=install)
             result = replace(_result(workspace, posts, numbers, strict), notes=tuple(notes))
             if publishing and result.ok:
                 written = publish(workspace.root, workspace.settings, assembly.artifacts.values())

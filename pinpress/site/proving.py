@@ -11,14 +11,15 @@ from pinpress.site.zips import expected_text
 from pinpress.snapshots.comparing import diff
 
 
-def prove_downloads(workspace: Workspace, posts: Posts) -> list[str]:
+def prove_downloads(workspace: Workspace, posts: Posts, *, installing: bool) -> list[str]:
     """Adds to the posts' problems, and returns notes on what was and wasn't proved."""
     trials = []
     for path, sources in posts.runs.sources.items():
         rendered, post = posts.rendered(path), workspace.read(path)
         if rendered.download and not sources.problems:
             for run in sources.runs.values():
-                if script_address(run.script, post) in rendered.download.scripts:
+                known = not (installing and run.result.saved)  # a saved notebook lists no packages
+                if known and script_address(run.script, post) in rendered.download.scripts:
                     trials.append(
                         (
                             path,
@@ -32,6 +33,7 @@ def prove_downloads(workspace: Workspace, posts: Posts) -> list[str]:
         workspace.runner,
         [(archive, run.script) for _, _, archive, run, _ in trials],
         workspace.settings.timeout,
+        installing=installing,
     )
     notes, proved = [], 0
     for (path, download, _, (script, expected), volatile), result in zip(
@@ -61,4 +63,8 @@ def prove_downloads(workspace: Workspace, posts: Posts) -> list[str]:
                     else difference,
                 )
             )
-    return [*notes, f"downloads: {proved} of {len(trials)} scripts print what their posts show"]
+    where = ", each with only its own requirements" if installing else ""
+    return [
+        *notes,
+        f"downloads: {proved} of {len(trials)} scripts print what their posts show{where}",
+    ]

@@ -1,5 +1,8 @@
+import shutil
 import zipfile
 from importlib.metadata import version
+
+import pytest
 
 
 def archive(site):
@@ -86,3 +89,38 @@ def test_a_post_named_like_a_module_does_not_shadow_it(site):
         }
     ).pin()
     assert site.check(downloads=True).ok
+
+
+@pytest.mark.parametrize("options", [{"fresh": True}, {"jobs": 1}], ids=["anew", "forked"])
+def test_it_lists_what_a_library_loads_for_the_script_and_no_more(site, options):
+    site.write(
+        {
+            "code/first.py": "import matplotlib.pyplot, pandas",
+            "posts/0.md": "{{ output('first.py') }}",
+        }
+    )
+    site.write({"code/plain.py": "import pandas", "posts/b.md": "{{ output('plain.py') }}"})
+    site.post("x", "import pandas\npandas.Series([1, 2]).plot()").pin()
+    shutil.rmtree(site.root / ".pinpress")
+    site.build(**options)
+    assert "matplotlib==" in archive(site)["requirements.txt"]
+    with zipfile.ZipFile(site.root / "public/posts/b/b.zip") as packed:
+        assert b"matplotlib" not in packed.read("requirements.txt")
+
+
+def test_install_runs_a_zip_with_nothing_but_its_requirements(site, monkeypatch):
+    site.post("x", "print(1)").pin()
+    result = site.check(downloads=True, install=True)
+    assert result.ok and result.notes[-1].endswith("each with only its own requirements")
+    site.post("x", "import packaging\nprint(1)").pin()
+    monkeypatch.setattr("pinpress.run.packages.versions", lambda *_: ())
+    shutil.rmtree(site.root / ".pinpress")
+    assert site.check(downloads=True).ok
+    [problem] = site.check(downloads=True, install=True).problems
+    assert problem.code == "script-failed" and "packaging" in problem.detail
+
+
+def test_requirements_that_cannot_be_installed_are_a_problem(site, monkeypatch):
+    monkeypatch.setattr("pinpress.run.packages.versions", lambda *_: (("./no such folder", "1"),))
+    [problem] = site.post("x", "print(1)").pin().check(downloads=True, install=True).problems
+    assert "requirements.txt can't be installed" in problem.detail

@@ -1,12 +1,13 @@
 """Watches imports, and compiles the site's modules from source."""
 
+import builtins
 import sys
 from collections.abc import Callable, Mapping, Sequence
 from importlib.machinery import ExtensionFileLoader, SourceFileLoader
 from types import CodeType, ModuleType
 from typing import Any
 
-from pinpress.run.child.origin import installed, origin
+from pinpress.run.child.origin import installed, is_called_for, origin
 from pinpress.run.child.watch import Watch
 
 # Packages whose compiled code opens data only through Python, where the watch sees it.
@@ -29,8 +30,9 @@ def install(watch: Watch, after_import: Mapping[str, Callable[[Any], None]]) -> 
                 return
             watch.look_for_module(name.rpartition(".")[2], list(sys.path if path is None else path))
             watch.modules.add(name.partition(".")[0])
-            if path is None and name not in sys.stdlib_module_names and origin() != "import":
-                watch.note("import", name)
+            if path is None and name not in sys.stdlib_module_names:
+                if origin() != "import" or is_called_for():
+                    watch.note("import", name)
 
     get_code = SourceFileLoader.get_code
     exec_source = SourceFileLoader.exec_module
@@ -61,3 +63,20 @@ def install(watch: Watch, after_import: Mapping[str, Callable[[Any], None]]) -> 
     SourceFileLoader.get_code = get_fresh_code  # type: ignore[method-assign,assignment]
     SourceFileLoader.exec_module = exec_then_patch  # type: ignore[method-assign,assignment]
     ExtensionFileLoader.exec_module = exec_unseen  # type: ignore[method-assign]
+
+
+def watch_loaded(watch: Watch, packages: set[str]) -> None:
+    """A fork has packages that only an earlier script asked for. No finder hears of an import of
+    one, though a library may need it for this script too, as pandas does matplotlib."""
+    plain = builtins.__import__
+
+    def noting(name: str, *arguments: Any, **keywords: Any) -> ModuleType:
+        if (package := name.partition(".")[0]) in packages and watch.idle and is_called_for():
+            watch.note("import", package)
+            packages.remove(package)
+            if not packages and builtins.__import__ is noting:
+                builtins.__import__ = plain
+        return plain(name, *arguments, **keywords)
+
+    if packages:
+        builtins.__import__ = noting

@@ -56,3 +56,17 @@ def origin() -> Caller:
             found = "library"
         frame = frame.f_back
     return found
+
+
+def is_called_for() -> bool:
+    """Whether the import under way serves a call, and not the script's own `import` statement.
+    What a package merely tries as it loads, it can do without."""
+    outermost, frame = "", sys._getframe(1)
+    while frame.f_code.co_filename.startswith("<") or installed(frame.f_code.co_filename):
+        if frame.f_globals.get("__name__") in _HOUSEKEEPING or frame.f_back is None:
+            return False
+        if not frame.f_code.co_filename.startswith(("<", *_ENGINE)):
+            in_package = frame.f_code.co_filename.startswith(_PACKAGES)
+            outermost = frame.f_code.co_name if in_package else outermost
+        frame = frame.f_back
+    return outermost not in ("", "<module>")
