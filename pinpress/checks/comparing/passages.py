@@ -20,7 +20,7 @@ from pinpress.checks.comparing.grounds import (
 from pinpress.checks.comparing.numbers import Standing
 from pinpress.checks.comparing.outcomes import Outcome
 from pinpress.checks.comparing.pairing import likeness
-from pinpress.checks.comparing.rereading import Event, Own, Reason, reason_to_reread
+from pinpress.checks.comparing.rereading import Event, Happenings, Own, Reason, reason_to_reread
 from pinpress.checks.explaining.explainer import Explainer
 from pinpress.checks.prose.blocks import Block, Blocks
 from pinpress.checks.prose.cues import APPRAISING, COUNTED, RANKING, SIZING
@@ -86,12 +86,11 @@ class Passages:
         )
         if lost := sum(bool(c.place.script) for c in before.columns) > len(shifts):
             shifts |= self._replacements(shifts)
+        happenings = Happenings(shifts, self._facts.series_of, tolerance)
         for block in self.blocks.all if changed or lost else ():
             own = self._own(self._mentions.get(block, ()), claims)
             unchecked, ground = self._read(block)
-            if reason := reason_to_reread(
-                unchecked, own, ground, shifts, self._facts.series_of, tolerance
-            ):
+            if reason := reason_to_reread(unchecked, own, ground, happenings):
                 found[block] = wording.reread(block.text[:_WORDS], reason)
         ordered = sorted(found, key=lambda block: block.span.start)
         return {block: Flagged(found[block], self.unchecked(block)) for block in ordered}

@@ -3,7 +3,8 @@
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
 from enum import IntEnum
-from itertools import combinations
+from functools import cache
+from itertools import combinations, islice, product
 from typing import NamedTuple
 
 from pinpress.checks.comparing.columns import Move, Shift, has_moved
@@ -53,31 +54,43 @@ class Own(NamedTuple):
     is_in_doubt: bool = False  # one of them is left for a person, who is there anyway
 
 
-def reason_to_reread(
-    unchecked: Unchecked,
-    own: Own,
-    ground: Ground,
-    shifts: Mapping[Series, Shift],
-    series_of: Mapping[Fact, Series],
-    tolerance: float,
-) -> Reason | None:
-    """The more that a passage leaves unchecked, the less has to happen for it to be reread."""
+class Happenings:
+    """What has happened to the rows of each column. Many passages ask about the same ones."""
 
-    def of_rows(facts: Iterable[Fact]) -> Iterator[Reason]:
+    def __init__(
+        self, shifts: Mapping[Series, Shift], series_of: Mapping[Fact, Series], tolerance: float
+    ) -> None:
+        self._shifts, self._series_of, self.tolerance = shifts, series_of, tolerance
+        self._of = cache(self._first_of_each_kind)
+
+    def _first_of_each_kind(self, series: Series, rows: tuple[str, ...] | None) -> list[Reason]:
+        asked = series.rows if rows is None else rows
+        first: dict[Event, Reason] = {}
+        for reason in _of_column(series, self._shifts[series], asked, self.tolerance):
+            first.setdefault(reason.event, reason)
+        return list(first.values())
+
+    def of_rows(self, facts: Iterable[Fact]) -> Iterator[Reason]:
         rows: dict[Series, list[str]] = {}
         for fact in facts:
-            if (series := series_of.get(fact)) in shifts and series:
+            if (series := self._series_of.get(fact)) in self._shifts and series:
                 rows.setdefault(series, []).append(series.names[fact])
         for series, names in rows.items():
-            yield from _of_column(series, shifts[series], names, tolerance)
+            yield from self._of(series, tuple(names))
 
-    def of_columns(columns: Iterable[Series]) -> Iterator[Reason]:
+    def of_columns(self, columns: Iterable[Series]) -> Iterator[Reason]:
         for series in columns:
-            if series in shifts:
-                yield from _of_column(series, shifts[series], series.rows, tolerance)
+            if series in self._shifts:
+                yield from self._of(series, None)
 
+
+def reason_to_reread(
+    unchecked: Unchecked, own: Own, ground: Ground, happenings: Happenings
+) -> Reason | None:
+    """The more that a passage leaves unchecked, the less has to happen for it to be reread."""
+    of_rows, of_columns = happenings.of_rows, happenings.of_columns
     has_open_number = bool(unchecked.numbers or unchecked.small)
-    mine = [*_of_values(own.moves, tolerance, alike=_ALIKE), *of_rows(own.facts)]
+    mine = [*_of_values(own.moves, happenings.tolerance, alike=_ALIKE), *of_rows(own.facts)]
     mine += _crossings(own)
     named = [*of_rows(ground.named), *of_columns(ground.columns)]
     beside = list(of_columns(ground.beside))
@@ -143,11 +156,11 @@ def _of_column(
     whole = [shift.mean] if shift.mean and len(rows) == len(series.rows) else []
     yield from _of_values(mine, tolerance, alike)
     yield from _of_values(whole, tolerance)
-    others = [move for row, move in shift.moves.items() if row not in rows]
-    for a in mine[:_MOST_PAIRED]:
-        yield from (
-            Reason(Event.ORDER, (a, b)) for b in others if _changed_order(a, b, alike, tolerance)
-        )
+    asked = set(rows)
+    others = (move for row, move in shift.moves.items() if row not in asked)
+    pairs = product(mine[:_MOST_PAIRED], others)
+    swapped = (pair for pair in pairs if _changed_order(*pair, alike, tolerance))
+    yield from (Reason(Event.ORDER, pair) for pair in islice(swapped, 1))
     for role in ("largest", "smallest") if shift.mean else ():
         if (holder := series.names[series.holders[role]]) not in shift.moves:
             yield Reason(Event.ROLE, (), f"the {role} of {series.name} is now {holder}")
