@@ -1,11 +1,7 @@
 """Goes through a document's earlier versions, and gives what they say as a snapshot."""
 
-import json
-import re
 import shutil
-from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
@@ -13,8 +9,8 @@ from typing import NamedTuple
 from pinpress import limits
 from pinpress.checker.caching import user_store
 from pinpress.checker.git import Commit, Repository, repository_of
+from pinpress.checker.glances import Glance, glance_at
 from pinpress.checker.result_files import results_in, saved_run
-from pinpress.checks.prose.mentions import Mention
 from pinpress.checks.recalling import Recall
 from pinpress.documents.reading import is_notebook_file, read_document
 from pinpress.facts.index import Facts
@@ -23,11 +19,8 @@ from pinpress.model.documents import Document
 from pinpress.model.problems import SiteError, UsageError
 from pinpress.model.runs import Run
 from pinpress.model.snapshots import Snapshot
-from pinpress.numbers.agreement import reach
 from pinpress.store import Store
 
-_NUMBER = re.compile(r"\d+(?:,\d{3})*(?:\.\d+)?(?:e[-+]?\d{1,3})?")
-_MOST_VALUES = {2: 40, 3: 200, 4: 2000}
 _POINTER = b"version https://git-lfs"
 NO_GIT = "git is not installed, so no history was read"
 NO_REPOSITORY = "no git history was found, so numbers were compared with today's results alone"
@@ -59,8 +52,7 @@ class History:
         files = {name: run for name, run in facts.runs.items() if name != "post"}
         if not facts.runs or not all(run.result.saved for run in facts.runs.values()):
             return None
-        repository = self._repository((self._root / document.path).resolve().parent)
-        start = repository and self._starts[repository.top]
+        repository, start = self._start_of(document.path)
         if not (repository and start):
             return None
         paths = (document.path, *(run.script.path for run in files.values()))
@@ -76,6 +68,19 @@ class History:
         self.notes |= known[1]
         before: Snapshot | None = known[0]
         return before
+
+    def moment(self, path: str) -> str | None:
+        """Names all that a look at a file's past goes by. None if more of it may be fetched."""
+        repository, start = self._start_of(path)
+        if not (repository and start):
+            return ""
+        name = repository.path_of((self._root / path).resolve())
+        then = name if repository.blob(start, name) else repository.name_in(start, name)
+        return None if repository.is_shallow else digest(start.id, self._since, then)
+
+    def _start_of(self, path: str) -> tuple[Repository | None, Commit | None]:
+        repository = self._repository((self._root / path).resolve().parent)
+        return repository, self._starts[repository.top] if repository else None
 
     @cached_property
     def _store(self) -> Store:
@@ -148,11 +153,13 @@ class _Look:
             document, runs = latest
             if _digests(runs) != _digests(self._facts.runs):
                 recall.take_whole(document, Facts(document, runs), versions[0].until)
-        tried = set() if self._files else set(self._shown(versions[0]))
+        tried = set() if self._files or not recall.open else self._glance(versions[0]).digests
         for version in versions[1:] if recall.open else ():
-            likely = (
-                recall.open if self._files else self._with_a_value_in(version, recall.open, tried)
-            )
+            likely = recall.open
+            if not self._files:
+                glance = self._glance(version)
+                likely = [mention for mention in likely if glance.may_explain(mention, tried)]
+                tried |= glance.digests
             if (numbers := recall.unexplained(likely)) and (then := self._opened(version)):
                 recall.take(numbers, *then, version.until)
         before = recall.before
@@ -183,48 +190,15 @@ class _Look:
             raise SiteError
         return data
 
-    def _with_a_value_in(
-        self, version: _Version, numbers: Sequence[Mention], tried: set[str]
-    ) -> list[Mention]:
-        """A quick look, since most versions show nothing that a later one has not shown."""
-        new = {name: values for name, values in self._shown(version).items() if name not in tried}
-        tried |= new.keys()
-        # The more values an output has, the more digits it takes to be sure of one.
-        values = {
-            digits: sorted(v for shown in new.values() if len(shown) <= most for v in shown)
-            for digits, most in _MOST_VALUES.items()
-        }
-
-        def is_there(mention: Mention, scale: int) -> bool:
-            size, slack = abs(float(mention.number.value)), float(reach(mention.number)) * 1.001
-            among = values[min(mention.digits, 4)]
-            at = bisect_left(among, (size - slack) * scale)
-            return at < len(among) and among[at] <= (size + slack) * scale
-
-        found = (m for m in numbers if is_there(m, 1) or (m.number.percent and is_there(m, 100)))
-        return list(found) if new else []
-
-    def _shown(self, version: _Version) -> dict[str, list[float]]:
-        """The sizes of the values in each of a notebook's outputs, by that output's digest."""
+    def _glance(self, version: _Version) -> Glance:
         blob = version.blobs[0]
         if blob is None:
             self.notes |= {UNREADABLE} if version.commit.path else set()
-            return {}
-        if (known := self._store.get(blob)) is None:
-            known = {}
-            with suppress(ValueError, LookupError, TypeError, AttributeError, RecursionError):
-                for cell in json.loads(self._repository.read(blob))["cells"]:
-                    outputs = cell.get("outputs", ())
-                    texts = (
-                        o.get("text") or o.get("data", {}).get("text/plain", "") for o in outputs
-                    )
-                    text = "".join(map("".join, texts))[: limits.OUTPUT_CHARS]
-                    known[digest(text)] = [
-                        float(n.replace(",", "")) for n in set(_NUMBER.findall(text))
-                    ]
-            self._store.put(blob, known)
-        shown: dict[str, list[float]] = known
-        return shown
+            return glance_at(b"")
+        glance: Glance | None = self._store.get(blob)
+        if glance is None:
+            self._store.put(blob, glance := glance_at(self._repository.read(blob)))
+        return glance
 
 
 def _digests(runs: Mapping[str, Run]) -> dict[str, str]:

@@ -25,7 +25,7 @@ from pinpress.model.snapshots import Explanation, Snapshot, Tie
 from pinpress.numbers.agreement import quietly
 from pinpress.store import Memo
 
-_NEAR = range(-2, 3)  # cells, from the one above a passage
+NEAR = range(-2, 3)  # cells, from the one above a passage
 _SAME_CODE = 0.6  # how alike a cell's code has to be, to be the same cell
 
 
@@ -119,7 +119,7 @@ def _around(document: Document, runs: Mapping[str, Run]) -> dict[str, Run]:
         return dict(runs)
     (script, result), starts = runs["post"], [cell.lines[0] for cell in document.cells]
     above = {bisect_right(starts, passage.offsets[0]) - 1 for passage in document.passages}
-    near = {cell + step for cell in above for step in _NEAR}
+    near = {cell + step for cell in above for step in NEAR}
     lines = script.source.split("\n")
     for n, (first, code) in enumerate(script.cells):
         if n not in near:
