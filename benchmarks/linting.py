@@ -20,6 +20,7 @@ from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import closing
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -128,7 +129,7 @@ def corrections(file: Path) -> Iterator[Correction]:
             versions.append(
                 (commit, json.loads(git(file.parent, "show", f"{commit}:./{file.name}")))
             )
-    for (commit, after), (_, before) in zip(versions, versions[1:], strict=False):
+    for (commit, after), (_, before) in pairwise(versions):
         prose = [
             {
                 n: "".join(c["source"])

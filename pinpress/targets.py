@@ -193,13 +193,16 @@ class Targets:
 
         def one_by_one(paths: Iterable[str]) -> dict[str, tuple[Verdict, set[str]]]:
             with self._opened(runner) as opened:
-                done = [item for path in paths for item in opened([path]).verdicts().items()]
+                each = (opened([path]).remembered_verdicts() for path in paths)
+                done = [item for verdicts in each for item in verdicts.items()]
             return {path: (verdict, self.notes) for path, verdict in done}
 
         # Saved notebooks run nothing, so each core can take a share of them.
         runner.progress.checking(len(self.loose))
-        saved = [p for p, against in self.loose.items() if is_notebook_file(p) and not against]
-        shares = in_parallel(one_by_one, [] if self._run else saved, runner.jobs, least=2)
+        alone = (path for path, against in self.loose.items() if not (against or self._run))
+        saved = list(filter(is_notebook_file, alone))
+        shares = in_parallel(one_by_one, saved, runner.jobs, least=2)
+        shares |= one_by_one(path for path in saved if path not in shares)
         self.notes.update(*(notes for _, notes in shares.values()))
         with self._opened(runner) as opened:
             loose = opened([path for path in self.loose if path not in shares])

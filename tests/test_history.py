@@ -6,6 +6,7 @@ import sys
 
 import pytest
 
+from pinpress.checker.subjects import Subject
 from tests.conftest import REPOSITORY, Site, posix
 
 pytestmark = pytest.mark.skipif(not shutil.which("git"), reason="needs git")
@@ -184,3 +185,22 @@ def test_as_a_hook_it_stops_the_commit_of_a_rerun(repo):
     hook.chmod(0o755)
     with pytest.raises(AssertionError, match=r"error\[drift\]"):
         commit(fit(repo, "0.3172"))
+
+
+def test_a_verdict_is_kept_until_the_notebook_its_snapshot_or_history_changes(
+    repo, monkeypatch
+):
+    checked, verdict = [], Subject.verdict
+    monkeypatch.setattr(Subject, "verdict", lambda *a, **k: checked.append(1) or verdict(*a, **k))
+
+    def again(*arguments):
+        checked.clear()
+        return [code for code, *_ in found(repo, ".", *arguments)], bool(checked)
+
+    assert (again(), again(), again("--fresh")) == (([], True), ([], False), ([], True))
+    fit(repo, "0.3172")
+    assert (again(), again()) == ((["drift"], True), (["drift"], False))
+    commit(repo)
+    assert (again(), again("--no-history")) == ((["drift"], True), ([], True))
+    repo.write({"fit.pins": "<<<<<<< HEAD\n"})
+    assert again("--no-history")[0]

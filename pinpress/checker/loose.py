@@ -2,13 +2,14 @@
 
 import posixpath
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from pinpress.checker.caching import refusals_as_problems
+from pinpress.checker.caching import refusals_as_problems, user_store
 from pinpress.checker.finding import rereads_strictly
-from pinpress.checker.history import History
+from pinpress.checker.history import UNREADABLE, History
 from pinpress.checker.pins_files import pins_file
 from pinpress.checker.result_files import result_file, saved_run
 from pinpress.checker.sources import Runs, run_scripts
@@ -17,12 +18,13 @@ from pinpress.checks.recalling import Recall
 from pinpress.documents.reading import document_bytes, format_of, is_notebook_file, read_document
 from pinpress.documents.text import decode, read_bytes
 from pinpress.facts.index import Facts
-from pinpress.files import relative_path
+from pinpress.files import digest, file_digest, relative_path
 from pinpress.model.accounts import Verdict
 from pinpress.model.documents import Document
 from pinpress.model.problems import COMMAND, Location, Problem, SiteError, errors, shell_word
 from pinpress.model.runs import Project, Run, Script, Sources, claim_name
 from pinpress.model.snapshots import Snapshot
+from pinpress.run.environment import installed_versions
 from pinpress.run.runner import Runner
 
 
@@ -58,6 +60,29 @@ class Loose:
             found[subject.path] = subject.verdict()
             self._runner.progress.checked(subject.path)
         return found
+
+    def remembered_verdicts(self) -> dict[str, Verdict]:
+        """For one saved notebook, whose verdict follows from a few files and so can be kept."""
+        [path], store = self._wanted, user_store("verdicts")
+        place, state = digest(str(self._root), path), self._state(path)
+        if state and not self._runner.fresh and (known := store.get(place)) and known[0] == state:
+            self._runner.progress.checked(path)
+            return {path: known[1]}
+        found = self.verdicts()
+        is_whole = not (self._history and UNREADABLE in self._history.notes)
+        if found and is_whole and state and state == self._state(path):
+            store.put(place, (state, found[path]))
+        return found
+
+    def _state(self, path: str) -> str | None:
+        """Names all that a saved notebook's verdict follows from, if that can be known."""
+        pins = self._root / pins_file(self._root, path)
+        past = self._history.moment(path) if self._history and not pins.exists() else ""
+        asked = repr((self._strict, self._looks_back, self._arguments(path), pins.name, past))
+        with suppress(SiteError):
+            data, snapshot = document_bytes(self._root, path), file_digest(pins) or ""
+            return None if past is None else digest(asked, installed_versions(), data, snapshot)
+        return None
 
     def subjects(self) -> Iterator[Subject]:
         """One at a time where nothing runs, since a folder of notebooks may not fit in memory."""
