@@ -104,9 +104,8 @@ def measure(found: list[Notebook]) -> Counter[str]:
         for a, document in spoiled(notebook, rng):
             problems = lint(document, notebook.facts).problems
             counts["spoiled"] += 1
-            counts["reported"] += any(
-                p.code == "mismatch" and (p.line, p.column) == (a.line, a.column) for p in problems
-            )
+            codes = {p.code for p in problems if (p.line, p.column) == (a.line, a.column)}
+            counts += Counter(mismatch="mismatch" in codes, reported=bool(codes))
         for p in errors(notebook.verdict.problems):
             counts["false"] += (p.file, p.cell or 0, p.line, p.column) not in real
     return counts
@@ -116,7 +115,8 @@ ROWS = {
     "`traced` numbers whose source is the right one": ("right", "traced"),
     "numbers that quote an output or a literal, and are `traced` to it": ("found", "quoted"),
     "decoy prose that gets `traced`": ("decoys traced", "decoys"),
-    "spoiled results that a lint reports as a mismatch": ("reported", "spoiled"),
+    "spoiled results that a lint with no history reports, or warns of": ("reported", "spoiled"),
+    "those that it calls a mismatch": ("mismatch", "spoiled"),
     "false problems from a lint, per notebook": ("false", "notebooks"),
 }
 
