@@ -18,6 +18,7 @@ VARIABLE_BYTES = 8 * MB
 VARIABLE_ITEMS = 200_000
 VARIABLES_BYTES = 64 * MB
 DOWNLOAD_BYTES = 100 * MB  # for each file in a zip
+FROZEN_BYTES = 140 * MB  # for each file in a frozen folder, where one of those is base64
 TABLE_CELLS = 10_000
 TRACED_VALUES = 20
 KEYED_VALUES = 200  # in a dict or record, where a number has to be named to be traced

@@ -187,9 +187,7 @@ def test_as_a_hook_it_stops_the_commit_of_a_rerun(repo):
         commit(fit(repo, "0.3172"))
 
 
-def test_a_verdict_is_kept_until_the_notebook_its_snapshot_or_history_changes(
-    repo, monkeypatch
-):
+def test_a_verdict_is_kept_until_the_notebook_its_snapshot_or_history_changes(repo, monkeypatch):
     checked, verdict = [], Subject.verdict
     monkeypatch.setattr(Subject, "verdict", lambda *a, **k: checked.append(1) or verdict(*a, **k))
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from pinpress.checker.held_back import without_held_back
 from pinpress.checker.pins_files import pins_file
 from pinpress.checks.verdicts import check_document
 from pinpress.documents.editing import write_edits
@@ -44,7 +45,7 @@ class Subject:
         self.arguments = arguments
         self._read = read
         self._memo = memo or Memo()
-        self._problems = list(sources.problems)
+        self.obstacles = list(sources.problems)  # what keeps it from being checked in full
         quiet = [n for n, cell in enumerate(document.cells) if cell.options.get("warning") is False]
         self._warnings = [
             warning
@@ -54,8 +55,9 @@ class Subject:
         self.facts = Facts(document, sources.runs)
         try:
             self.snapshot = self._upgraded(read_snapshot(root, self.pins))
+            self.snapshot = self.snapshot and without_held_back(self.snapshot, self.facts)
         except SiteError as error:
-            self._problems += error.problems
+            self.obstacles += error.problems
 
     def _upgraded(self, snapshot: Snapshot | OldSnapshot | None) -> Snapshot | None:
         if not isinstance(snapshot, OldSnapshot):
@@ -79,11 +81,11 @@ class Subject:
             self.facts,
             replace(before, excused=frozenset()) if before and pinning else before,
             self._memo,
-            complete=not self._problems,
+            complete=not self.obstacles,
             pinning=pinning,
             retie=retie,
         )
-        found = (*document.problems, *self._problems, *self._warnings, *verdict.problems)
+        found = (*document.problems, *self.obstacles, *self._warnings, *verdict.problems)
         return replace(
             verdict,
             problems=unless_ignored(map(self._as_typed, found), document.rules.ignore),

@@ -147,6 +147,9 @@ def _parser() -> argparse.ArgumentParser:
         running,
         posts="*",
     )
+    freeze = add("freeze", "store posts' results, so that they build without running", running)
+    freeze.add_argument("posts", nargs="+", metavar="POST", help="a post's name or path")
+    freeze.add_argument("--thaw", action="store_true", help="remove the stored results")
     serve = add("serve", "preview on localhost, rebuilt on save", running)
     serve.add_argument("--port", type=int, default=8000, help="default: 8000; 0 takes any free one")
     add("init", "start a site").add_argument("folder", metavar="DIR")

@@ -79,6 +79,12 @@ def _dispatch(options: argparse.Namespace, runner: Runner, console: Console) -> 
     if name in ("init", "new"):
         _start(options, console)
         return True
+    if name == "freeze":
+        from pinpress.commands.freeze import freeze, thaw
+
+        reports = (thaw if options.thaw else freeze)(options.site, runner, options.posts)
+        console.frozen(reports)
+        return not any(report.problems for report in reports)
     past = Past(name in ("check", "fix", "explain"), not options.no_history, options.since)
     targets = Targets(options.site, options.posts, options.against, options.run, past)
     if name not in ("check", "explain"):

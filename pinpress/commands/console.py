@@ -203,6 +203,14 @@ class Console(Progress):
         if verb != "would fix" and any(report.needs_pin for report in reports):
             self.say(f"when the prose is right, run `{self._command('pin', arguments)}`")
 
+    def frozen(self, reports: Sequence[Report]) -> None:
+        self._left(reports)
+        for report in reports:
+            self.say(report.changes or f"{report.path} was not frozen")
+            if report.needs_pin:
+                check = self._command("check", shell_word(report.path))
+                self.say(f"it does not pass its checks yet: `{check}` says why")
+
     def passed_over(self, drafts: Sequence[str], name: str) -> None:
         if drafts:
             example = self._command(name, shell_word(drafts[0]))

@@ -4,6 +4,13 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
+IMAGE_ENDINGS = {
+    "image/svg+xml": "svg",
+    "image/png": "png",
+    "image/jpeg": "jpg",
+    "image/gif": "gif",
+    "image/webp": "webp",
+}
 _HANDLE = re.compile(
     r"(?:array\()?[\[(]*(?:<(?:matplotlib|seaborn|mpl_toolkits)\.|<(?:\w*Axes\w*|Figure size)\b"
     r"|<\w+Container object|Text\([-\d.]+, )"

@@ -20,6 +20,7 @@ Code = Literal[
     "bad-math",
     "bad-input",
     "mismatch",
+    "frozen",
 ]
 WarningCode = Literal[
     "skipped-file",

@@ -176,6 +176,17 @@ class Notice(NamedTuple):
     frames: tuple[Location, ...] = ()  # the site's own, outermost first
 
 
+class Frozen(NamedTuple):
+    """What a frozen post keeps, in place of its variables and of the files that it read."""
+
+    computed: str  # the date
+    claims: Mapping[str, Any]  # by expression: its values, and its error
+    packed: Mapping[str, bytes]  # the files of its download
+    private: frozenset[str]
+    elsewhere: frozenset[str]
+    held_back: frozenset[str] = frozenset()  # variables that may hold private data
+
+
 @dataclass(frozen=True)
 class RunResult:
     cells: tuple[tuple[Output, ...], ...] = ()  # what each showed; a plain script is one cell
@@ -193,6 +204,7 @@ class RunResult:
     saved: bool = False  # read from a file, and not run here
     notices: tuple[Notice, ...] = ()
     resumed: bool = False  # from a paused run, and so only for a preview
+    frozen: Frozen | None = None
 
     @property
     def stdout(self) -> str:

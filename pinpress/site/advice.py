@@ -9,6 +9,7 @@ from pinpress.documents.reading import FORMATS, format_of, has_cells
 from pinpress.model.accounts import snapshot_path
 from pinpress.model.problems import Location, Problem
 from pinpress.site import folders
+from pinpress.site.freezing.folder import ENDING, INDEX
 from pinpress.site.rendered import Outline
 from pinpress.site.workspace import Workspace
 
@@ -41,6 +42,10 @@ def leftovers(workspace: Workspace, linked: Collection[str]) -> Iterator[Problem
         ):
             help = "if its post was renamed, give it the new name too; otherwise delete it"
             yield where.warning("orphan-snapshot", "this snapshot has no post", help)
+        elif f"{ENDING}/" in path:
+            if path.endswith(f"{ENDING}/{INDEX}"):
+                help = "if its post was renamed, give the folder the new name; otherwise delete it"
+                yield where.warning("orphan-snapshot", "these frozen results have no post", help)
         elif path.endswith("/_index.md"):
             yield where.warning(
                 "skipped-file",

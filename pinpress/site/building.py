@@ -37,6 +37,10 @@ def run_site(
             posts, assembly = _prepare(workspace, workspace.select(names), drafts=False)
             if not names:
                 workspace.problems += before_publishing(workspace, posts.entries.values())
+            if runner.fresh and workspace.frozen and not publishing:
+                from pinpress.site.freezing.rerunning import rerun_frozen
+
+                rerun_frozen(workspace, posts)
             notes: list[str] = []
             if downloads or install:
                 from pinpress.site.proving import prove_downloads

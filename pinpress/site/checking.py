@@ -19,9 +19,17 @@ if TYPE_CHECKING:
     from pinpress.checker.subjects import Subject
 
 
-def run_posts(workspace: Workspace, needs: Mapping[str, Needs]) -> Runs:
+def run_posts(workspace: Workspace, needs: Mapping[str, Needs], *, thawed: bool = False) -> Runs:
+    """A frozen post has its results read, unless it is to run as if `thawed`."""
     named = {path: workspace.scripts.of(path, wanted) for path, wanted in needs.items()}
-    return run_scripts(workspace.runner, workspace.project, named, _load_later_stages)
+    frozen = {}
+    for path in () if thawed else sorted(workspace.frozen.intersection(named)):
+        from pinpress.site.freezing.loading import frozen_sources
+
+        frozen[path] = frozen_sources(workspace.root, workspace.settings, path, named.pop(path))
+    runs = run_scripts(workspace.runner, workspace.project, named, _load_later_stages)
+    results = (run.result for sources in frozen.values() for run in sources.runs.values())
+    return runs._replace(sources={**runs.sources, **frozen}, results=(*runs.results, *results))
 
 
 def arguments_for(post: Post) -> str:
@@ -36,7 +44,7 @@ def _load_later_stages() -> None:
 
 
 def post_subjects(
-    workspace: Workspace, named: Collection[str], *, all_posts: bool
+    workspace: Workspace, named: Collection[str], *, all_posts: bool, thawed: bool = False
 ) -> tuple[list["Subject"], dict[str, tuple[Problem, ...]]]:
     """The named posts, and with `all_posts` all but the drafts. Then those that can't be read."""
     from pinpress.checker.subjects import Subject
@@ -53,7 +61,8 @@ def post_subjects(
         except SiteError as error:
             if path in named or not looks_like_draft(path, data):
                 unreadable[path] = error.problems
-    runs = run_posts(workspace, {path: document.needs for path, (_, document, _) in posts.items()})
+    needs = {path: document.needs for path, (_, document, _) in posts.items()}
+    runs = run_posts(workspace, needs, thawed=thawed)
     subjects = [
         Subject(
             workspace.root,

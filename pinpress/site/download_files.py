@@ -36,7 +36,8 @@ def shareable(
 
 
 def find_download_files(root: Path, settings: Settings, runs: Collection[Run]) -> DownloadFiles:
-    inputs = [found for run in runs for found in run.result.inputs if found.own]
+    frozen = next((run.result.frozen for run in runs if run.result.frozen), None)
+    inputs = [i for run in runs if not run.result.frozen for i in run.result.inputs if i.own]
     read = {
         found.name for found in inputs if found.kind == "file" and (root / found.name).is_file()
     }
@@ -46,6 +47,8 @@ def find_download_files(root: Path, settings: Settings, runs: Collection[Run]) -
     notebooks = {run.script.path for run in runs if run.script.notebook}
     places = (*_SHAREABLE, *folders.PROSE) if notebooks else _SHAREABLE
     packed, private, elsewhere = {}, set[str](), set[str]()
+    if frozen:
+        packed, private, elsewhere = dict(frozen.packed), set(frozen.private), set(frozen.elsewhere)
     for path in sorted(
         read | notebooks | {run.script.path for run in runs if not run.script.document}
     ):

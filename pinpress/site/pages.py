@@ -202,6 +202,7 @@ class Layout:
             packages=rendered.packages,
             receipts=rendered.receipts,
             saved=rendered.saved,
+            computed=rendered.computed,
             image=self._image(info, rendered),
         )
 

@@ -18,7 +18,8 @@ def prove_downloads(workspace: Workspace, posts: Posts, *, installing: bool) -> 
         rendered, post = posts.rendered(path), workspace.read(path)
         if rendered.download and not sources.problems:
             for run in sources.runs.values():
-                known = not (installing and run.result.saved)  # a saved notebook lists no packages
+                # A saved notebook lists no packages, and a frozen post's may not be installed.
+                known = not (run.result.saved if installing else run.result.frozen)
                 if known and script_address(run.script, post) in rendered.download.scripts:
                     trials.append(
                         (

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from datetime import datetime
 from typing import NamedTuple
 
 from pinpress.model.accounts import Account
@@ -58,6 +59,7 @@ class RenderedPost:
     saved: bool
     preview: str  # the address of its first figure as a picture, for a link's card
     links: tuple[Link, ...]  # those in its outputs
+    computed: datetime | None  # of one that is frozen
 
 
 class Outline(NamedTuple):

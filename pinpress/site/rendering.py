@@ -2,6 +2,7 @@
 
 import posixpath
 from collections.abc import Mapping
+from datetime import datetime
 from itertools import chain, repeat
 
 from pinpress.facts.outputs import shown_lines
@@ -74,6 +75,7 @@ def render_post(
         download = Download(
             archive, scripts, tuple(sorted(withheld)), private, post.document.notebook
         )
+    frozen = next((run.result.frozen for run in runs.values() if run.result.frozen), None)
     wants_preview = workspace.settings.url and markup.blocks.pictures and not post.info.image
     rendered = RenderedPost(
         body=body,
@@ -92,6 +94,7 @@ def render_post(
         saved=post.saved is not None,
         preview=_preview(markup.blocks, memo) if wants_preview else "",
         links=tuple(markup.addresses.in_outputs),
+        computed=datetime.fromisoformat(frozen.computed) if frozen else None,
     )
     return rendered, problems + markup.problems
 

@@ -69,6 +69,7 @@ WORDS = {
     "saved": (
         "Its numbers were checked against the notebook’s saved output, which was not run again."
     ),
+    "frozen": "Its results were computed on {date}. Its numbers are checked against those.",
     "computed_with": "Computed with {packages}.",
     "number": "Number",
     "account": "Account",

@@ -16,6 +16,7 @@ from pinpress.model.runs import Project
 from pinpress.run.runner import Runner
 from pinpress.site import folders
 from pinpress.site.addresses import is_post, post_name
+from pinpress.site.freezing.folder import frozen_folder
 from pinpress.site.post_types import Post
 from pinpress.site.publishing import output_folder, recover
 from pinpress.site.scripts import Scripts
@@ -35,7 +36,9 @@ class Workspace:
         self.problems = list(settings.warnings)  # those of the site, and of no one post
         found = [path for folder in folders.PROSE for path in walk(root, folder, self.problems)]
         self.posts = [path for path in found if is_built(root, path, settings)]
-        self.other_files = set(found).difference(self.posts)
+        self.frozen = {path for path in self.posts if os.path.isdir(root / frozen_folder(path))}
+        stored = tuple(f"{frozen_folder(path)}/" for path in self.frozen)
+        self.other_files = {path for path in found if not path.startswith(stored)} - {*self.posts}
         self.scripts = Scripts(root)
         self.project = Project(
             str(root), settings.timeout, settings.output, folders.CODE, folders.PROSE

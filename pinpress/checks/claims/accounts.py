@@ -11,12 +11,17 @@ from pinpress.facts.index import Facts
 from pinpress.model.accounts import Statement
 from pinpress.model.documents import OPAQUE, Claim, Passage
 from pinpress.model.facts import Fact, Origin
-from pinpress.model.problems import count
+from pinpress.model.problems import COMMAND, count
 from pinpress.numbers.agreement import agrees, brief, rewrite
 from pinpress.numbers.reading import read_numbers
 from pinpress.store import Memo
 
 Value = Decimal | bool | str
+Answer = tuple[tuple[Value, ...], tuple[str, str] | None]  # or an error, with its help line
+_NOT_FROZEN = (
+    "the post was frozen without this claim's value",
+    f"run `{COMMAND} freeze` on the post again, or write the number plainly",
+)
 
 
 class Claims:
@@ -38,6 +43,7 @@ class Claims:
         self.offers: dict[Mention, Offer] = {}
         self.facts: dict[Mention, Fact] = {}  # the value of each bound number
         self.statements: dict[int, Statement] = {}
+        self.answers: dict[str, Answer] = {}  # by expression
 
     def check(self, claim: Claim, passage: Passage, inside: Sequence[Mention]) -> None:
         """Offers an account for each number that the claim binds."""
@@ -177,8 +183,11 @@ class Claims:
                 )
         return None
 
-    def _evaluate(self, expression: str) -> tuple[tuple[Value, ...], tuple[str, str] | None]:
-        def compute() -> tuple[tuple[Value, ...], tuple[str, str] | None]:
+    def _evaluate(self, expression: str) -> Answer:
+        def compute() -> Answer:
+            for frozen in filter(None, (run.result.frozen for run in self._runs.values())):
+                kept: Answer = frozen.claims.get(expression, ((), _NOT_FROZEN))
+                return kept
             from pinpress.checks.claims.expressions import evaluate
             from pinpress.checks.claims.operations import ClaimError
 
@@ -190,4 +199,5 @@ class Claims:
                 return (), (error.args[0], error.args[1])
 
         results = (f"{name} {run.result.digest}" for name, run in self._runs.items())
-        return self._memo.get(("claim", expression, *results), compute)
+        self.answers[expression] = self._memo.get(("claim", expression, *results), compute)
+        return self.answers[expression]

@@ -7,15 +7,9 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any, NamedTuple
 
+from pinpress.model.outputs import IMAGE_ENDINGS
 from pinpress.site.html.sanitising import without_scripts
 
-ENDINGS = {
-    "image/svg+xml": "svg",
-    "image/png": "png",
-    "image/jpeg": "jpg",
-    "image/gif": "gif",
-    "image/webp": "webp",
-}
 _PIXELS = {"pt": 4 / 3, "in": 96, "cm": 96 / 2.54, "mm": 96 / 25.4}
 _PREVIEW_WIDTH = 640
 _CLIP_BOX = re.compile(
@@ -42,7 +36,7 @@ def svg_picture(svg: bytes) -> Picture:
 
 def picture_in(forms: Mapping[str, Any], metadata: Mapping[str, Any]) -> Picture | None:
     """Raises ValueError if it is damaged."""
-    kind = next((kind for kind in ENDINGS if kind in forms), None)
+    kind = next((kind for kind in IMAGE_ENDINGS if kind in forms), None)
     if kind is None:
         return None
     text = "".join(forms[kind])
@@ -54,7 +48,7 @@ def picture_in(forms: Mapping[str, Any], metadata: Mapping[str, Any]) -> Picture
 
         data = b64decode(text)
         try:
-            found = Picture(data, ENDINGS[kind], *Image.open(io.BytesIO(data)).size)
+            found = Picture(data, IMAGE_ENDINGS[kind], *Image.open(io.BytesIO(data)).size)
         except (OSError, Image.DecompressionBombError) as error:
             raise ValueError(error) from None
     # A retina image, or one that was given a size, says how large it is meant to be.

@@ -1,0 +1,1 @@
+"""Stores a post's results beside it, so that it builds without running its code."""

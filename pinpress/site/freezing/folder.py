@@ -1,0 +1,108 @@
+"""A frozen folder: one sealed index, and files that are named by their content.
+
+The index is replaced last and in one step, so a kill leaves the old results or the new.
+"""
+
+import json
+import re
+import shutil
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from pinpress import limits
+from pinpress.documents.text import confine, read_bytes, read_source
+from pinpress.files import digest, replace_file
+from pinpress.model.problems import COMMAND, Location, SiteError, shell_word
+
+FORMAT = 1
+ENDING, INDEX = ".frozen", "results.json"
+_OWN_FILE = re.compile(r"[a-z]+-(?P<content>[0-9a-f]{16})\.\w+")
+_ATTRIBUTES = "* -text\n"  # git must not change line ends, since names say what files hold
+
+
+def frozen_folder(post: str) -> str:
+    return post.rpartition(".")[0] + ENDING
+
+
+def file_name(kind: str, data: bytes, ending: str) -> str:
+    return f"{kind}-{digest(data)[:16]}.{ending}"
+
+
+def _seal(index: Mapping[str, Any]) -> str:
+    return digest(json.dumps(index, sort_keys=True))
+
+
+class Folder:
+    def __init__(self, root: Path, post: str) -> None:
+        self._root, self._post = root, post
+        self.path = frozen_folder(post)
+        self._aside = (root / self.path).with_name(".pinpress-frozen.tmp")
+
+    def damaged(self, reason: str, name: str = INDEX, line: int = 1) -> SiteError:
+        again = f"{COMMAND} freeze {shell_word(self._post)}"
+        help = f"restore {self.path} from version control, or run `{again}`"
+        where = Location(f"{self.path}/{name}", line)
+        return SiteError(where.problem("frozen", f"the frozen results are damaged: {reason}", help))
+
+    def index(self) -> tuple[dict[str, Any], str]:
+        """With its seal, which names all that the folder holds."""
+        try:
+            text = read_source(self._root, f"{self.path}/{INDEX}", limits.FROZEN_BYTES).text
+            index = json.loads(text)
+        except SiteError as error:
+            raise self.damaged(error.problems[0].message) from None
+        except (ValueError, RecursionError) as error:
+            reason = "it holds a merge conflict" if "\n<<<<<<< " in text else "it is not whole JSON"
+            raise self.damaged(reason, line=getattr(error, "lineno", 1)) from None
+        version = index.get("format") if isinstance(index, dict) else None
+        if isinstance(version, int) and version > FORMAT:
+            message = f"these frozen results have format {version}, and pinpress reads {FORMAT}"
+            where = Location(f"{self.path}/{INDEX}")
+            raise SiteError(where.problem("frozen", message, "upgrade pinpress"))
+        if version != FORMAT or index.pop("seal", None) != (seal := _seal(index)):
+            raise self.damaged("it has been edited since `freeze` wrote it")
+        return index, seal
+
+    def has(self, name: str) -> bool:
+        return (self._root / self.path / name).exists()
+
+    def read(self, name: str) -> bytes:
+        named = _OWN_FILE.fullmatch(name)
+        if named is None:
+            raise self.damaged(f"it names the file {name!r}")
+        try:
+            confine(self._root, f"{self.path}/{name}")
+            data = read_bytes(self._root, f"{self.path}/{name}", limits.FROZEN_BYTES)
+        except SiteError as error:
+            raise self.damaged(error.problems[0].message, name) from None
+        if not digest(data).startswith(named["content"]):
+            raise self.damaged("the file is not as `freeze` wrote it", name)
+        return data
+
+    def write(self, index: Mapping[str, Any], files: Mapping[str, bytes]) -> None:
+        confine(self._root, self.path)
+        home = self._root / self.path
+        folder = home if home.exists() else self._emptied_aside()
+        folder.mkdir(exist_ok=True)
+        for name, data in {**files, ".gitattributes": _ATTRIBUTES.encode()}.items():
+            replace_file(folder / name, data, durable=True)
+        whole = {"format": FORMAT, **index}
+        text = json.dumps(whole | {"seal": _seal(whole)}, indent=1) + "\n"
+        replace_file(folder / INDEX, text.encode(), durable=True)
+        if folder != home:
+            folder.rename(home)
+        for file in home.iterdir():
+            if file.name not in files and _OWN_FILE.fullmatch(file.name):
+                file.unlink()
+
+    def remove(self) -> None:
+        home = self._root / self.path
+        if home.is_symlink():
+            home.unlink()
+        else:
+            shutil.rmtree(home.rename(self._emptied_aside()))
+
+    def _emptied_aside(self) -> Path:
+        shutil.rmtree(self._aside, ignore_errors=True)
+        return self._aside
