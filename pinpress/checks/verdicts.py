@@ -12,7 +12,7 @@ from pinpress.checks.findings import Findings
 from pinpress.checks.open_numbers import report_open_numbers
 from pinpress.checks.outputs import outputs_to_pin
 from pinpress.checks.prose.blocks import Block
-from pinpress.checks.prose.mentions import Mention, Offer, in_full
+from pinpress.checks.prose.mentions import Mention, Offer
 from pinpress.checks.questions import Questions
 from pinpress.checks.written import Written, read_written
 from pinpress.facts.index import Facts
@@ -20,7 +20,7 @@ from pinpress.model.accounts import Account, Verdict
 from pinpress.model.documents import Document, Source
 from pinpress.model.problems import Location, Problem, each_once
 from pinpress.model.snapshots import Snapshot
-from pinpress.numbers.agreement import quietly
+from pinpress.numbers.agreement import in_full, quietly
 from pinpress.store import Memo
 
 
@@ -156,5 +156,6 @@ def _account(mention: Mention, offer: Offer, source: Source, facts: Facts) -> Ac
     )
     if cell or offer.origin or offer.reasons:
         account.cell, account.origin, account.reasons = cell or None, offer.origin, offer.reasons
+        account.exhibits = offer.exhibits
         account.source_cell = facts.source_cell(offer.origin) if offer.origin else None
     return account

@@ -67,6 +67,26 @@ class Code:
                     )
         return found
 
+    def line_that_sets(self, name: str, expression: str) -> tuple[int, int]:
+        """With its cell. A container that was made empty is set where it is filled."""
+        made = self.assignments.get(name)
+        found, was_empty = (made.cell, made.line) if made else (0, 0), False
+        for cell, line, node in self._placed:
+            if made and line == made.line:
+                was_empty = _is_empty(_value_for(node, name))
+            elif made and line > made.line and (key := _key_filled(node, name)) is not None:
+                named = key in expression.replace('"', "'")
+                found = (cell, line) if (named if key else was_empty) else found
+        return found
+
+    @cached_property
+    def _placed(self) -> list[tuple[int, int, ast.stmt]]:
+        return [
+            (cell, first + node.lineno - 1, node)
+            for cell, (first, tree) in enumerate(self._cells)
+            for node, _ in _statements(tree.body, False)
+        ]
+
     def displays(self, cell: int) -> list[Display]:
         body = self._cells[cell][1].body if cell < len(self._cells) else []
         found = []
@@ -154,6 +174,31 @@ def _statements(body: Sequence[ast.stmt], looped: bool) -> Iterator[tuple[ast.st
         inner = looped or isinstance(node, ast.For | ast.While)
         for block in ("body", "orelse", "finalbody"):
             yield from _statements(getattr(node, block, ()), inner)
+
+
+def _value_for(statement: ast.stmt, name: str) -> ast.AST | None:
+    return next((value for value, to, _, _ in _parts(statement, "", "") if to == name), None)
+
+
+def _is_empty(value: ast.AST | None) -> bool:
+    match value:
+        case (
+            ast.Dict(keys=[]) | ast.List(elts=[]) | ast.Call(func=ast.Name(), args=[], keywords=[])
+        ):
+            return True
+    return value is not None and _called(value) in ("defaultdict", "zeros", "empty")
+
+
+def _key_filled(statement: ast.stmt, name: str) -> str | None:
+    """The subscript that it stores under, if it changes the variable. Empty where that varies."""
+    match statement:
+        case ast.Expr(ast.Call(ast.Attribute(ast.Name(owner), "append" | "extend" | "update"))):
+            return "" if owner == name else None
+    for target in getattr(statement, "targets", None) or [getattr(statement, "target", None)]:
+        for part in getattr(target, "elts", [target]):
+            if isinstance(part, ast.Subscript) and getattr(part.value, "id", "") == name:
+                return f"[{part.slice.value!r}]" if isinstance(part.slice, ast.Constant) else ""
+    return None
 
 
 def _listed(node: ast.expr) -> list[ast.expr]:

@@ -102,6 +102,7 @@ def _of_table(
                 percent=entry.number.percent,
                 unit=entry.unit,
                 slot=entry.slot._replace(table=origin.line),
+                cell=(entry.row + 1, entry.column + 1),
             )
 
 

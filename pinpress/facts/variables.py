@@ -128,5 +128,6 @@ def _of_table(
             quantum=entry.number.quantum if exact is None else None,
             unit=entry.unit,
             slot=entry.slot._replace(column=f"{base.key}: {entry.slot.column}"),
+            cell=(entry.row + 1, entry.column + 1),
             spot=(entry.row + 1, entry.column + 1),
         )

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from pinpress.model.facts import Origin
+from pinpress.model.facts import Exhibit, Origin
 from pinpress.model.problems import Location, Problem
 from pinpress.model.snapshots import Reread, Snapshot, Tie
 
@@ -35,6 +35,7 @@ class Account(_Unpacked):
     source_cell: int | None = None
     origin: Origin | None = None
     reasons: str = ""
+    exhibits: tuple[Exhibit, ...] = ()
 
     @property
     def where(self) -> Location:
@@ -85,6 +86,7 @@ class Statement(NamedTuple):
     expression: str
     origin: Origin | None
     values: str = ""  # of a comparison, like "0.403 < 0.439"
+    exhibits: tuple[Exhibit, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -44,10 +44,22 @@ class Fact:
     unit: str = ""
     slot: Slot | None = None
     spot: tuple[int, int] = (0, 0)  # its line and number in the script's whole printed output
+    cell: tuple[int, int] | None = None  # its row and column in a table, from 1
     words: Words = field(init=False)  # of all its labels
 
     def __post_init__(self) -> None:
         self.words = self.labels[0] if len(self.labels) == 1 else frozenset().union(*self.labels)
+
+
+class Exhibit(NamedTuple):
+    """A value that a number rests on, as a receipt shows it."""
+
+    origin: Origin
+    quote: str
+    value: str = ""
+    cell: tuple[int, int] | None = None  # in a table, where `row` and `column` are their names
+    row: str = ""
+    column: str = ""
 
 
 class Place(NamedTuple):

@@ -188,3 +188,10 @@ class Values(Generic[T]):
 
 def _size(item: tuple[Decimal, object]) -> Decimal:
     return item[0].copy_abs()
+
+
+def in_full(value: Decimal) -> str:
+    """Twelve digits: all that a reader could want, and none of a machine's noise."""
+    if value.is_finite() and value == value.to_integral_value() and value.adjusted() < 30:
+        return format(value, "zf").partition(".")[0]
+    return format(float(value), ".12g")

@@ -1,6 +1,5 @@
 """Lays out every page of the site, each with a key of all that it is made from."""
 
-import posixpath
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -10,11 +9,13 @@ from typing import Any, NamedTuple
 from pinpress.files import digest
 from pinpress.model.accounts import CHECKED
 from pinpress.site.artifacts import Artifact
+from pinpress.site.html.aids import with_aids, without_aids
 from pinpress.site.html.blocks import Html
 from pinpress.site.html.urls import absolute, place, printable, with_addresses
 from pinpress.site.navigation import Navigation
 from pinpress.site.post_types import PostInfo
 from pinpress.site.rendered import Outline, RenderedPost
+from pinpress.site.script_pages import User, script_page
 from pinpress.site.settings import Settings
 from pinpress.site.templates import Templates
 
@@ -90,12 +91,10 @@ class Layout:
             for address, printed in entry.listings:
                 users[address].append((printed, path))
         for address, found in users.items():
-            printed, owner = max(found)  # one that ran it, and did not only import it
-            entries = [self._entries[path] for _, path in found]
-            posts = [(entry.info, entry.archive) for entry in entries]
-            key = digest(
-                self._common, dict(self._entries[owner].files)[address], printed, repr(posts)
-            )
+            owner = max(found)[1]  # one that ran it, and did not only import it
+            posts = [(self._entries[path].info, self._entries[path].archive) for _, path in found]
+            content = dict(self._entries[owner].files)[address]
+            key = digest(self._common, content, repr(found), repr(posts))
             yield owner, Page(address + ".html", key, partial(self._script, owner, address, posts))
 
     def redirects(self) -> Iterator[tuple[str, Page]]:
@@ -168,7 +167,7 @@ class Layout:
             has_tags=bool(self._site.tags),
             **context,
         )
-        html = with_addresses(html, self._address_of)
+        html = with_addresses(with_aids(html), self._address_of)
         return place(html, "../" * path.count("/") if root is None else root).encode(
             errors="replace"
         )
@@ -213,17 +212,9 @@ class Layout:
         return absolute(self._settings.url, address) if address and self._settings.url else ""
 
     def _script(self, post: str, address: str, posts: list[tuple[PostInfo, str]]) -> bytes:
-        listing = self._rendered(post).listings[address]
-        return self._page(
-            address + ".html",
-            "script.html",
-            name=posixpath.basename(address),
-            raw=address,
-            lines=list(map(Html, listing.html.split("\n"))),
-            printed=listing.printed,
-            helpers=listing.helpers,
-            posts=posts,
-        )
+        users = [User(*user, self._rendered(user[0].source).listings[address]) for user in posts]
+        context = script_page(address, self._rendered(post).listings[address], users)
+        return self._page(address + ".html", "script.html", **context)
 
     def _not_found(self, stylesheets: list[Artifact], own: PostInfo | None) -> bytes:
         """Served at any depth, it carries its styles, and links from the site's address."""
@@ -233,7 +224,7 @@ class Layout:
             for text in texts
         )
         css = _RELATIVE_URL.sub(lambda found: found[1] + (self._settings.url or "/"), css)
-        body = Html(self._rendered(own.source).body) if own else ""
+        body = Html(without_aids(self._rendered(own.source).body)) if own else ""
         return self._page(
             "404.html",
             "404.html",
@@ -248,9 +239,8 @@ class Layout:
         entries = []
         for info in posts:
             link = absolute(root, info.address)
-            content = place(
-                with_addresses(self._rendered(info.source).body, self._address_of), root, link
-            )
+            body = without_aids(self._rendered(info.source).body)
+            content = place(with_addresses(body, self._address_of), root, link)
             # A reader that parses it as HTML takes <mspace/> to be open, and loses what follows.
             content = re.sub(r"<(m\w+|none)\b([^<>]*)/>", r"<\1\2></\1>", content)
             entries.append(

@@ -25,12 +25,37 @@ class Download(NamedTuple):
     notebook: bool = False
 
 
+class Spot(NamedTuple):
+    """A line of output, a table's row or a cell, with its anchor."""
+
+    id: str
+    text: str
+    cells: tuple["Spot", ...] = ()
+
+
+class Shown(NamedTuple):
+    rows: tuple[Spot, ...]  # of a table, the first is its header
+    is_table: bool = False
+    name: str = ""  # of a variable
+
+
+class Quoting(NamedTuple):
+    """A number whose receipt leads to an anchor of a script's page."""
+
+    anchor: str
+    id: str  # the number's own, in its post
+    words: str
+
+
 class Listing(NamedTuple):
     """A script's page."""
 
     html: str  # its code, highlighted
     printed: tuple[tuple[int, tuple[str, ...]], ...] = ()  # each cell's last line, and its output
     helpers: tuple[str, ...] = ()  # the addresses of the modules that it imports
+    outputs: tuple[tuple[Shown, ...], ...] = ()  # by cell
+    tables: tuple[Shown, ...] = ()  # the variables that the post shows
+    mentions: tuple[Quoting, ...] = ()
 
 
 class Receipt(NamedTuple):

@@ -3,20 +3,18 @@
 import posixpath
 from collections.abc import Mapping
 from datetime import datetime
-from itertools import chain, repeat
 
-from pinpress.facts.outputs import shown_lines
 from pinpress.files import digest
 from pinpress.model.accounts import Verdict
 from pinpress.model.problems import Problem, SiteError
 from pinpress.model.runs import Run
 from pinpress.site import folders
 from pinpress.site.download_files import DownloadFiles, find_download_files
+from pinpress.site.html import sources
 from pinpress.site.html.blocks import Blocks, script_address
 from pinpress.site.html.listings import highlight
 from pinpress.site.html.markup import Markup
 from pinpress.site.html.pictures import as_png
-from pinpress.site.html.urls import printable
 from pinpress.site.post_types import Post
 from pinpress.site.rendered import Download, Listing, RenderedPost
 from pinpress.site.templates import Templates
@@ -63,8 +61,15 @@ def render_post(
                 )
             files[address] = post.data if run.script.notebook else run.script.source.encode()
             language = post.document.language if run.script.notebook else "python"
+            tables = (c for c in post.document.calls if c.name == "table")
+            shown = {str(call.target) for call in tables if call.script == run.script.label}
             listings[address] = Listing(
-                highlight(run.script.source, language, memo), _printed(run), helpers
+                highlight(run.script.source, language, memo),
+                sources.printed(run),
+                helpers,
+                sources.outputs(run),
+                tuple(sources.variable_table(run, n) for n in sorted(shown & {*run.result.tables})),
+                tuple(markup.receipts.mentions[run.script.label]),
             )
         archive = f"{post.info.folder}/{posixpath.basename(post.info.folder)}.zip"
         guide = readme(post, shared, verdict.accounts, sorted(withheld))
@@ -105,16 +110,6 @@ def _helpers(run: Run, download_files: DownloadFiles) -> tuple[str, ...]:
         p
         for p in download_files.packed
         if p in read and p.endswith(".py") and folders.within(p, folders.CODE)
-    )
-
-
-def _printed(run: Run) -> tuple[tuple[int, tuple[str, ...]], ...]:
-    """In the lines that a fact's origin counts."""
-    ends = run.script.cell_ends or (run.script.source.rstrip("\n").count("\n") + 1,)
-    texts = ["\n".join(shown_lines(cell)).rstrip() for cell in run.result.cells]
-    return tuple(
-        (end, tuple(printable(text).split("\n")) if text else ())
-        for end, text in zip(ends, chain(texts, repeat("")), strict=False)
     )
 
 

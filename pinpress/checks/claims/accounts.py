@@ -7,17 +7,20 @@ from decimal import Decimal
 
 from pinpress.checks.findings import Findings
 from pinpress.checks.prose.mentions import Mention, Offer
+from pinpress.facts.exhibits import where_set
 from pinpress.facts.index import Facts
 from pinpress.model.accounts import Statement
 from pinpress.model.documents import OPAQUE, Claim, Passage
-from pinpress.model.facts import Fact, Origin
+from pinpress.model.facts import Exhibit, Fact, Origin
 from pinpress.model.problems import COMMAND, count
-from pinpress.numbers.agreement import agrees, brief, rewrite
+from pinpress.numbers.agreement import agrees, brief, in_full, rewrite
 from pinpress.numbers.reading import read_numbers
 from pinpress.store import Memo
 
 Value = Decimal | bool | str
 Answer = tuple[tuple[Value, ...], tuple[str, str] | None]  # or an error, with its help line
+_OPERAND = re.compile(r"(?<![\w.])(\w+)\.(\w+)(?:\.\w+(?:\(\))?|\[[^\[\]]*\])*")
+_MOST_OPERANDS = 6
 _NOT_FROZEN = (
     "the post was frozen without this claim's value",
     f"run `{COMMAND} freeze` on the post again, or write the number plainly",
@@ -113,8 +116,9 @@ class Claims:
 
     def _statement(self, claim: Claim, text: str, holds: bool, inside: Sequence[Mention]) -> None:
         if holds:
+            offer, compared = self._offer(claim.expression, None), self._compared(claim.expression)
             self.statements[claim.at] = Statement(
-                claim.expression, self._origin(claim.expression), self._compared(claim.expression)
+                claim.expression, offer.origin, compared, offer.exhibits
             )
         else:
             where = self._findings.source.at(claim.at, claim.until)
@@ -133,9 +137,7 @@ class Claims:
         }
         for mention in inside:
             if not mention.number.notation and abs(mention.number.value) in literals:
-                self.offers[mention] = Offer(
-                    "bound", claim.expression, None, self._origin(claim.expression)
-                )
+                self.offers[mention] = self._offer(claim.expression, None)
 
     def _compared(self, expression: str) -> str:
         """A comparison with its sides as values. Empty unless each side is one number."""
@@ -158,8 +160,8 @@ class Claims:
                 for n in range(len(values))
             ]
         for mention, value, origin in zip(mentions, values, origins, strict=True):
-            self.offers[mention] = Offer("bound", origin, value, self._origin(origin))
-            made = self._origin(origin) or Origin("", "code")
+            self.offers[mention] = self._offer(origin, value)
+            made = self.offers[mention].origin or Origin("", "code")
             self.facts[mention] = Fact(
                 value, "claim", made, origin, origin, (), unit=mention.unit.strip("%")
             )
@@ -172,16 +174,21 @@ class Claims:
                     "it is part of a sum" if mention in self._in_sums else "",
                 )
 
-    def _origin(self, expression: str) -> Origin | None:
-        """Where the first variable that it reads is set."""
-        for script, variable in re.findall(r"\b(\w+)\.(\w+)", expression):
-            if script in self._runs:
-                made = self._facts.code[script].assignments.get(variable)
-                label = self._runs[script].script.label
-                return Origin(
-                    label, "code", made.cell if made else 0, made.line if made else 0, variable
-                )
-        return None
+    def _offer(self, expression: str, value: Decimal | None) -> Offer:
+        exhibits = self._exhibits(expression)
+        origin = exhibits[0].origin if exhibits else None
+        return Offer("bound", expression, value, origin, exhibits=exhibits)
+
+    def _exhibits(self, expression: str) -> tuple[Exhibit, ...]:
+        """Each value that it reads of a script, and where that is set."""
+        found = [(m[0], m[1], m[2]) for m in _OPERAND.finditer(expression) if m[1] in self._runs]
+        operands, exhibits = list(dict.fromkeys(found))[:_MOST_OPERANDS], []
+        for text, script, variable in operands:
+            values = self._evaluate(text)[0] if len(operands) > 1 else ()
+            one = values[0] if len(values) == 1 else None
+            origin = where_set(self._facts, self._runs[script].script.label, variable, text)
+            exhibits.append(Exhibit(origin, text, in_full(one) if isinstance(one, Decimal) else ""))
+        return tuple(exhibits)
 
     def _evaluate(self, expression: str) -> Answer:
         def compute() -> Answer:

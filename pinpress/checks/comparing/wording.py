@@ -12,6 +12,7 @@ from pinpress.checks.explaining.explainer import Judgement
 from pinpress.checks.explaining.readings import as_read
 from pinpress.checks.prose.bounds import bound_of
 from pinpress.checks.prose.mentions import Mention, Offer
+from pinpress.facts.exhibits import exhibit
 from pinpress.facts.index import Facts
 from pinpress.facts.words import stem
 from pinpress.model.documents import Mode
@@ -82,6 +83,7 @@ def offer(mention: Mention, found: Judgement, facts: Facts) -> Offer:
             _working(best),
             best.value,
             reasons=f"{source(best).partition(', which is ')[2]}; {because}",
+            exhibits=tuple(exhibit(facts, fact) for fact in best.facts if fact.origin.script),
         )
     # The variable behind a printed number has more digits to show.
     held = (c for c in found.meant if c.fact.kind == "variable" and not mention.number.whole)
@@ -91,8 +93,8 @@ def offer(mention: Mention, found: Judgement, facts: Facts) -> Offer:
         words = f"1 − x, where x is from {words}"
     elif worked and exact.reading.scale != 1:
         words = f"{words}, on another scale"
-    value = facts.precise(exact.fact)[0]
-    return Offer("worked" if worked else "traced", words, value, exact.fact.origin, because)
+    value, shown = facts.precise(exact.fact)[0], exhibit(facts, exact.fact)
+    return Offer("worked" if worked else "traced", words, value, shown.origin, because, (shown,))
 
 
 def reasons(candidate: Candidate, mention: Mention) -> str:

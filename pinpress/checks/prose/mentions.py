@@ -12,7 +12,7 @@ from pinpress.checks.prose.sentences import Sentence, context_of, sentence_of
 from pinpress.facts.words import prose_tokens
 from pinpress.model.accounts import Kind
 from pinpress.model.documents import Passage, Source
-from pinpress.model.facts import Origin
+from pinpress.model.facts import Exhibit, Origin
 from pinpress.model.problems import Location
 from pinpress.numbers.reading import Number
 from pinpress.numbers.units import unit_after, unit_in_header
@@ -109,10 +109,4 @@ class Offer(NamedTuple):
     value: Decimal | None = None
     origin: Origin | None = None
     reasons: str = ""
-
-
-def in_full(value: Decimal) -> str:
-    """Twelve digits: all that a reader could want, and none of a machine's noise."""
-    if value.is_finite() and value == value.to_integral_value() and value.adjusted() < 30:
-        return format(value, "zf").partition(".")[0]
-    return format(float(value), ".12g")
+    exhibits: tuple[Exhibit, ...] = ()

@@ -14,15 +14,24 @@ from pinpress.documents.references import Cited
 from pinpress.documents.text import read_source
 from pinpress.model.documents import Node
 from pinpress.model.problems import Location, Problem, SiteError, did_you_mean
+from pinpress.site.html.aids import in_the_margin, on_the_page, opener
 from pinpress.site.html.blocks import Html
+from pinpress.site.html.formulas import Formulas
 from pinpress.site.html.urls import HERE, fragment, printable
 from pinpress.site.post_types import Post
 
+_ARXIV = re.compile(r"(?i:arxiv:)?((?:\d{4}\.\d{4,5}|[a-zA-Z.-]+/\d{7})(?:v\d+)?)")
+_FORMULA = "\ue000"  # of private use, so that it passes through the decoding of LaTeX
+_SHORT = 24  # characters of names, which fit on a phone's line with their year
+
 
 class Bibliography:
-    def __init__(self, root: Path, post: Post, say: Callable[..., str]) -> None:
+    def __init__(
+        self, root: Path, post: Post, say: Callable[..., str], formulas: Callable[[], Formulas]
+    ) -> None:
         self._source = post.document.source
-        self._say = say
+        self._say, self._formulas = say, formulas
+        self.has_a_margin = True
         self._entries: dict[str, Any] = {}
         self._cited: dict[str, None] = {}
         self._whole = True
@@ -46,9 +55,10 @@ class Bibliography:
                     self._source.at(at, at + len(key) + 1).problem("broken-link", message, help)
                 )
             return _text(node.text)
-        parts = []
+        parts, margin = [], ""
         for key, _, before, after, year_only in cited:
             key = key.lower()
+            margin += f"\x04>{escape(key)}\x04" * (self.has_a_margin and key not in self._cited)
             self._cited[key] = None
             names, year = _text(self._authors(key)), f"\x04{escape(key)}\x04"
             text = (
@@ -58,11 +68,12 @@ class Bibliography:
                 if node.attrs["bracketed"]
                 else f"{names} ({year})"
             )
-            link = (
-                f'<a href="{HERE}{fragment("ref-" + self._entries[key].key)}" role="doc-biblioref">'
-            )
-            parts.append(f"{_text(before)}{link}{text}</a>{_text(after)}")
-        return f"({'; '.join(parts)})" if node.attrs["bracketed"] else parts[0]
+            id = f"ref-{self._entries[key].key}"
+            link = f'<a href="{HERE}{fragment(id)}" role="doc-biblioref">{text}</a>'
+            start = on_the_page(f'<span class="cited{" short" * (len(names) < _SHORT)}">')
+            end = on_the_page(opener(f"_{id}", self._say("reference")) + "</span>")
+            parts.append(_text(before) + start + link + end + _text(after))
+        return (f"({'; '.join(parts)})" if node.attrs["bracketed"] else parts[0]) + margin
 
     def finished(self, html: str) -> tuple[str, list[dict[str, str]]]:
         """The text with its years, and the list of works."""
@@ -73,11 +84,25 @@ class Bibliography:
             years |= {
                 key: year + (chr(97 + n % 26) if alike[1:] else "") for n, key in enumerate(alike)
             }
-        html = re.sub("\x04(.*?)\x04", lambda mark: _text(years[unescape(mark[1])]), html)
-        return html, [
-            {"id": f"ref-{self._entries[k].key}", "html": Html(self._listed(k, years[k]))}
-            for k in keys
-        ]
+        listed = {key: self._listed(key, years[key]) for key in keys}
+
+        def filled(mark: re.Match[str]) -> str:
+            key = unescape(mark[2])
+            return in_the_margin(listed[key]) if mark[1] else _text(years[key])
+
+        works = [{"id": f"ref-{self._entries[k].key}", "html": Html(listed[k])} for k in keys]
+        return re.sub("\x04(>?)(.*?)\x04", filled, html) if keys else html, works
+
+    def _title(self, key: str) -> str:
+        """With its formulas."""
+        pieces = re.split(r"(?<!\\)\$(.+?)\$", self._entries[key].fields.get("title", ""))
+        words = _text(_plain(_FORMULA.join(pieces[::2])))
+        for latex in pieces[1::2]:
+            html = _text(latex)
+            with suppress(ValueError):
+                html = self._formulas().convert(latex, Node("math", 0, 0), display=False)
+            words = words.replace(_FORMULA, html, 1)
+        return words
 
     def _people(self, key: str) -> list[Any]:
         persons = self._entries[key].persons
@@ -102,7 +127,7 @@ class Bibliography:
             for p in self._people(key)
         ]
         within = self._field(key, "journal", "journaltitle", "booktitle")
-        title, fields = _text(self._field(key, "title")), self._entries[key].fields
+        title, fields = self._title(key), self._entries[key].fields
         volume, number, pages = (self._field(key, name) for name in ("volume", "number", "pages"))
         place = " ".join(filter(None, [volume, number and f"({number})"]))
         details = ", ".join(
@@ -110,6 +135,9 @@ class Bibliography:
         )
         doi = re.sub(r"^https?://(dx\.)?doi\.org/|\\", "", fields.get("doi", ""))
         address = f"https://doi.org/{doi}" if doi else fields.get("url", "").replace("\\", "")
+        eprint, archive = fields.get("eprint", ""), self._field(key, "archiveprefix", "eprinttype")
+        on_arxiv = archive.lower() in ("arxiv", "") and _ARXIV.fullmatch(eprint)
+        addresses = [address, f"https://arxiv.org/abs/{on_arxiv[1]}" if on_arxiv else ""]
         sentences = [
             _text(", ".join(people).replace(", others", " et al")),
             _text(year),
@@ -119,11 +147,8 @@ class Bibliography:
             _text(self._field(key, "note")),
         ]
         html = " ".join(s if s.endswith((".", "?", "!")) else s + "." for s in sentences if s)
-        return html + (
-            f' <a href="{_text(address)}">{_text(address)}</a>'
-            if re.match("https?://", address)
-            else ""
-        )
+        links = (_text(a) for a in dict.fromkeys(addresses) if re.match("https?://", a))
+        return html + "".join(f' <a href="{link}">{link}</a>' for link in links)
 
 
 def _absent(post: Post, path: str) -> Problem:

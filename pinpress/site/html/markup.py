@@ -6,7 +6,6 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from functools import cached_property
 from html import escape
-from urllib.parse import quote
 
 from pinpress.documents.autolinks import autolinks
 from pinpress.model.accounts import CHECKED, Verdict
@@ -14,11 +13,13 @@ from pinpress.model.documents import Node
 from pinpress.model.problems import Problem, SiteError, errors
 from pinpress.model.runs import Run
 from pinpress.site.html.addresses import Addresses
+from pinpress.site.html.aids import on_the_page
 from pinpress.site.html.bibliography import Bibliography
 from pinpress.site.html.blocks import Blocks, Html
 from pinpress.site.html.cells import Caption, Cells
+from pinpress.site.html.footnotes import Footnotes
 from pinpress.site.html.formulas import Formulas
-from pinpress.site.html.receipts import Receipts, marked
+from pinpress.site.html.receipts import Receipts
 from pinpress.site.html.references import References
 from pinpress.site.html.tables import grid
 from pinpress.site.html.urls import HERE, fragment, printable
@@ -36,6 +37,7 @@ _TAGS = {
     "strong": "strong",
     "del": "del",
 }
+_NO_RECEIPTS = ("a", "pre", "code", "summary", "button", "label", "svg", "math", "select")
 
 
 class Markup:
@@ -54,11 +56,11 @@ class Markup:
         self._references = References(post.document.source, self._say)
         self.blocks = Blocks(post, runs, withheld, templates, self._references, memo)
         self.addresses = Addresses(post, self.blocks, workspace.settings)
-        self.receipts = Receipts(runs, self.blocks, self._say)
+        self.receipts = Receipts(post.document, runs, self.blocks, self._say)
         self._cells = Cells(
             post, self.blocks, lambda: self._formulas, self.addresses.in_output, memo
         )
-        self._bibliography = Bibliography(workspace.root, post, self._say)
+        self._bibliography = Bibliography(workspace.root, post, self._say, lambda: self._formulas)
         self._statements = verdict.statements
         wrong = {
             (problem.cell, problem.line, problem.column) for problem in errors(verdict.problems)
@@ -73,8 +75,7 @@ class Markup:
         )
         self._starts = [account.start for account in self._receipts]
         self._plain = 0  # above zero inside a link or heading, where a receipt could not take focus
-        self._footnotes: dict[str, Node] = {}
-        self._cited: dict[str, int] = {}
+        self._footnotes = Footnotes()
         # The page's title is its one h1.
         self._shift = any(
             n.kind == "heading" and n.attrs["level"] == 1 for n in post.document.tree.children
@@ -97,25 +98,14 @@ class Markup:
 
     def body(self) -> str:
         html = self._all(self._post.document.tree.children)
-        notes = []
-        while self._footnotes:  # in the order of citation; one never cited still shows, last
-            name = next((name for name in self._cited if name in self._footnotes), None) or next(
-                iter(self._footnotes)
-            )
-            cited = name in self._cited
-            text = self._all(self._footnotes.pop(name).children)
-            notes.append(
-                {
-                    "id": f"fn:{quote(name)}",
-                    "number": self._number(name),
-                    "html": Html(text),
-                    "back": HERE + fragment(f"fnref:{quote(name)}") if cited else "",
-                }
-            )
+        html, notes = self._footnotes.finished(html, self._notes)
         html += self.blocks.render("footnotes", notes=notes) if notes else ""
-        if self._post.bibliographies:
-            html, works = self._bibliography.finished(html)
-            html += self.blocks.render("references", works=works) if works else ""
+        html, works = self._bibliography.finished(html)
+        html += self.blocks.render("references", works=works) if works else ""
+        if works or self.receipts.cards:
+            html += on_the_page(
+                self.blocks.render("cards", receipts=self.receipts.cards, works=works)
+            )
         return self._references.resolved(html)
 
     def _all(self, nodes: Iterable[Node]) -> str:
@@ -126,6 +116,11 @@ class Markup:
             except SiteError as error:
                 self._problems += error.problems
         return "".join(parts)
+
+    def _notes(self, nodes: Iterable[Node]) -> str:
+        """A note has no margin of its own, for the works that it cites."""
+        self._bibliography.has_a_margin = False
+        return self._all(nodes)
 
     def _without_receipts(self, nodes: Iterable[Node]) -> str:
         self._plain += 1
@@ -146,8 +141,11 @@ class Markup:
             case "math":
                 return self._formulas.html(node)
             case "claim" if node.start in self._statements and not self._plain:
-                receipt = self.receipts.of_statement(self._statements[node.start])
-                return marked(self._without_receipts(node.children), receipt)
+                html, statement = (
+                    self._without_receipts(node.children),
+                    self._statements[node.start],
+                )
+                return self.receipts.statement(html, statement, node.start)
             case "link":
                 link = self._post.links[attrs["link"]] if "link" in attrs else None
                 term = link and link.address == "glossary/index.html" and link.anchor
@@ -219,12 +217,10 @@ class Markup:
                     body=Html(self._all(content)),
                 )
             case "footnote":
-                self._footnotes.setdefault(
-                    attrs["name"], Node("notes", 0, 0)
-                ).children += node.children
+                self._footnotes.define(node)
                 return ""
             case "footnote-reference":
-                return self._footnote_mark(attrs["name"])
+                return self._footnotes.mark(attrs["name"])
             case "tag":
                 return self._tag(node)
         return self._all(node.children)
@@ -238,14 +234,6 @@ class Markup:
         for phrase in node.children:
             found[phrase.attrs["role"]].append(Caption(self._all(phrase.children), phrase.plain()))
         return found
-
-    def _footnote_mark(self, name: str) -> str:
-        first = f' id="fnref:{quote(name)}"' * (name not in self._cited)
-        link = f'<a{first} href="{HERE}{fragment("fn:" + quote(name))}" role="doc-noteref">'
-        return f'<sup class="cite">{link}{self._number(name)}</a></sup>'
-
-    def _number(self, footnote: str) -> int:
-        return self._cited.setdefault(footnote, len(self._cited) + 1)
 
     def _text(self, node: Node) -> str:
         if self._plain or not node.text:
@@ -261,7 +249,7 @@ class Markup:
             if start >= done:
                 parts += [
                     _linked(node.text[done:start]),
-                    marked(_escape(node.text[start:end]), self.receipts.of_number(account)),
+                    self.receipts.number(_escape(node.text[start:end]), account),
                 ]
                 done = end
         return "".join(parts) + _linked(node.text[done:])
@@ -294,7 +282,7 @@ class Markup:
 
     def _tag(self, node: Node) -> str:
         """Raw HTML is the author's own, and goes out as written but for its links and claims."""
-        if node.attrs["name"] in ("a", "pre", "code", "summary", "button", "svg", "math", "select"):
+        if node.attrs["name"] in _NO_RECEIPTS:
             self._plain = max(
                 0, self._plain + (-1 if node.attrs["close"] else not node.text.endswith("/>"))
             )

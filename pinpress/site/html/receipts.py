@@ -1,59 +1,125 @@
-"""Says in a reader's words where a checked number comes from, and links to that line."""
+"""Says in a reader's words where a checked number comes from, and links to that line or cell."""
 
 import re
+from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Callable, Mapping
 from html import escape
+from typing import NamedTuple
 
 from pinpress.model.accounts import KINDS, Account, Statement
-from pinpress.model.facts import Origin
+from pinpress.model.documents import OPAQUE, Document
+from pinpress.model.facts import Exhibit, Origin
 from pinpress.model.runs import Run
+from pinpress.site.html.aids import on_the_page, opener
 from pinpress.site.html.blocks import Blocks
+from pinpress.site.html.sources import anchor_of
 from pinpress.site.html.urls import printable
-from pinpress.site.rendered import Receipt
+from pinpress.site.rendered import Quoting, Receipt
+
+_QUOTED = re.compile(
+    r"(?s)(1 − x, where x is from )?.*? (prints|shows|has) (“.*”)(?: in a table)?(.*)"
+)
+_WORDS_AROUND = 4
+
+
+class Line(NamedTuple):
+    """Of a card. One for an operand has that one's `value`."""
+
+    words: str
+    href: str = ""
+    link: str = ""
+    value: str = ""
+
+
+class Card(NamedTuple):
+    """What a checked number opens."""
+
+    id: str
+    value: str
+    lines: tuple[Line, ...]
 
 
 class Receipts:
-    def __init__(self, runs: Mapping[str, Run], blocks: Blocks, say: Callable[..., str]) -> None:
+    """`mentions` has, by script, the places in it that cards lead to."""
+
+    def __init__(
+        self, document: Document, runs: Mapping[str, Run], blocks: Blocks, say: Callable[..., str]
+    ) -> None:
+        self._passages = [passage for passage in document.passages if passage.offsets]
         self._blocks = blocks
         self._say = say
         self._kinds = {kind: say(kind).partition(":")[0] for kind in KINDS}
         self._script_name = re.compile(
             rf"(?<![\w.])(?:{'|'.join(map(re.escape, runs))})\.(?=[^\W\d])"
         )
+        self.cards: list[Card] = []
+        self.mentions: dict[str, list[Quoting]] = defaultdict(list)
 
     def of_number(self, account: Account) -> Receipt:
-        words, origin = account.source, account.origin
+        words, origin, first = account.source, account.origin, next(iter(account.exhibits), None)
         if account.account == "unsure":
             words = ""  # what may be chance is not shown as a source
         elif account.account == "worked" and (origin is None or "; tied to " in words):
             worked, _, tied = words.partition("; tied to ")
-            lines = [
-                self._say("worked_out", sum=worked),
-                *([self._from(origin, tied)] if origin else []),
-            ]
-            words = "\n".join(lines)
+            lines = [self._say("worked_out", sum=worked)]
+            words = "\n".join([*lines, self._from(origin, tied, first)] if origin else lines)
         elif origin:
-            words = self._from(origin, words)
-        return Receipt(
-            account.text, self._kinds[account.account], words, account.value, self._href(origin)
-        )
+            words = self._from(origin, words, first)
+        href = self._href(first) if first and origin else ""
+        return Receipt(account.text, self._kinds[account.account], words, account.value, href)
 
-    def of_statement(self, statement: Statement) -> Receipt:
+    def number(self, html: str, account: Account) -> str:
+        return self._marked(html, self.of_number(account), account.exhibits, account.start)
+
+    def statement(self, html: str, statement: Statement, start: int) -> str:
         origin, code = statement.origin, self._bare(statement.expression, statement.origin)
         words = self._say("holds", name=self._file(origin), code=code) if origin else code
-        return Receipt("", "bound", words, statement.values, self._href(origin))
+        receipt = Receipt("", "bound", words, statement.values)
+        return self._marked(html, receipt, statement.exhibits, start)
 
-    def _from(self, origin: Origin, source: str) -> str:
-        name = self._file(origin)
-        if quoted := re.fullmatch(
-            r"(?s)(1 − x, where x is from )?.*? (prints|shows|has) (“.*”)(?: in a table)?(.*)",
-            source,
-        ):
-            key = {"prints": "printed_by", "shows": "shown_by", "has": "written_in"}[quoted[2]]
-            return self._say(key, name=name, text=quoted[3]) + (
-                " (1 − x)" if quoted[1] else quoted[4]
-            )
-        return self._say("computed_as", name=name, code=self._bare(source, origin))
+    def _marked(self, html: str, receipt: Receipt, exhibits: tuple[Exhibit, ...], at: int) -> str:
+        """The label breaks across lines as its text would, which a button can't."""
+        n, lines = len(self.cards) + 1, [Line(words) for words in receipt.words.split("\n")]
+        if len(exhibits) == 1:
+            lines[-1] = self._linked(lines[-1], exhibits[0], f"_n{n}", at)
+        for operand in exhibits if len(exhibits) > 1 else ():
+            line = Line(self._from(operand.origin, operand.quote, operand), value=operand.value)
+            lines.append(self._linked(line, operand, f"_n{n}", at))
+        shown = tuple(line._replace(words=printable(line.words)) for line in lines)
+        self.cards.append(Card(f"_r{n}", receipt.value, shown))
+        summary = escape(printable("\n".join(filter(None, (receipt.value, receipt.words)))))
+        button = opener(f"_r{n}", self._say("receipt"))
+        start = on_the_page(f'<label class="checked" id="_n{n}" data-receipt="{summary}">')
+        return start + html + on_the_page(f"{button}</label>")
+
+    def _linked(self, line: Line, exhibit: Exhibit, id: str, at: int) -> Line:
+        if not (href := self._href(exhibit)):
+            return line
+        anchor = href.partition("#")[2]
+        self.mentions[exhibit.origin.script].append(Quoting(anchor, id, self._words_at(at)))
+        return line._replace(href=href, link=self._say("see_cell" if exhibit.cell else "see_line"))
+
+    def _words_at(self, offset: int) -> str:
+        """Enough of its sentence to know it by."""
+        nth = bisect_right(self._passages, offset + 1, key=lambda passage: passage.offsets[0])
+        passage = self._passages[max(nth - 1, 0)]
+        at = bisect_right(passage.offsets, offset)
+        words = list(re.finditer(r"\S+", passage.text.replace(OPAQUE, "…")))
+        own = bisect_right(words, at, key=lambda word: word.start()) - 1
+        first, last = max(own - _WORDS_AROUND, 0), own + _WORDS_AROUND + 1
+        text = " ".join(word[0] for word in words[first:last])
+        return printable("… " * (first > 0) + text + " …" * (last < len(words)))
+
+    def _from(self, origin: Origin, source: str, exhibit: Exhibit | None) -> str:
+        name, quoted = self._file(origin), _QUOTED.fullmatch(source)
+        if quoted is None:
+            return self._say("computed_as", name=name, code=self._bare(source, origin))
+        key = {"prints": "printed_by", "shows": "shown_by", "has": "written_in"}[quoted[2]]
+        text = quoted[3]
+        if exhibit and exhibit.row and exhibit.column:
+            text = self._say("table_cell", row=exhibit.row, column=exhibit.column)
+        return self._say(key, name=name, text=text) + (" (1 − x)" if quoted[1] else quoted[4])
 
     def _bare(self, expression: str, origin: Origin | None) -> str:
         """As the script itself would write it, unless it draws on several."""
@@ -63,20 +129,7 @@ class Receipts:
     def _file(self, origin: Origin) -> str:
         return self._blocks.links(self._blocks.runs[origin.script].script)["name"]
 
-    def _href(self, origin: Origin | None) -> str:
-        page = self._blocks.links(self._blocks.runs[origin.script].script)["page"] if origin else ""
-        if not (origin and page and origin.line):
-            return page
-        return (
-            f"{page}#O{origin.cell + 1}-{origin.line}"
-            if origin.part == "output"
-            else f"{page}#L{origin.line}"
-        )
-
-
-def marked(html: str, receipt: Receipt) -> str:
-    """In an attribute, so that copying or searching the text never picks the receipt up."""
-    words = escape(printable("\n".join(filter(None, (receipt.value, receipt.words)))))
-    if receipt.href:
-        return f'<a class="checked" href="{receipt.href}" data-receipt="{words}">{html}</a>'
-    return f'<span class="checked" tabindex="0" data-receipt="{words}">{html}</span>'
+    def _href(self, exhibit: Exhibit) -> str:
+        script = self._blocks.runs[exhibit.origin.script].script
+        page, anchor = self._blocks.links(script)["page"], anchor_of(exhibit, script)
+        return f"{page}#{anchor}" if page and anchor else page
