@@ -13,9 +13,10 @@ from pinpress.model.problems import Location, did_you_mean
 _PARAMETERS = {
     "code": ("script", "name"),
     "output": ("script",),
-    "figure": ("script", "name", "alt", "caption"),
-    "table": ("script", "name", "digits", "caption"),
+    "figure": ("script", "name", "alt", "caption", "label"),
+    "table": ("script", "name", "digits", "caption", "label"),
 }
+_LABELS = {"figure": "fig-", "table": "tbl-"}
 _EXAMPLES = {
     "code": '{{ code("sweep.py", "evaluate") }}',
     "output": '{{ output("sweep.py") }}',
@@ -84,7 +85,12 @@ def read_call(source: Source, node: Node, folder: str) -> Call:
     if (digits or 0) > 17:
         raise where.refuse("`digits` must be from 0 to 17", example)
     script = script_label(str(values["script"]), folder, where)
-    return Call(name, script, values.get("name"), where, digits)
+    label = node.attrs["label"] = str(values.get("label", ""))
+    if label and not re.fullmatch(rf"{_LABELS[name]}\w(?:[\w.:-]*\w)?", label):
+        raise where.refuse(
+            f"`{label}` can't be the label of a {name}", f'write it like "{_LABELS[name]}results"'
+        )
+    return Call(name, script, values.get("name"), where, digits, label)
 
 
 def _phrase(source: Source, role: str, line: str, base: int, literal: ast.Constant) -> Node:

@@ -7,6 +7,7 @@ from typing import Any
 
 from pinpress.documents.fields import Fields
 from pinpress.documents.markdown import parse_phrase
+from pinpress.documents.pandoc import LAYOUT
 from pinpress.documents.text import align
 from pinpress.documents.unsupported import Unsupported
 from pinpress.model.documents import Cell, Node, Source
@@ -14,8 +15,8 @@ from pinpress.model.problems import Location
 from pinpress.model.runs import Script
 
 _SWITCHES = ("echo", "eval", "output", "include", "warning", "error")
-_CAPTIONS = ("fig-cap", "fig-alt", "tbl-cap")
-_KNOWN = (*_SWITCHES, *_CAPTIONS, "label", "code-fold", "code-summary", "tags")
+_CAPTIONS = ("fig-cap", "fig-alt", "fig-subcap", "tbl-cap")
+_KNOWN = (*_SWITCHES, *_CAPTIONS, "label", "code-fold", "code-summary", "tags", *LAYOUT)
 _OF_THE_CACHE = ("freeze", "cache", "daemon", "enabled")  # pinpress decides these by itself
 # Jupyter Book's tags, and fastpages' comments.
 _TAGS: dict[str, dict[str, Any]] = {
@@ -70,13 +71,14 @@ def read_cell(
         for key in written.keys() - {*_KNOWN, *_OF_THE_CACHE}:
             unsupported.note(f"the cell option `{key}`", node.offsets[max(header.find(key), 0)])
         for role in _CAPTIONS:
-            given = options.get(role) or []
+            given, done = options.get(role) or [], 0
             for caption in given if isinstance(given, list) else [given]:
-                text = " ".join(str(caption).split())
-                at = node.offsets[max(header.find(role), 0)] + len(role)
+                text = "" if caption is True else " ".join(str(caption).split())
+                at = max(node.offsets[max(header.find(role), 0)] + len(role), done)
                 offsets = align(text, source.text, at, node.offsets[start - 1] + 1)
                 node.children.append(parse_phrase(source, text, offsets, markup=role != "fig-alt"))
                 node.children[-1].attrs["role"] = role
+                done = offsets[-1] + 1 if offsets else done
         node.text = node.text.rstrip()
     code = node.text[start:].removesuffix("\n")
     starts = [start, *(start + end.end() for end in re.finditer("\n", code))]

@@ -23,6 +23,10 @@ _CALLOUTS = {
 }
 
 
+LAYOUT = ("layout-ncol", "layout-nrow")
+_MOST_COLUMNS = 12
+
+
 class Attributes(NamedTuple):
     id: str = ""
     classes: tuple[str, ...] = ()
@@ -136,13 +140,37 @@ def _finish(source: Source, div: Node, unsupported: Unsupported) -> None:
         # Authors keep their macros in one.
         div.attrs["unseen"] = [n for n in div.walk() if n.kind == "math"]
         div.children = [_quiet(n) for n in div.walk() if n.kind == "code-cell"]
+    elif "panel-tabset" in classes and any(node.kind == "heading" for node in div.children):
+        _fold_tabs(div)
     elif (
         label.startswith(("fig-", "tbl-")) and div.children and div.children[-1].kind == "paragraph"
     ):
         div.kind, div.children[-1].kind = "captioned", "phrase"
         div.attrs["of"] = "figure" if label[0] == "f" else "table"
-    elif others := [name for name in classes or values if not name.startswith("content-")]:
+    elif others := [n for n in classes or values if not n.startswith(("content-", *LAYOUT))]:
         unsupported.note(f"the div `{others[0]}`", div.start, "its content is shown plainly")
+    div.attrs["layout"] = {key: values[key] for key in LAYOUT if key in values}
+
+
+def columns_for(options: Mapping[str, object], parts: int) -> int:
+    """How many parts `layout-ncol` or `layout-nrow` sets side by side."""
+    across, down = (
+        int(text) if re.fullmatch(r"[0-9]{1,3}", text := str(options.get(key))) else 0
+        for key in LAYOUT
+    )
+    return min(across or (-(-parts // down) if down else 1), _MOST_COLUMNS)
+
+
+def _fold_tabs(div: Node) -> None:
+    """Each heading of the first one's level opens a tab."""
+    children, div.children = div.children, []
+    level = next(node.attrs["level"] for node in children if node.kind == "heading")
+    div.kind, inside = "tabs", div
+    for node in children:
+        if node.kind == "heading" and node.attrs["level"] == level:
+            inside = Node("tab", node.start, div.end)
+            div.children.append(inside)
+        inside.children.append(node)
 
 
 def _quiet(cell: Node) -> Node:

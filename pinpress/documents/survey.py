@@ -8,6 +8,7 @@ from pinpress.documents import raw_html
 from pinpress.documents.callouts import read_callout
 from pinpress.documents.calls import read_call, script_label
 from pinpress.documents.cells import default_options, own_script, read_cell
+from pinpress.documents.diagrams import read_diagram
 from pinpress.documents.fences import read_fence
 from pinpress.documents.fields import Fields
 from pinpress.documents.formats.parsed import Parsed
@@ -139,6 +140,8 @@ class _Survey:
                 read_fence(self.source, node)
                 if "options" in node.attrs:
                     self._cell(node)
+                elif node.attrs["language"] == "mermaid":
+                    read_diagram(self.source, node)
                 elif node.attrs["language"] == "=html":
                     self._visit(node)
                 else:

@@ -18,7 +18,7 @@ _IN_TEXT = {
 }
 _ANY = re.compile("|".join(f"({pattern})" for pattern in _IN_TEXT.values()))
 _CONFLICT = re.compile(r"^<{7} .*\n(?:.*\n)*?={7}\n", re.M)
-_DRAWN = ("mermaid", "dot", "graphviz", "plantuml", "tikz")
+_DRAWN = ("dot", "graphviz", "plantuml", "tikz")
 # Keys of other generators' front matter that change what a page shows.
 _KEYS = (
     "listing",
@@ -28,7 +28,6 @@ _KEYS = (
     "include-before-body",
     "include-after-body",
     "redirect_to",
-    "comments",
     "hide",
     "unlisted",
 )

@@ -121,6 +121,7 @@ class Call(NamedTuple):
     target: str | int | None
     where: Location
     digits: int | None = None
+    label: str = ""
 
 
 class Cell(NamedTuple):

@@ -11,16 +11,18 @@ from pinpress.checker.caching import open_store
 from pinpress.documents.text import confine, read_source, walk
 from pinpress.files import CACHE, file_digest, real_path
 from pinpress.model.problems import Location, Problem, SiteError
-from pinpress.site import folders
+from pinpress.site import folders, search
 from pinpress.site.addresses import post_address, resolve
 from pinpress.site.artifacts import Artifact
 from pinpress.site.download_files import shareable
 from pinpress.site.incremental import Posts
+from pinpress.site.menus import broken
 from pinpress.site.pages import Layout, Page
 from pinpress.site.parallel import in_parallel
 from pinpress.site.post_types import Link
-from pinpress.site.rendered import Outline
+from pinpress.site.rendered import Cover, Outline
 from pinpress.site.templates import Templates, theme_files
+from pinpress.site.thumbnails import first_picture, thumbnail, thumbnail_address
 from pinpress.site.workspace import Workspace
 
 _LINKABLE = (*folders.PROSE, folders.CODE, folders.DATA, folders.STATIC)
@@ -60,7 +62,22 @@ class Assembly:
             if entry.info.image and (link := self._image(entry))
         }
         images = {path: link.address for path, link in self._images.items()}
-        self._layout = Layout(posts.entries, posts.rendered, templates, workspace.settings, images)
+        self._covers = {
+            path: Cover(first_picture([images[path]])) if path in images else entry.cover
+            for path, entry in posts.entries.items()
+        }
+        lacking = search.missing_extra() if workspace.settings.search else None
+        workspace.problems += filter(None, [lacking])
+        self._searching = workspace.settings.search and not lacking
+        self._layout = Layout(
+            posts.entries,
+            posts.rendered,
+            templates,
+            workspace.settings,
+            images,
+            self._covers,
+            search=self._searching,
+        )
 
     def source_of(self, address: str) -> str:
         return self._owners.get(address.casefold(), ("", ""))[1]
@@ -104,9 +121,27 @@ class Assembly:
                     link for link in links if self._copy_asset(link, problems) and not link.optional
                 ]:
                     problems += self._check_links(needed)
+        if whole:
+            self._add_what_lists_need()
         self._refuse_files_as_folders()
         if whole and digests != self._known:
             self._store.put("pages", digests)
+
+    def _add_what_lists_need(self) -> None:
+        """Thumbnails, and the index for search."""
+        workspace, entries, made = self._workspace, self._posts.entries, []
+        store = open_store(workspace.root, "thumbnails")
+        for path, cover in self._covers.items():
+            address = thumbnail_address(entries[path].info, cover.address)
+            if address != cover.address and cover.address in self.artifacts:
+                made.append(thumbnail(address, self.artifacts[cover.address], store))
+        store.keep_only(artifact.path for artifact in made)
+        if self._searching:
+            made += search.search_index(workspace, entries.values(), self._posts.rendered)
+        self.artifacts |= {file.path: file for file in made if self._claim(file.path, "")}
+        workspace.problems += broken(
+            [*(self._layout.nav or ()), *self._layout.links], self.addresses
+        )
 
     def _settled(self, link: Link) -> Link:
         """With the address that its post has chosen, or else as a link to the file."""

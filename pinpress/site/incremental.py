@@ -213,6 +213,7 @@ class Posts:
             ),
             archive=rendered.download.address if rendered.download else "",
             output_links=rendered.links,
+            cover=rendered.cover,
             warnings=tuple(problem for problem in found if problem.warning),
         )
         self._rendered[path] = rendered

@@ -37,6 +37,18 @@ def tag_slug(name: str) -> str:
     )
 
 
+def tag_address(name: str) -> str:
+    return f"tags/{tag_slug(name)}/index.html"
+
+
+def in_reading_order(posts: Iterable[PostInfo]) -> list[PostInfo]:
+    """The parts of a series stand together, from the first, where the first in the list stood."""
+    groups = defaultdict(list)
+    for post in posts:
+        groups[post.series.casefold() or post.source].append(post)
+    return [p for group in groups.values() for p in sorted(group, key=lambda p: p.series_position)]
+
+
 def _placed_in_series(posts: list[PostInfo]) -> list[PostInfo]:
     series, placed = defaultdict(list), {}
     for info in sorted((p for p in posts if p.series), key=lambda p: (p.part is None, p.part or 0)):
@@ -78,5 +90,5 @@ class Navigation:
         for name in info.tags:
             if name not in self._slugs:
                 slug = self._slugs[name] = tag_slug(name)
-                self._tags.setdefault(slug, Tag(name, f"tags/{slug}/index.html", []))
+                self._tags.setdefault(slug, Tag(name, tag_address(name), []))
         return [self._tags[slug] for slug in dict.fromkeys(self._slugs[name] for name in info.tags)]

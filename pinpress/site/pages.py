@@ -8,16 +8,19 @@ from typing import Any, NamedTuple
 
 from pinpress.files import digest
 from pinpress.model.accounts import CHECKED
+from pinpress.site import search
 from pinpress.site.artifacts import Artifact
 from pinpress.site.html.aids import with_aids, without_aids
 from pinpress.site.html.blocks import Html
 from pinpress.site.html.urls import absolute, place, printable, with_addresses
+from pinpress.site.menus import menu, source_links
 from pinpress.site.navigation import Navigation
 from pinpress.site.post_types import PostInfo
-from pinpress.site.rendered import Outline, RenderedPost
+from pinpress.site.rendered import Cover, Outline, RenderedPost
 from pinpress.site.script_pages import User, script_page
 from pinpress.site.settings import Settings
 from pinpress.site.templates import Templates
+from pinpress.site.thumbnails import thumbnail_address
 
 FEED_LENGTH = 20
 _UNDATED = "1970-01-01T00:00:00+00:00"
@@ -30,6 +33,13 @@ class Page(NamedTuple):
     render: Callable[[], bytes]
 
 
+def _with_cover(post: PostInfo, cover: Cover) -> PostInfo:
+    if not cover.address:
+        return post
+    address = thumbnail_address(post, cover.address)
+    return post._replace(thumbnail=address, thumbnail_is_a_plot=cover.is_a_plot)
+
+
 class Layout:
     def __init__(
         self,
@@ -38,18 +48,26 @@ class Layout:
         templates: Templates,
         settings: Settings,
         images: Mapping[str, str],
+        covers: Mapping[str, Cover],
+        *,
+        search: bool,
     ) -> None:
         self._entries = entries
         self._rendered = rendered
         self._templates = templates
         self._settings = settings
-        self._site = Navigation(entry.info for entry in entries.values())
-        self._images = images
+        self._site = Navigation(_with_cover(e.info, covers[path]) for path, e in entries.items())
+        self._images, self._search = images, search
+        self.nav = None if settings.nav is None else menu(settings.nav, self._site.by_source)
+        self.links = menu(settings.links, self._site.by_source)
         # Where posts choose their own addresses, any page may link to one that has moved.
         moved = settings.permalink or "py" in settings.formats
         addresses = (f"{path} {entry.info.address}" for path, entry in entries.items() if moved)
         self._common = digest(
-            templates.digest, self._cards(self._site.pages), str(bool(self._site.tags)), *addresses
+            templates.digest,
+            self._cards(self._site.pages),
+            repr((bool(self._site.tags), search, self.nav, self.links)),
+            *addresses,
         )
 
     def of_posts(self) -> Iterator[tuple[str, Page]]:
@@ -122,6 +140,8 @@ class Layout:
                 everything,
                 partial(self._page, path, template, posts=site.posts, tags=site.tags),
             )
+        if self._search:
+            yield Page(search.PAGE, self._common, partial(self._page, search.PAGE, "search.html"))
         for tag in site.tags:
             key = digest(self._common, tag.name, self._cards(tag.posts))
             yield Page(
@@ -150,7 +170,8 @@ class Layout:
         placed = (self._site.by_source[info.source] for info in posts)
         return digest(
             "".join(
-                self._entries[i.source].info_key + (repr(i[-3:]) if i.series else "")
+                f"{self._entries[i.source].info_key} {i.thumbnail} {i.thumbnail_is_a_plot}"
+                + (f"{i.series_position} {i.series_length} {i.series_start}" if i.series else "")
                 for i in placed
             )
         )
@@ -165,6 +186,9 @@ class Layout:
             canonical=absolute(self._settings.url, path) if self._settings.url else "",
             pages=self._site.pages,
             has_tags=bool(self._site.tags),
+            nav=self.nav,
+            links=self.links,
+            search=self._search,
             **context,
         )
         html = with_addresses(with_aids(html), self._address_of)
@@ -203,6 +227,8 @@ class Layout:
             saved=rendered.saved,
             computed=rendered.computed,
             image=self._image(info, rendered),
+            comments=self._settings.comments if info.comments and not info.draft else {},
+            **source_links(self._settings, info),
         )
 
     def _image(self, info: PostInfo, rendered: RenderedPost) -> str:

@@ -45,6 +45,11 @@ class PostInfo(NamedTuple):
     series_position: int = 0
     series_length: int = 0
     series_start: str = ""
+    opening: str = ""  # its first sentences, if it has no summary
+    comments: bool = True
+    # Once it has been rendered.
+    thumbnail: str = ""
+    thumbnail_is_a_plot: bool = False
 
     @property
     def folder(self) -> str:

@@ -13,11 +13,14 @@ from pinpress.documents.front_matter import Block
 from pinpress.documents.keys import FRONT_KEYS, near_miss
 from pinpress.documents.reading import read_document
 from pinpress.model.documents import Document, Mode, Node
+from pinpress.model.problems import Problem
 from pinpress.model.runs import Run
 from pinpress.site import folders
 from pinpress.site.addresses import page_address, permalink, post_address, post_name
 from pinpress.site.anchors import Anchors
 from pinpress.site.dates import parse_date
+from pinpress.site.html.quotes import curled
+from pinpress.site.openings import opening
 from pinpress.site.post_types import Post, PostInfo
 from pinpress.site.settings import Settings
 
@@ -38,6 +41,7 @@ def read_post(path: str, data: bytes, settings: Settings, defaults: Block | None
         if settings.permalink
         else post_address(path)
     )
+    typeset = curled if settings.quotes == "curly" else str
     info = PostInfo(
         source=path,
         name=name,
@@ -46,7 +50,7 @@ def read_post(path: str, data: bytes, settings: Settings, defaults: Block | None
         title="",
         date=date,
         author=fields.text("author"),
-        summary=document.summary.plain(),
+        summary=typeset(document.summary.plain()),
         tags=() if is_page else _tags(fields),
         series="" if is_page else fields.text("series"),
         part=_part(fields),
@@ -55,6 +59,8 @@ def read_post(path: str, data: bytes, settings: Settings, defaults: Block | None
         extra=_extra(fields),
         image=image.strip() if isinstance(image := fields.values.get("image"), str) else "",
         redirects=_redirects(fields, path, address),
+        opening="" if document.summary.children else typeset(opening(document.tree)),
+        comments=fields.switch("comments") is not False,
     )
     anchors = Anchors(document.source, info, settings.formats)
     anchors.visit(document)
@@ -62,10 +68,10 @@ def read_post(path: str, data: bytes, settings: Settings, defaults: Block | None
     saved = _saved(document, settings)
     return Post(
         replace(document, needs=document.needs._replace(own=None)) if saved else document,
-        info._replace(title=title),
+        info._replace(title=typeset(title)),
         tuple(anchors.links),
         frozenset(anchors.names),
-        tuple(fields.problems[known:]),
+        (*fields.problems[known:], *_without_comments(fields, settings)),
         data if document.notebook else b"",
         saved,
         tuple(
@@ -74,6 +80,14 @@ def read_post(path: str, data: bytes, settings: Settings, defaults: Block | None
             if file.lower().endswith(".bib")
         ),
     )
+
+
+def _without_comments(fields: Fields, settings: Settings) -> list[Problem]:
+    if settings.comments or "comments" not in fields.values or fields.switch("comments") is False:
+        return []
+    message = "the key `comments` is passed over, since the site has none"
+    help = f"give giscus's settings under [comments] in {folders.SETTINGS}, or take the key out"
+    return [fields.at("comments").warning("unsupported", message, help)]
 
 
 def _saved(document: Document, settings: Settings) -> Run | None:

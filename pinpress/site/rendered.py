@@ -66,6 +66,13 @@ class Receipt(NamedTuple):
     href: str = ""
 
 
+class Cover(NamedTuple):
+    """The picture that stands for a post."""
+
+    address: str = ""
+    is_a_plot: bool = False
+
+
 @dataclass(frozen=True)
 class RenderedPost:
     """Everything of a post's page that does not depend on other posts."""
@@ -84,6 +91,7 @@ class RenderedPost:
     saved: bool
     preview: str  # the address of its first figure as a picture, for a link's card
     links: tuple[Link, ...]  # those in its outputs
+    cover: Cover
     computed: datetime | None  # of one that is frozen
 
 
@@ -106,3 +114,4 @@ class Outline(NamedTuple):
     warnings: tuple[Problem, ...] = ()
     archive: str = ""
     output_links: tuple[Link, ...] = ()
+    cover: Cover = Cover()

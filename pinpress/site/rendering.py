@@ -16,7 +16,7 @@ from pinpress.site.html.listings import highlight
 from pinpress.site.html.markup import Markup
 from pinpress.site.html.pictures import as_png
 from pinpress.site.post_types import Post
-from pinpress.site.rendered import Download, Listing, RenderedPost
+from pinpress.site.rendered import Cover, Download, Listing, RenderedPost
 from pinpress.site.templates import Templates
 from pinpress.site.workspace import Workspace
 from pinpress.site.zips import pack, readme
@@ -99,6 +99,7 @@ def render_post(
         saved=post.saved is not None,
         preview=_preview(markup.blocks, memo) if wants_preview else "",
         links=tuple(markup.addresses.in_outputs),
+        cover=markup.blocks.cover or Cover(),
         computed=datetime.fromisoformat(frozen.computed) if frozen else None,
     )
     return rendered, problems + markup.problems

@@ -4,12 +4,22 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from pathlib import PurePosixPath
-from typing import Any
+from typing import Any, NamedTuple
 
 from pinpress.model.problems import Problem
 from pinpress.site.words import worded
 
 _RIGHT_TO_LEFT = ("ar", "ckb", "dv", "fa", "he", "ps", "sd", "ug", "ur", "yi")
+
+
+class MenuItem(NamedTuple):
+    title: str
+    href: str
+
+
+class Repository(NamedTuple):
+    name: str  # OWNER/NAME, on GitHub
+    tree: str  # the branch, and the site's folder in it
 
 
 @dataclass(frozen=True)
@@ -31,6 +41,12 @@ class Settings:
     reread: str = "warn"
     permalink: str = ""
     words: Mapping[str, str] = field(default_factory=dict)
+    quotes: str = "as typed"
+    search: bool = False
+    nav: tuple[MenuItem, ...] | None = None
+    links: tuple[MenuItem, ...] = ()
+    repository: Repository | None = None
+    comments: Mapping[str, str] = field(default_factory=dict)
     warnings: tuple[Problem, ...] = ()
 
     @property

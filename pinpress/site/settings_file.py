@@ -13,6 +13,7 @@ from pinpress.documents.text import read_source
 from pinpress.model.problems import Problem, SiteError, WarningCode, did_you_mean
 from pinpress.site import folders
 from pinpress.site.addresses import PLACEHOLDERS
+from pinpress.site.setting_values import giscus, menu, repository
 from pinpress.site.settings import Settings
 from pinpress.site.words import WORDS
 
@@ -69,6 +70,12 @@ _LATER: dict[str, Callable[[object], object]] = {
     "reread": lambda value: _one_of(value, ("strict", "warn")),
     "permalink": _permalink,
     "words": _words,
+    "quotes": lambda value: _one_of(value, ("curly", "as typed")),
+    "search": _switch,
+    "nav": menu,
+    "links": menu,
+    "repository": repository,
+    "comments": giscus,
 }
 
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from pinpress.files import digest
 from pinpress.model.problems import Location, SiteError
 from pinpress.site.html.urls import url
+from pinpress.site.navigation import in_reading_order, tag_address
 from pinpress.site.settings import Settings
 from pinpress.store import Store
 
@@ -82,6 +83,7 @@ class Templates:
             bytecode_cache=Compiled(),
         )
         environment.globals.update(site=self._settings, url=url, say=self._settings.say)
+        environment.globals.update(tag_address=tag_address, in_reading_order=in_reading_order)
         return environment
 
     def _blame(self, error: Exception, template: str) -> SiteError:

@@ -1,22 +1,28 @@
 """Renders the blocks that go through templates: code, output, figures and tables."""
 
 import posixpath
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from html import escape
 from typing import Any
 
 from pinpress import limits
+from pinpress.documents.pandoc import columns_for
+from pinpress.files import digest
 from pinpress.model.documents import Call, Node
-from pinpress.model.problems import Location, Problem, did_you_mean
+from pinpress.model.problems import Location, Problem, SiteError, did_you_mean
 from pinpress.model.runs import Figure, Run, Script
+from pinpress.site.html.diagrams import diagram, words_in
 from pinpress.site.html.listings import excerpt, highlight
 from pinpress.site.html.pictures import Picture, svg_picture
 from pinpress.site.html.references import References
 from pinpress.site.html.tables import grid
 from pinpress.site.html.urls import printable, url
 from pinpress.site.post_types import Post
+from pinpress.site.rendered import Cover
 from pinpress.site.templates import Templates
 from pinpress.store import Memo
+
+_COLUMN = 760  # pixels; a wider figure may reach into the margin
 
 
 class Html(str):
@@ -51,6 +57,7 @@ class Blocks:
         self._memo = memo
         self.files: dict[str, bytes] = {}
         self.pictures: list[str] = []  # their addresses
+        self.cover: Cover | None = None  # its first picture
         self.problems: list[Problem] = []
 
     def render(self, block: str, /, **context: Any) -> str:
@@ -77,6 +84,7 @@ class Blocks:
                 call.where,
                 alt or caption_text,
                 caption,
+                call.label,
             )
         table = result.tables.get(str(call.target))
         if table is None:
@@ -92,7 +100,13 @@ class Blocks:
         cells = [[(printable(text), text) for text in row] for row in table.shown(call.digits)]
         head, rows = grid(list(map(printable, table.headings())), cells, [""] * len(table.columns))
         return self.render(
-            "table", head=head, rows=rows, caption=Html(caption), script=self.links(script)
+            "table",
+            head=head,
+            rows=rows,
+            caption=Html(caption),
+            script=self.links(script),
+            id=call.label,
+            number=self._references.number("table", call.label) if call.label else 0,
         )
 
     def uncalled_figures(self, run: Run, cell: int) -> list[Figure]:
@@ -157,24 +171,57 @@ class Blocks:
             )
             help = "draw fewer points, or make it smaller"
             self.problems.append(where.warning("large-figure", message, help))
+        alt = alt or self._templates.say("drawn_by", name=self.links(script)["name"])
+        context = self._plate(picture, address, alt) | {"script": self.links(script)}
+        own_id = f"{anchor}-image" if anchor in self._post.anchors else anchor
+        if numbered and (letter := self._references.letter(label)):
+            body = self.render("picture", **context, id=own_id, number=0, caption="")
+            return self._part(letter, body, caption, label)
         return self.render(
             "figure" if numbered else "picture",
+            **context,
             number=self._references.number("figure", label) if numbered else 0,
-            id=label or (f"{anchor}-image" if anchor in self._post.anchors else anchor),
-            src=url(address),
-            width=picture.width,
-            height=picture.height,
-            alt=printable(alt) or self._templates.say("drawn_by", name=self.links(script)["name"]),
+            id=label or own_id,
             caption=Html(caption),
-            script=self.links(script),
         )
 
-    def captioned(self, kind: str, body: str, caption: str, label: str) -> str:
+    def diagram(self, fence: Node, where: Location) -> str:
+        try:
+            picture = diagram(fence.text, where, self._memo)
+        except SiteError as error:
+            self.problems += error.problems
+            return self.fence(fence)
+        address = self.publish(f"diagram-{digest(picture.data)[:8]}.svg", picture.data)
+        alt = fence.plain() or f"{self._templates.say('diagram')}: {words_in(picture)}"
+        return self.render("diagram", **self._plate(picture, address, alt))
+
+    def _plate(self, picture: Picture, address: str, alt: str) -> dict[str, Any]:
+        plot = picture.is_a_plot
+        self.cover = self.cover or Cover(address, plot)
+        size = {"width": picture.width, "height": picture.height, "wide": picture.width > _COLUMN}
+        return {"src": url(address), "alt": printable(alt), "plot": plot, **size}
+
+    def captioned(self, kind: str, body: Callable[[], str], caption: str, label: str) -> str:
         """A figure or table of the author's own. Only one with a label has a number."""
+        if kind == "figure" and (letter := self._references.letter(label)):
+            with self._references.parts_of(0):
+                return self._part(letter, body(), caption, label)
         number = self._references.number(kind, label) if label else 0
+        with self._references.parts_of(number if kind == "figure" else 0):
+            html = Html(body())
         return self.render(
-            "captioned", kind=kind, body=Html(body), caption=Html(caption), id=label, number=number
+            "captioned", kind=kind, body=html, caption=Html(caption), id=label, number=number
         )
+
+    def _part(self, letter: str, body: str, caption: str, label: str) -> str:
+        return self.render(
+            "subfigure", letter=letter, body=Html(body), caption=Html(caption), id=label
+        )
+
+    def side_by_side(self, parts: Sequence[str], layout: Mapping[str, object]) -> str:
+        shown = [Html(part) for part in parts if part.strip()]
+        count = columns_for(layout, len(shown))
+        return self.render("columns", parts=shown, count=count) if count > 1 else "".join(parts)
 
     def publish(self, name: str, data: bytes) -> str:
         address = f"{self._post.info.folder}/{name}"

@@ -3,12 +3,14 @@
 import json
 import re
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
+from functools import partial
 from html import escape, unescape
-from itertools import chain, groupby
+from itertools import chain, count, groupby
 from typing import NamedTuple
 
+from pinpress.documents.pandoc import LAYOUT
 from pinpress.model.documents import Cell, Node
 from pinpress.model.outputs import Output
 from pinpress.model.problems import Location, Problem
@@ -80,7 +82,8 @@ class Cells:
         if not self._document.notebook:
             return self._fence(node, cell, captions)
         label = str(cell.options.get("label") or "")
-        parts = self._parts(node, cell, captions) if cell.options.get("output") is not False else []
+        hidden = cell.options.get("output") is False
+        parts = [] if hidden else self._arranged(node, cell, captions)
         shown = cell.options.get("echo") is not False and cell.code.strip()
         if not (shown or parts):
             return ""
@@ -116,15 +119,54 @@ class Cells:
             outputs += [Output.printed("".join(o.text for o in alike), kind)] if streamed else alike
         return outputs
 
+    def _arranged(self, node: Node, cell: Cell, captions: Mapping[str, list[Caption]]) -> list[str]:
+        """With sub-captions, or one caption over a layout, its pictures make one figure."""
+        label, whole = str(cell.options.get("label") or ""), captions.get("fig-cap", [])
+        laid_out = any(key in cell.options for key in LAYOUT)
+        if not (cell.options.get("fig-subcap") or (laid_out and len(whole) == 1)):
+            parts = self._parts(node, cell, captions)
+            return [self._blocks.side_by_side(parts, cell.options)] if laid_out and parts else parts
+        subs = captions.get("fig-subcap", [])
+
+        def body() -> str:
+            return self._blocks.side_by_side(
+                self._pieces(node, label, captions, subs), cell.options
+            )
+
+        own = label if label.startswith("fig-") else ""
+        return [self._blocks.captioned("figure", body, whole[0].html if whole else "", own)]
+
+    def _pieces(
+        self, node: Node, label: str, captions: Mapping[str, list[Caption]], subs: list[Caption]
+    ) -> list[str]:
+        """As in Quarto, the first part of `fig-x` has the label `fig-x-1`."""
+        waiting, alts, order, pieces = iter(subs), iter(captions.get("fig-alt", ())), count(1), []
+        for shown in self._all_shown(node):
+            if isinstance(shown, Picture) and self._run:
+                sub, alt = next(waiting, Caption()), next(alts, Caption())
+                own = f"{label}-{next(order)}" if subs and label.startswith("fig-") else ""
+                shown = self._blocks.figure(
+                    self._run.script,
+                    shown,
+                    self._at(node),
+                    alt.text or sub.text,
+                    sub.html,
+                    own,
+                    numbered=bool(subs),
+                )
+            pieces.append(str(shown))
+        return pieces
+
+    def _all_shown(self, node: Node) -> Iterator[str | Picture]:
+        quiet = self._document.cells[node.attrs["cell"]].options.get("warning") is False
+        for output in self._outputs(node):
+            if not (output.is_plot_handle or (quiet and output.kind == "stderr")):
+                yield self._shown(node, output)
+
     def _parts(self, node: Node, cell: Cell, captions: Mapping[str, list[Caption]]) -> list[str]:
         label, parts = str(cell.options.get("label") or ""), []
         waiting = {role: iter(captions.get(role, ())) for role in ("fig-cap", "fig-alt", "tbl-cap")}
-        for output in self._outputs(node):
-            if output.is_plot_handle or (
-                output.kind == "stderr" and cell.options.get("warning") is False
-            ):
-                continue
-            shown = self._shown(node, output)
+        for shown in self._all_shown(node):
             if isinstance(shown, Picture) and self._run:
                 caption, alt = (next(waiting[role], Caption()) for role in ("fig-cap", "fig-alt"))
                 own, label = (label, "") if label.startswith("fig-") else ("", label)
@@ -142,7 +184,7 @@ class Cells:
                 (caption := next(waiting["tbl-cap"], Caption())).html or label.startswith("tbl-")
             ):
                 own, label = (label, "") if label.startswith("tbl-") else ("", label)
-                shown = self._blocks.captioned("table", str(shown), caption.html, own)
+                shown = self._blocks.captioned("table", partial(str, shown), caption.html, own)
             parts += [str(shown)] if shown else []
         return parts
 

@@ -4,8 +4,9 @@ import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
-from functools import cached_property
+from functools import cached_property, partial
 from html import escape
+from itertools import count
 
 from pinpress.documents.autolinks import autolinks
 from pinpress.model.accounts import CHECKED, Verdict
@@ -19,13 +20,15 @@ from pinpress.site.html.blocks import Blocks, Html
 from pinpress.site.html.cells import Caption, Cells
 from pinpress.site.html.footnotes import Footnotes
 from pinpress.site.html.formulas import Formulas
+from pinpress.site.html.quotes import curled
 from pinpress.site.html.receipts import Receipts
 from pinpress.site.html.references import References
 from pinpress.site.html.tables import grid
 from pinpress.site.html.urls import HERE, fragment, printable
 from pinpress.site.post_types import Post
-from pinpress.site.rendered import Heading
+from pinpress.site.rendered import Cover, Heading
 from pinpress.site.templates import Templates
+from pinpress.site.thumbnails import first_picture
 from pinpress.site.workspace import Workspace
 from pinpress.store import Memo
 
@@ -74,8 +77,10 @@ class Markup:
             key=lambda a: a.start,
         )
         self._starts = [account.start for account in self._receipts]
+        self._verbatim = False  # within raw HTML for code
         self._plain = 0  # above zero inside a link or heading, where a receipt could not take focus
-        self._footnotes = Footnotes()
+        self._footnotes, self._tabsets = Footnotes(), count(1)
+        self._curls = workspace.settings.quotes == "curly"
         # The page's title is its one h1.
         self._shift = any(
             n.kind == "heading" and n.attrs["level"] == 1 for n in post.document.tree.children
@@ -153,6 +158,7 @@ class Markup:
                 text = self._without_receipts(node.children)
                 return f'{opening} href="{self.addresses.of(node)}"{_title(node)}>{text}</a>'
             case "image":
+                self._note_picture(node)
                 source, alt = (
                     self.addresses.of(node),
                     _escape(
@@ -179,6 +185,10 @@ class Markup:
                 return "<hr>\n"
             case "fence":
                 return self.blocks.fence(node)
+            case "diagram":
+                return self.blocks.diagram(node, self._post.document.source.at(node.start))
+            case "tabs":
+                return self._tabs(node)
             case "code-cell":
                 return self._cells.block(node, self._captions(node))
             case "inline-cell":
@@ -186,12 +196,15 @@ class Markup:
             case "captioned":
                 *content, caption = node.children
                 return self.blocks.captioned(
-                    attrs["of"], self._all(content), self._all(caption.children), attrs["label"]
+                    attrs["of"],
+                    partial(self._laid_out, node, content),
+                    self._all(caption.children),
+                    attrs["label"],
                 )
             case "div":
                 for formula in attrs.get("unseen", ()):
                     self._formulas.html(formula)
-                html = self._all(node.children)
+                html = self._laid_out(node, node.children)
                 return (
                     f'<div id="{escape(attrs["label"])}">\n{html}</div>\n'
                     if attrs["label"]
@@ -229,6 +242,29 @@ class Markup:
     def _formulas(self) -> Formulas:
         return Formulas(self._post.document.source, self._references)
 
+    def _note_picture(self, image: Node) -> None:
+        if "link" in image.attrs and not self.blocks.cover:
+            address = first_picture([self._post.links[image.attrs["link"]].address])
+            self.blocks.cover = Cover(address) if address else None
+
+    def _laid_out(self, div: Node, content: Iterable[Node]) -> str:
+        parts = [self._all([node]) for node in content]
+        return self.blocks.side_by_side(parts, div.attrs.get("layout", {}))
+
+    def _tabs(self, node: Node) -> str:
+        before, name = self._all(n for n in node.children if n.kind != "tab"), next(self._tabsets)
+        tabs = [
+            {
+                "id": heading.attrs["id"],
+                "title": Html(self._without_receipts(heading.children)),
+                "body": Html(self._all(content)),
+            }
+            for heading, *content in (tab.children for tab in node.children if tab.kind == "tab")
+        ]
+        html = before + self.blocks.render("tabs", name=f"_tabs{name}", tabs=tabs)
+        label = node.attrs["label"]
+        return f'<div id="{escape(label)}">\n{html}</div>\n' if label else html
+
     def _captions(self, node: Node) -> dict[str, list[Caption]]:
         found = defaultdict(list)
         for phrase in node.children:
@@ -236,8 +272,13 @@ class Markup:
         return found
 
     def _text(self, node: Node) -> str:
-        if self._plain or not node.text:
-            return _escape(node.text)
+        text = (
+            curled(node.text, self._before(node))
+            if self._curls and not self._verbatim
+            else node.text
+        )
+        if self._plain or not text:
+            return _escape(text)
         parts, done = [], 0
         first = bisect_left(self._starts, node.offsets[0])
         last = bisect_right(self._starts, node.offsets[-1])
@@ -248,16 +289,22 @@ class Markup:
             )
             if start >= done:
                 parts += [
-                    _linked(node.text[done:start]),
-                    self.receipts.number(_escape(node.text[start:end]), account),
+                    _linked(text[done:start]),
+                    self.receipts.number(_escape(text[start:end]), account),
                 ]
                 done = end
-        return "".join(parts) + _linked(node.text[done:])
+        return "".join(parts) + _linked(text[done:])
+
+    def _before(self, node: Node) -> str:
+        """The character that a reader sees before a text, near enough to turn a quote by."""
+        source = self._post.document.source.text
+        return source[max(node.start - 6, 0) : node.start].rstrip("*_~")[-1:].replace("|", " ")
 
     def _heading(self, node: Node) -> str:
         level, anchor = min(node.attrs["level"] + self._shift, 6), node.attrs["id"]
-        self.headings.append(Heading(level, anchor, printable(node.plain())))
-        self._references.define(anchor, "section", printable(node.plain()))
+        plain = printable(curled(node.plain()) if self._curls else node.plain())
+        self.headings.append(Heading(level, anchor, plain))
+        self._references.define(anchor, "section", plain)
         href, text = HERE + fragment(anchor), self._without_receipts(node.children)
         link = (
             f'<a class="anchor" href="{href}" aria-label="{escape(self._say("section_link"))}"></a>'
@@ -286,6 +333,8 @@ class Markup:
             self._plain = max(
                 0, self._plain + (-1 if node.attrs["close"] else not node.text.endswith("/>"))
             )
+        if node.attrs["name"] in ("pre", "code", "kbd", "samp", "script", "style", "textarea"):
+            self._verbatim = not node.attrs["close"]
         html = printable(node.text)
         for attribute in node.children[::-1]:
             start, end = attribute.attrs["span"]

@@ -12,6 +12,7 @@ from pinpress.site.html.sanitising import without_scripts
 
 _PIXELS = {"pt": 4 / 3, "in": 96, "cm": 96 / 2.54, "mm": 96 / 25.4}
 _PREVIEW_WIDTH = 640
+_FLAT_COLOURS = 14
 _CLIP_BOX = re.compile(
     r'<clipPath id="(\w+)">\s*<rect x="([\d.]+)" y="([\d.]+)" width="([\d.]+)" height="([\d.]+)"/>'
 )
@@ -23,6 +24,18 @@ class Picture(NamedTuple):
     ending: str
     width: int
     height: int
+
+    @property
+    def is_a_plot(self) -> bool:
+        """Lines and a few flat colours on white, which say the same with light and dark swapped.
+        A colour scale or a photograph would not."""
+        drawn_here = b'<g id="figure_1">' in self.data and b"fill: #ffffff" in self.data[:3000]
+        if self.ending != "svg" or not (drawn_here or self.data.startswith(b'<svg id="merman"')):
+            return False
+        colours = set(re.findall(rb"fill: (#\w+)", self.data))
+        return len(colours) <= _FLAT_COLOURS and not re.search(
+            rb"<image|QuadMesh|Contour", self.data
+        )
 
 
 def svg_picture(svg: bytes) -> Picture:

@@ -2,7 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from html import escape
 
@@ -20,6 +21,7 @@ class References:
         self._labels: dict[str, tuple[str, str]] = {}
         self._links: list[tuple[str, str, Node]] = []
         self._counts = Counter[str]()
+        self._whole = 0
         self.problems: list[Problem] = []
 
     def number(self, kind: str, label: str = "") -> int:
@@ -27,6 +29,25 @@ class References:
         self._counts[kind] += 1
         self.define(label, kind, str(self._counts[kind]))
         return self._counts[kind]
+
+    @contextmanager
+    def parts_of(self, number: int) -> Iterator[None]:
+        """Within it, figures are lettered parts of that one."""
+        outer, self._whole = (self._whole, self._counts["part"]), number
+        self._counts["part"] = 0
+        try:
+            yield
+        finally:
+            self._whole, self._counts["part"] = outer
+
+    def letter(self, label: str) -> str:
+        """That of the next part. Empty outside a figure."""
+        if not self._whole:
+            return ""
+        letter = chr(ord("a") + self._counts["part"] % 26)
+        self._counts["part"] += 1
+        self.define(label, "figure", f"{self._whole} ({letter})")
+        return letter
 
     def define(self, label: str, kind: str, number: str) -> None:
         self._labels.setdefault(label, (kind, number))

@@ -1,0 +1,27 @@
+"""Reads the options that Quarto gives a `mermaid` fence in `%%|` lines."""
+
+import re
+
+from pinpress.documents.markdown import parse_phrase
+from pinpress.model.documents import Node, Source
+
+_OPTION = re.compile(r"""^%%\| *([\w-]+): *(["']?)(.*?)\2 *$""", re.M)
+
+
+def read_diagram(source: Source, fence: Node) -> None:
+    """One with a caption or a label becomes a figure around the fence."""
+    options = {found[1]: found.span(3) for found in _OPTION.finditer(fence.text)}
+    offsets = [offset for line in fence.children for offset in line.offsets]
+
+    def phrase(key: str) -> Node:
+        span = slice(*options.get(key, (0, 0)))
+        return parse_phrase(source, fence.text[span], offsets[span], markup=key == "fig-cap")
+
+    label, drawn = phrase("label").plain(), Node("diagram", fence.start, fence.end, fence.text)
+    drawn.attrs.update(language="mermaid", prose=False)
+    drawn.children = [phrase("fig-alt")]
+    if label or "fig-cap" in options:
+        fence.kind, fence.children = "captioned", [drawn, phrase("fig-cap")]
+        fence.attrs.update(label=label, of="figure")
+    else:
+        fence.kind, fence.children = "diagram", drawn.children

@@ -1,0 +1,32 @@
+"""A post's opening sentences, which stand in a list for a summary that it lacks."""
+
+import re
+from collections.abc import Iterator
+
+from pinpress.model.documents import Node
+
+_LEAST, _MOST = 30, 220  # characters
+_NEEDS_A_PAGE = ("math", "citation", "reference", "inline-cell")
+
+
+def opening(tree: Node) -> str:
+    """From the first paragraph that is more than a badge or a line."""
+    texts = (" ".join("".join(_words(n)).split()) for n in tree.children if n.kind == "paragraph")
+    text = next((text for text in texts if len(text) >= _LEAST), "")
+    text, cut, _ = text.partition("\0")
+    if len(text) <= _MOST and not cut:
+        return text
+    # Never within a word, which may be a number.
+    sentences = re.match(rf".{{{_LEAST},{_MOST}}}(?:[.!?](?= [^a-z\d]| $)|[。！？])", text)
+    words = text[:_MOST].rpartition(" ")[0].rstrip(" ,;:(")
+    return sentences[0] if sentences else words and f"{words} …"
+
+
+def _words(node: Node) -> Iterator[str]:
+    if node.kind in _NEEDS_A_PAGE:
+        yield "\0"
+    elif node.kind in ("text", "code", "break"):
+        yield node.text or " "
+    elif node.kind not in ("image", "tag", "del"):
+        for child in node.children:
+            yield from _words(child)

@@ -1,0 +1,80 @@
+"""Has Pagefind index the published posts and pages."""
+
+from collections.abc import Callable, Iterable, Iterator
+from html import escape
+from importlib.util import find_spec
+from pathlib import Path
+
+from pinpress.checker.caching import open_store
+from pinpress.files import digest
+from pinpress.model.problems import Location, Problem
+from pinpress.site import folders
+from pinpress.site.artifacts import Artifact
+from pinpress.site.html.aids import without_aids
+from pinpress.site.html.urls import place, printable, with_addresses
+from pinpress.site.post_types import PostInfo
+from pinpress.site.rendered import Outline, RenderedPost
+from pinpress.site.workspace import Workspace
+
+PAGE = "search/index.html"
+_BUNDLE = "search/pagefind"
+_UNUSED = ("-ui.js", "-ui.css", "-highlight.js")  # the theme has a search box of its own
+_NOT_READ = "math, .source, .aside, .cite, .anchor, [role=doc-backlink]"
+
+
+def missing_extra() -> Problem | None:
+    if find_spec("pagefind"):
+        return None
+    return Location(folders.SETTINGS).warning(
+        "unsupported",
+        "`search` needs Pagefind, which is not installed, so the site has no search",
+        'run `pip install "pagefind[bin]"`',
+    )
+
+
+def search_index(
+    workspace: Workspace, entries: Iterable[Outline], rendered: Callable[[str], RenderedPost]
+) -> list[Artifact]:
+    """A draft is left out, in a preview too."""
+    wanted = [e for e in entries if not (e.info.draft or e.info.address == "404/index.html")]
+    language, store = workspace.settings.language, open_store(workspace.root, "search")
+    key = digest(language, *(entry.stamp for entry in wanted))
+    known, files = store.get("index") or ("", {})
+    if known != key:
+        pages = (_page(e.info, rendered(e.info.source).body, language) for e in wanted)
+        files = dict(_indexed(pages)) if wanted else {}
+        store.put("index", (key, files))
+    return [Artifact.of(f"{_BUNDLE}/{name}", data) for name, data in files.items()]
+
+
+def _page(post: PostInfo, body: str, language: str) -> str:
+    title, about = escape(post.title), escape(" ".join([post.summary, *post.tags]))
+    html = (
+        f'<html lang="{escape(language)}"><body>'
+        f'<h1 data-pagefind-meta="address[data-address]" data-address="{escape(post.address)}">'
+        f"{title}</h1><p>{about}</p>{with_addresses(without_aids(body), str)}</body></html>"
+    )
+    return printable(place(html, ""))
+
+
+def _indexed(pages: Iterable[str]) -> Iterator[tuple[str, bytes]]:
+    import subprocess
+    import sys
+    import tempfile
+
+    with tempfile.TemporaryDirectory(prefix="pinpress-") as folder:
+        source, bundle = Path(folder, "pages"), Path(folder, "bundle")
+        source.mkdir()
+        for n, page in enumerate(pages):
+            (source / f"{n:06}.html").write_text(page, "utf-8")
+        options = ["--site", source, "--output-path", bundle, "--exclude-selectors", _NOT_READ]
+        command = [sys.executable, "-m", "pagefind", "--silent", *map(str, options)]
+        done = subprocess.run(command, cwd=folder, capture_output=True, text=True, errors="replace")
+        if done.returncode:
+            reason = (done.stderr or done.stdout).strip().rpartition("\n")[2]
+            raise Location(folders.SETTINGS).refuse(
+                f"Pagefind could not index the site: {reason}", 'run `pip install "pagefind[bin]"`'
+            )
+        for file in sorted(bundle.rglob("*")):
+            if file.is_file() and not file.name.endswith(_UNUSED):
+                yield file.relative_to(bundle).as_posix(), file.read_bytes()
