@@ -1,5 +1,6 @@
 """Says which `.pins` file is a document's, where two documents have one stem."""
 
+import os
 import re
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
@@ -18,9 +19,9 @@ from pinpress.snapshots.reading import parse_snapshot
 def pins_file(root: Path, path: str) -> str:
     """`a.pins`, unless that is another's: then `a.md.pins`."""
     shared, own = snapshot_path(path), f"{path}.pins"
-    if (root / own).is_file():
+    if os.path.isfile(root / own):  # which a name that is too long does not trouble
         return own
-    if not (root / shared).is_file() or len(alike := _namesakes(root, path)) < 2:
+    if not os.path.isfile(root / shared) or len(alike := _namesakes(root, path)) < 2:
         return shared
     with suppress(SiteError):  # one that can't be read is reported, and not overwritten
         return shared if _owner(root, shared, alike) == path else own
