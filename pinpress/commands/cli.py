@@ -35,7 +35,7 @@ def main(argv: Sequence[str] | None = None, *, site: StrPath = ".") -> int:
     )
     thresholds = gc.get_threshold()
     gc.set_threshold(100_000)  # a build makes many small objects and hardly any cycles
-    atexit.register(gc.freeze)  # nor is there any need to look for them on the way out
+    atexit.register(_leave_garbage)
     try:
         with closing(runner):
             return int(not _dispatch(options, runner, console))
@@ -53,6 +53,12 @@ def main(argv: Sequence[str] | None = None, *, site: StrPath = ".") -> int:
         return 1
     finally:
         gc.set_threshold(*thresholds)
+
+
+def _leave_garbage() -> None:
+    """Looking for cycles on the way out only takes time, but mmdr would call them leaks."""
+    if "mmdr" not in sys.modules:
+        gc.freeze()
 
 
 def _dispatch(options: argparse.Namespace, runner: Runner, console: Console) -> bool:

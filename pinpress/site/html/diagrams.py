@@ -9,6 +9,7 @@ from pinpress.site.html.pictures import Picture, svg_picture
 from pinpress.store import Memo
 
 _MOST_LABELS = 40
+_SOLID_LABELS = "#merman .edgeLabel rect{opacity:1;fill:#f0f0f0}"
 
 
 def diagram(text: str, where: Location, memo: Memo) -> Picture:
@@ -23,7 +24,9 @@ def diagram(text: str, where: Location, memo: Memo) -> Picture:
         message = f"this diagram can't be drawn, so it is shown as code: {reason}"
         raise SiteError(where.warning("unsupported", message, "correct the diagram")) from None
     # Its size is then that of its viewBox, and not all that there is.
-    return svg_picture(re.sub(r'^(<svg\b[^>]*?) width="100%"', r"\1", svg).encode())
+    svg = re.sub(r'^(<svg\b[^>]*?) width="100%"', r"\1", svg)
+    # An edge would show through its label.
+    return svg_picture(svg.replace("</style>", _SOLID_LABELS + "</style>", 1).encode())
 
 
 def words_in(picture: Picture) -> str:
