@@ -1,6 +1,7 @@
 """A tiny site for each test, driven as an author would drive it."""
 
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -55,7 +56,8 @@ class Page(HTMLParser):
     @property
     def prose(self):
         after = self.html.partition('<div class="prose">')[2]
-        return after.partition('<section class="receipts"')[0].partition('<nav class="neigh')[0]
+        ends = '<div class="popovers"|<section class="receipts"|<nav class="neigh'
+        return re.split(ends, after)[0]
 
 
 def notebook(*cells, language="python"):

@@ -43,7 +43,7 @@ class Quoting(NamedTuple):
     """A number whose receipt leads to an anchor of a script's page."""
 
     anchor: str
-    id: str  # the number's own, in its post
+    id: str  # the number's own in its post; empty for one that has none, as in a formula
     words: str
 
 

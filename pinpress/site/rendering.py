@@ -40,6 +40,7 @@ def render_post(
     withheld = download_files.private | download_files.elsewhere
     markup = Markup(post, verdict, runs, withheld, workspace, templates, memo)
     body, files = markup.body(), markup.blocks.files
+    receipts = tuple(map(markup.receipts.of_number, verdict.accounts))
     listings: dict[str, Listing] = {}
     download = None
     if shared := [
@@ -95,7 +96,7 @@ def render_post(
         packages=tuple(
             sorted({package for run in runs.values() for package in run.result.packages})
         ),
-        receipts=tuple(map(markup.receipts.of_number, verdict.accounts)),
+        receipts=receipts,
         saved=post.saved is not None,
         preview=_preview(markup.blocks, memo) if wants_preview else "",
         links=tuple(markup.addresses.in_outputs),

@@ -33,7 +33,8 @@ def script_page(address: str, listing: Listing, users: Sequence[User]) -> dict[s
     for user in users:
         for anchor, id, words in user.listing.mentions:
             line = anchor.partition("-")[0] if anchor.startswith("L") else anchor
-            backs[line].append(Back(url(user.post.address, id), words, user.post))
+            if id:
+                backs[line].append(Back(url(user.post.address, id), words, user.post))
             anchors.add(anchor)
     tables = {table.name: table for user in users for table in user.listing.tables}
     return {
@@ -43,7 +44,7 @@ def script_page(address: str, listing: Listing, users: Sequence[User]) -> dict[s
         "printed": listing.printed,
         "outputs": listing.outputs,
         "tables": list(tables.values()),
-        "backs": dict(backs),
+        "backs": {line: list({b.href: b for b in found}.values()) for line, found in backs.items()},
         "helpers": listing.helpers,
         "posts": [(user.post, user.archive) for user in users],
     }

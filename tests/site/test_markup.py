@@ -1,14 +1,11 @@
 import re
-import zipfile
 
 import pytest
 
 
 def html(site, markdown):
     site.post(markdown).build()
-    return re.sub(r'<span class="checked"[^>]*>(.*?)</span>', r"\1", site.page().prose).replace(
-        "\n", ""
-    )
+    return re.sub(r"</?(?:label|button)\b[^>]*>|\n", "", site.page().prose)
 
 
 @pytest.mark.parametrize(
@@ -110,35 +107,6 @@ def test_only_checked_numbers_get_receipts(site):
     assert len(receipts) == 5
     assert "5 of 7 numbers checked" in page.text
     assert "Computed with Python 3." in page.text
-
-
-def followed(site, link):
-    """The text of the line that a link of posts/a leads to."""
-    path, _, anchor = link["href"].removeprefix("../../").partition("#")
-    line = re.search(rf'id="{anchor}">(.*)</span>\n', site.read(f"public/{path}"))[1]
-    return re.sub("<[^>]*>", "", line)
-
-
-def test_a_receipt_names_a_real_file_and_leads_to_the_line(site):
-    script = "import helper\nbatch_size = 64\nprint('first')\nprint('rows: 200,   words: ' + '533')"
-    prose = (
-        "It has 533 words, and a batch size of 64.\n\n```python run\nlow = 0.1\nwall = 0.26\n"
-        "```\n\n[0.260](=post.wall) is [higher](=post.wall > post.low), and 14.2 / 3 = 4.73."
-    )
-    page = site.write({"code/helper.py": ""}).post(prose, script).published()
-    links = [a for a in page.all("a") if a.get("class") == "checked"]
-    assert [(a["data-receipt"], followed(site, a)) for a in links] == [
-        ("533\nPrinted by s.py: “rows: 200, words: 533”", "rows: 200,   words: 533"),
-        ("64\nComputed by s.py as batch_size", "batch_size = 64"),
-        ("0.26\nComputed by a.py as wall", "wall = 0.26"),
-        ("0.26 > 0.1\nTrue in a.py: wall > low", "wall = 0.26"),
-    ]
-    assert 'data-receipt="4.73333333333\nWorked out: 14.2 / 3 = 4.73"' in page.prose
-    assert all(f'<td><a href="{a["href"]}">' in page.html for a in links[:3])
-    around = {a["href"] for a in site.page("code/s.py.html").all("a")}
-    assert {"../posts/a/index.html", "../posts/a/a.zip", "../code/helper.py.html"} <= around
-    readme = zipfile.ZipFile(site.root / "public/posts/a/a.zip").read("README.txt").decode()
-    assert "533; 64" in readme.partition("python code/s.py")[2]
 
 
 def test_an_unsure_number_has_no_receipt(site):

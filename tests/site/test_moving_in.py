@@ -146,7 +146,7 @@ def test_a_srcset_is_checked(site):
             "a Liquid tag is not understood, and stays as text (2 times, first here)",
         ),
         ("{{< youtube x >}}", "a shortcode"),
-        ("```mermaid\ngraph\n```", "a `mermaid` fence"),
+        ("```dot\ngraph\n```", "a `dot` fence"),
         ("<<<<<<< HEAD\na\n=======\nb\n>>>>>>> other\n", "a merge conflict"),
         ("::: {.column-margin}\nx\n:::", "the div `column-margin`"),
     ],

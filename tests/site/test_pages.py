@@ -21,7 +21,7 @@ def test_series_neighbours_and_tags(site):
         )
     site.write({"pages/about.md": "# About"}).build()
     page = site.page("posts/b/index.html")
-    assert "part 3 of 3" in page.text and "post 2 of 3" in page.text
+    assert "part 3 of 3" in page.text and "post 2 of 3" not in page.text
     assert {a["rel"]: a["href"] for a in page.all("a") if "rel" in a} == {
         "prev": "../../posts/a/index.html",
         "next": "../../posts/c/index.html",

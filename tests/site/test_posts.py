@@ -129,7 +129,9 @@ def test_a_folder_from_another_generator(site):
             "static/img/x.png": b"x",
         }
     ).build()
-    assert {path for path in site.files() if path.startswith("posts/")} == {
+    assert {
+        path for path in site.files() if path.startswith("posts/") and "_thumbnail" not in path
+    } == {
         "posts/2024/trip/index.html",
         "posts/2024/trip/map.png",
         "posts/Học máy 1/index.html",

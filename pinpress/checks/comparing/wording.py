@@ -88,12 +88,15 @@ def offer(mention: Mention, found: Judgement, facts: Facts) -> Offer:
     # The variable behind a printed number has more digits to show.
     held = (c for c in found.meant if c.fact.kind == "variable" and not mention.number.whole)
     exact = next(held, best)
-    words, worked = exact.fact.quote, exact.is_worked(mention.number)
+    # A cell that the reader can see says more than the variable behind it.
+    cells = (c for c in found.meant if c.fact.kind == "table" and c.reading == exact.reading)
+    named = next(cells, exact).fact
+    words, worked = named.quote, exact.is_worked(mention.number)
     if exact.reading.complement:
         words = f"1 − x, where x is from {words}"
     elif worked and exact.reading.scale != 1:
         words = f"{words}, on another scale"
-    value, shown = facts.precise(exact.fact)[0], exhibit(facts, exact.fact)
+    value, shown = facts.precise(exact.fact)[0], exhibit(facts, named)
     return Offer("worked" if worked else "traced", words, value, shown.origin, because, (shown,))
 
 

@@ -14,7 +14,7 @@ from pinpress.documents.references import Cited
 from pinpress.documents.text import read_source
 from pinpress.model.documents import Node
 from pinpress.model.problems import Location, Problem, SiteError, did_you_mean
-from pinpress.site.html.aids import in_the_margin, on_the_page, opener
+from pinpress.site.html.aids import margin_mark, on_the_page, opener, with_margin
 from pinpress.site.html.blocks import Html
 from pinpress.site.html.formulas import Formulas
 from pinpress.site.html.urls import HERE, fragment, printable
@@ -31,7 +31,6 @@ class Bibliography:
     ) -> None:
         self._source = post.document.source
         self._say, self._formulas = say, formulas
-        self.has_a_margin = True
         self._entries: dict[str, Any] = {}
         self._cited: dict[str, None] = {}
         self._whole = True
@@ -58,7 +57,7 @@ class Bibliography:
         parts, margin = [], ""
         for key, _, before, after, year_only in cited:
             key = key.lower()
-            margin += f"\x04>{escape(key)}\x04" * (self.has_a_margin and key not in self._cited)
+            margin += margin_mark("work", key) * (key not in self._cited)
             self._cited[key] = None
             names, year = _text(self._authors(key)), f"\x04{escape(key)}\x04"
             text = (
@@ -85,13 +84,9 @@ class Bibliography:
                 key: year + (chr(97 + n % 26) if alike[1:] else "") for n, key in enumerate(alike)
             }
         listed = {key: self._listed(key, years[key]) for key in keys}
-
-        def filled(mark: re.Match[str]) -> str:
-            key = unescape(mark[2])
-            return in_the_margin(listed[key]) if mark[1] else _text(years[key])
-
+        html = re.sub("\x04(.*?)\x04", lambda mark: _text(years[unescape(mark[1])]), html)
         works = [{"id": f"ref-{self._entries[k].key}", "html": Html(listed[k])} for k in keys]
-        return re.sub("\x04(>?)(.*?)\x04", filled, html) if keys else html, works
+        return with_margin(html, "work", listed), works
 
     def _title(self, key: str) -> str:
         """With its formulas."""

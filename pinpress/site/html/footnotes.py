@@ -1,16 +1,13 @@
 """Numbers a post's footnotes as they are cited, and sets each at the end and in the margin."""
 
-import re
 from collections.abc import Callable, Iterable
 from typing import Any
 from urllib.parse import quote
 
 from pinpress.model.documents import Node
-from pinpress.site.html.aids import in_the_margin
+from pinpress.site.html.aids import margin_mark, with_margin, without_margin
 from pinpress.site.html.blocks import Html
 from pinpress.site.html.urls import HERE, fragment
-
-_MARGIN = re.compile("\x05(\\d+)\x05")  # stands for a note that is still to come
 
 
 class Footnotes:
@@ -23,7 +20,9 @@ class Footnotes:
 
     def mark(self, name: str) -> str:
         first, number = name not in self._numbers, self._number(name)
-        id, margin = (f' id="fnref:{quote(name)}"', f"\x05{number}\x05") if first else ("", "")
+        id, margin = (
+            (f' id="fnref:{quote(name)}"', margin_mark("note", number)) if first else ("", "")
+        )
         link = f'<a{id} href="{HERE}{fragment("fn:" + quote(name))}" role="doc-noteref">'
         return f'<sup class="cite">{link}{number}</a></sup>{margin}'
 
@@ -35,13 +34,13 @@ class Footnotes:
         while self._waiting:
             name = next(n for n in (*self._numbers, *self._waiting) if n in self._waiting)
             back = HERE + fragment(f"fnref:{quote(name)}") if name in self._numbers else ""
-            text = _MARGIN.sub("", render(self._waiting.pop(name)))
+            text = without_margin(render(self._waiting.pop(name)))
             number = self._number(name)
-            texts[str(number)] = in_the_margin(text, number)
+            texts[str(number)] = f"<b>{number}</b> {text}"
             notes.append(
                 {"id": f"fn:{quote(name)}", "number": number, "html": Html(text), "back": back}
             )
-        return _MARGIN.sub(lambda mark: texts.get(mark[1], ""), html), notes
+        return with_margin(html, "note", texts), notes
 
     def _number(self, name: str) -> int:
         return self._numbers.setdefault(name, len(self._numbers) + 1)

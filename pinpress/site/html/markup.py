@@ -14,7 +14,7 @@ from pinpress.model.documents import Node
 from pinpress.model.problems import Problem, SiteError, errors
 from pinpress.model.runs import Run
 from pinpress.site.html.addresses import Addresses
-from pinpress.site.html.aids import on_the_page
+from pinpress.site.html.aids import margin_first, on_the_page
 from pinpress.site.html.bibliography import Bibliography
 from pinpress.site.html.blocks import Blocks, Html
 from pinpress.site.html.cells import Caption, Cells
@@ -102,8 +102,8 @@ class Markup:
         return [*self._problems, *(problem for part in parts if part for problem in part.problems)]
 
     def body(self) -> str:
-        html = self._all(self._post.document.tree.children)
-        html, notes = self._footnotes.finished(html, self._notes)
+        html = "".join(margin_first(self._all([n])) for n in self._post.document.tree.children)
+        html, notes = self._footnotes.finished(html, self._all)
         html += self.blocks.render("footnotes", notes=notes) if notes else ""
         html, works = self._bibliography.finished(html)
         html += self.blocks.render("references", works=works) if works else ""
@@ -121,11 +121,6 @@ class Markup:
             except SiteError as error:
                 self._problems += error.problems
         return "".join(parts)
-
-    def _notes(self, nodes: Iterable[Node]) -> str:
-        """A note has no margin of its own, for the works that it cites."""
-        self._bibliography.has_a_margin = False
-        return self._all(nodes)
 
     def _without_receipts(self, nodes: Iterable[Node]) -> str:
         self._plain += 1

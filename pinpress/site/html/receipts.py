@@ -21,6 +21,7 @@ _QUOTED = re.compile(
     r"(?s)(1 − x, where x is from )?.*? (prints|shows|has) (“.*”)(?: in a table)?(.*)"
 )
 _WORDS_AROUND = 4
+_TOGETHER = 200  # characters
 
 
 class Line(NamedTuple):
@@ -53,6 +54,7 @@ class Receipts:
         self._script_name = re.compile(
             rf"(?<![\w.])(?:{'|'.join(map(re.escape, runs))})\.(?=[^\W\d])"
         )
+        self._last: dict[object, tuple[int, Quoting]] = {}
         self.cards: list[Card] = []
         self.mentions: dict[str, list[Quoting]] = defaultdict(list)
 
@@ -67,6 +69,8 @@ class Receipts:
         elif origin:
             words = self._from(origin, words, first)
         href = self._href(first) if first and origin else ""
+        if href and origin:  # the list of receipts leads there too
+            self.mentions[origin.script].append(Quoting(href.partition("#")[2], "", ""))
         return Receipt(account.text, self._kinds[account.account], words, account.value, href)
 
     def number(self, html: str, account: Account) -> str:
@@ -96,8 +100,12 @@ class Receipts:
     def _linked(self, line: Line, exhibit: Exhibit, id: str, at: int) -> Line:
         if not (href := self._href(exhibit)):
             return line
-        anchor = href.partition("#")[2]
-        self.mentions[exhibit.origin.script].append(Quoting(anchor, id, self._words_at(at)))
+        anchor, line_of = href.partition("#")[2], (exhibit.origin[:4], exhibit.cell)
+        # Numbers that stand together and lead to one line share their way back.
+        since, back = self._last.get(line_of, (0, None))
+        if back is None or not 0 <= at - since < _TOGETHER:
+            since, back = self._last[line_of] = at, Quoting(anchor, id, self._words_at(at))
+        self.mentions[exhibit.origin.script].append(back._replace(anchor=anchor))
         return line._replace(href=href, link=self._say("see_cell" if exhibit.cell else "see_line"))
 
     def _words_at(self, offset: int) -> str:
@@ -123,6 +131,7 @@ class Receipts:
 
     def _bare(self, expression: str, origin: Origin | None) -> str:
         """As the script itself would write it, unless it draws on several."""
+        expression = re.sub(r"^\(([\w.\[\]]+)\)(?=\[)", r"\1", expression)
         several = len(set(self._script_name.findall(expression))) > 1
         return expression if several or not origin else self._script_name.sub("", expression)
 

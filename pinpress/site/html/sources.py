@@ -11,7 +11,7 @@ from pinpress.model.runs import Run, Script
 from pinpress.site.html.urls import printable
 from pinpress.site.rendered import Shown, Spot
 
-_SEVERAL_NAMES = re.compile(r"\s*(?:for )?[\w\s()*]+,[\w\s,()*]+(?:=(?!=)| in )")
+_SEVERAL_NAMES = re.compile(r"\s*(?:for )?[\w\s()\[\]*]+,[\w\s,()\[\]*]+(?:=(?!=)| in )")
 
 
 def anchor_of(exhibit: Exhibit, script: Script) -> str:

@@ -1,0 +1,116 @@
+"""What a checked number's card says, where it leads, and the way back."""
+
+import re
+import zipfile
+
+import pytest
+
+from tests.conftest import Page
+
+
+def cards(site):
+    """The text of each, and the pieces of code or output that its links lead to."""
+    found = re.findall(r'(?s)<div class="card" id="_r\d+".*?>(.*?)<button', site.page().html)
+    return [(Page(c).text, [followed(site, a["href"]) for a in Page(c).all("a")]) for c in found]
+
+
+def target(site, href):
+    path, _, anchor = href.removeprefix("../../").partition("#")
+    return site.read(f"public/{path}"), anchor
+
+
+def followed(site, href):
+    html, anchor = target(site, href)
+    end = "<" if re.fullmatch(r"L\d+-\w+|[OT]\w*-\w+-\d+(-\d+)?", anchor) else '<span class="backs"'
+    return Page(re.search(rf'id="{anchor}">(.*?){end}', html)[1]).text
+
+
+def test_a_receipt_names_a_real_file_and_leads_to_the_line(site):
+    script = "import helper\nbatch_size = 64\nprint('first')\nprint('rows: 200,   words: ' + '533')"
+    prose = (
+        "It has 533 words, and a batch size of 64.\n\n```python run\nwall = 0.26\n```\n\n"
+        "It is [0.260](=post.wall), and 14.2 / 3 = 4.73."
+    )
+    page = site.write({"code/helper.py": ""}).post(prose, script).published()
+    found = cards(site)
+    assert found[:3] == [
+        ("533 Printed by s.py: “rows: 200, words: 533” See the line", ["rows: 200, words: 533"]),
+        ("64 Computed by s.py as batch_size See the line", ["batch_size = 64"]),
+        ("0.26 Computed by a.py as wall See the line", ["wall = 0.26"]),
+    ]
+    assert found[-1] == ("4.73333333333 Worked out: 14.2 / 3 = 4.73", [])
+    assert '<td><a href="../../code/s.py.html#O1-2">' in page.html
+    around = {a["href"] for a in site.page("code/s.py.html").all("a")}
+    assert {"../posts/a/index.html", "../posts/a/a.zip", "../code/helper.py.html"} <= around
+    readme = zipfile.ZipFile(site.root / "public/posts/a/a.zip").read("README.txt").decode()
+    assert "533; 64" in readme.partition("python code/s.py")[2]
+
+
+@pytest.mark.parametrize(
+    ("script", "claim", "lines"),
+    [
+        ("right = {}\nfor k in [1]:\n    right[k] = 0.5", "s.right[1]", ["right[k] = 0.5"]),
+        ("xs = []\nxs.append(0.5)", "s.xs[0]", ["xs.append(0.5)"]),
+        ("d = {'a': 0.5}\nd['b'] = 1", "s.d['a']", ["d = {'a': 0.5}"]),
+        ("d = {'a': 1}\nd['b'] = 0.5", 's.d["b"]', ["d['b'] = 0.5"]),
+        ("d = {'a': 0.5}\nfor k in 'b':\n    d[k] = 1", "s.d['a']", ["d = {'a': 0.5}"]),
+        ("low, mid, high = 0, 0.5, 1", "s.mid", ["mid"]),
+        ("a = 2\nb = 1.5", "s.a - s.b", ["a = 2", "b = 1.5"]),
+    ],
+)
+def test_a_claim_leads_to_where_each_of_its_values_is_set(site, script, claim, lines):
+    site.post(f"[0.5](={claim})", script).published()
+    assert cards(site)[0][1] == lines
+
+
+def test_a_statement_and_a_step_show_how_they_were_worked(site):
+    script = "print('oak height: 41.3')\nprint('elm height: 29.6')\nlow, high = 1, 2"
+    prose = "The oak is 41.3 and the elm 29.6, a gap of 11.7. [It grows](=s.high > s.low)."
+    site.post(prose, script).published()
+    step, statement = cards(site)[2:]
+    assert step[0].startswith("11.7 Worked out: 41.3 − 29.6 41.3 · Printed by s.py")
+    assert step[1] == ["oak height: 41.3", "elm height: 29.6"]
+    assert statement[0].startswith("2 > 1 True in s.py: high > low 2 · Computed by s.py as high")
+    assert statement[1] == ["high", "low"]
+
+
+def test_a_loops_variable_is_not_credited_with_a_named_value(site):
+    script = "wall = 550.25\nfor cut in (1, wall):\n    pass"
+    site.post("The wall stands at 550.25.", script).published()
+    assert cards(site)[0][1] == ["wall = 550.25"]
+
+
+FRAME = "import pandas as pd\nt = pd.DataFrame({'loss': [3, 4], 'accuracy': [0.93861, 0.97823]}"
+
+
+def test_a_notebooks_receipt_has_the_full_value_and_leads_to_the_cell(site):
+    cell = f"{FRAME}, ['min', 'mean'])\nprint('before')\nt.round(3)"
+    site.notebook(cell, "md:The mean accuracy is 97.8%.").published()
+    words = "0.97823 Shown by a.ipynb in a table: row “mean”, column “accuracy” See the cell"
+    assert cards(site) == [(words, ["0.978"])]
+    assert '<th scope="col">accuracy</th>' in site.read("public/posts/a/a.ipynb.html")
+
+
+def test_a_shown_variables_cell_is_on_the_scripts_page_and_a_hidden_ones_is_not(site):
+    script = f"{FRAME}, ['min', 'mean'])"
+    site.post('{{ table("s.py", "t") }}\n\nThe mean accuracy is 97.8%.', script).published()
+    assert cards(site)[0][1] == ["0.97823"]
+    site.post("The mean accuracy is 97.8%.", script).published()
+    assert "<table" not in site.read("public/code/s.py.html")
+
+
+def test_the_line_leads_back_to_each_sentence_that_quotes_it(site):
+    site.post("In the end the loss is [0.42](=s.loss), which will do for now.", "loss = 0.42")
+    site.write({"posts/b.md": "So [0.4](=s.loss) it is."}).published()
+    page = site.page("code/s.py.html")
+    assert "Back to “… end the loss is 0.42, which will do for …” · a" in page.text
+    backs = [a["href"] for a in page.all("a") if "#_n" in a["href"]]
+    assert backs == ["../posts/a/index.html#_n1", "../posts/b/index.html#_n1"]
+    assert site.page("posts/b/index.html").all("label")[0]["id"] == "_n1"
+
+
+def test_a_feed_has_no_buttons_cards_or_copies_of_notes(site):
+    page = site.post("It is [0.42](=s.x).[^a]\n\n[^a]: A note.", "x = 0.42").published()
+    feed = site.read("public/feed.xml")
+    assert page.html.count("A note.") == 2 and feed.count("A note.") == 1
+    assert "It is 0.42." in feed and not re.search("button|popover|\ufffd", feed)
