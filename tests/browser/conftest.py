@@ -5,6 +5,7 @@ import shutil
 import threading
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -13,6 +14,13 @@ import pinpress
 
 HERE = Path(__file__).parent
 EVERYTHING = "theme/posts/everything/index.html"
+LAYOUTS = "theme/posts/layouts/index.html"
+SCRIPTED = """
+formats = ["md", "qmd"]
+search = true
+repository = "https://github.com/owner/name"
+comments = {repo = "owner/name", repo-id = "R_1"}
+"""
 
 
 def need(thing, what):
@@ -24,15 +32,18 @@ def need(thing, what):
 
 @pytest.fixture(scope="module")
 def sites(built_blog, tmp_path_factory):
-    """The blog, and the bare theme with a post that uses all of it, each in a subfolder."""
+    """The blog, and the theme with posts that use all of it, without and with scripts."""
     source, served = tmp_path_factory.mktemp("theme"), tmp_path_factory.mktemp("served")
     (source / "posts").mkdir()
     shutil.copy(HERE / "everything.md", source / "posts")
+    for name in ("cells.qmd", "layouts.qmd", "works.bib"):
+        shutil.copy(HERE / name, source / "posts")
     (source / "site.toml").write_text('formats = ["md", "qmd"]')
-    shutil.copy(HERE / "cells.qmd", source / "posts")
-    shutil.copy(HERE / "works.bib", source / "posts")
     assert pinpress.main(["pin"], site=source) == pinpress.main([], site=source) == 0
     shutil.copytree(source / "public", served / "theme")
+    (source / "site.toml").write_text(SCRIPTED)
+    assert pinpress.main([], site=source) == 0
+    shutil.copytree(source / "public", served / "scripted")
     shutil.copytree(built_blog.root / "public", served / "blog")
     return served
 
@@ -47,3 +58,21 @@ def origin(sites):
         threading.Thread(target=server.serve_forever, daemon=True).start()
         yield f"http://127.0.0.1:{server.server_port}/"
         server.shutdown()
+
+
+@pytest.fixture(scope="module")
+def browser():
+    chromium = need(
+        shutil.which("chromium") or shutil.which("chromium-browser"), "Chromium on PATH"
+    )
+    need(find_spec("playwright"), 'Playwright: pip install ".[dev]"')
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=["--disable-quic"])
+
+
+@pytest.fixture
+def page(browser):
+    with browser.new_context(viewport={"width": 390, "height": 740}, has_touch=True) as context:
+        yield context.new_page()

@@ -3,12 +3,11 @@
 import io
 import shutil
 import subprocess
-from importlib.util import find_spec
 
 import pytest
 from PIL import Image
 
-from tests.browser.conftest import EVERYTHING, HERE, need
+from tests.browser.conftest import EVERYTHING, HERE, LAYOUTS, need
 
 AXE = HERE / "node_modules/axe-core/axe.min.js"
 VALIDATOR = HERE / "node_modules/vnu-jar/build/dist/vnu.jar"
@@ -24,26 +23,9 @@ PAGES = [
     "blog/posts/one-split/index.html",
     *("theme/posts/cells/index.html", "theme/posts/cells/cells.qmd.html"),
     "blog/posts/how-this-blog-checks-its-numbers/index.html",
+    *(LAYOUTS, "blog/posts/one-split/one-split.ipynb.html"),
     *("theme/index.html", "theme/archive/index.html", "theme/tags/index.html", EVERYTHING),
 ]
-
-
-@pytest.fixture(scope="module")
-def browser():
-    chromium = need(
-        shutil.which("chromium") or shutil.which("chromium-browser"), "Chromium on PATH"
-    )
-    need(find_spec("playwright"), 'Playwright: pip install ".[dev]"')
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=["--disable-quic"])
-
-
-@pytest.fixture
-def page(browser):
-    with browser.new_context(viewport={"width": 360, "height": 740}, has_touch=True) as context:
-        yield context.new_page()
 
 
 def unfold(page):
@@ -63,15 +45,12 @@ def violations(page):
     return [(violation["id"], violation["nodes"][0]["html"][:200]) for violation in found]
 
 
-def receipt(page):
-    return page.evaluate("getComputedStyle(document.activeElement, '::after').content")
-
-
 @pytest.mark.parametrize("path", PAGES)
 def test_no_script_no_outside_request_and_no_sideways_scroll(page, origin, path):
     requests, failures = [], []
     page.on("request", lambda request: requests.append(request.url))
     page.on("response", lambda r: failures.extend([r.url] * (r.status >= 400)))
+    page.set_viewport_size({"width": 360, "height": 740})
     page.goto(origin + path)
     page.evaluate("document.fonts.ready")
     unfold(page)
@@ -97,51 +76,32 @@ def test_these_checks_can_fail(page):
     assert "image-alt" in dict(violations(page))
 
 
-def test_receipts_and_answers_open_by_keyboard(page, origin):
-    def tab_to(selector):
-        for _ in range(80):
-            page.keyboard.press("Tab")
-            if page.evaluate("selector => document.activeElement.matches(selector)", selector):
-                return
-        pytest.fail(f"Tab never reached {selector}")
-
-    page.goto(origin + EVERYTHING)
-    assert receipt(page) == "none"
-    tab_to(".checked")
-    assert "0.41621" in receipt(page) and "everything.py as loss" in receipt(page)
-    assert sideways(page) == 0
-    for summary, text in [
-        (".answer summary", "The hidden answer."),
-        (".receipts summary", "Computed with Python"),
-    ]:
-        assert not page.get_by_text(text).is_visible()
-        tab_to(summary)
-        page.keyboard.press("Enter")
-        assert page.get_by_text(text).is_visible()
+@pytest.mark.parametrize(("scheme", "width"), [("dark", 1400), ("light", 390)])
+@pytest.mark.parametrize(
+    ("path", "press", "shown"),
+    [
+        (EVERYTHING, "#_n1", ".card"),
+        (LAYOUTS, ".cited", ".card"),
+        ("blog/posts/one-split/one-split.ipynb.html#O2-3-2", "", "td:target .backs"),
+        ("scripted/search/index.html?q=zeppelin", "", "mark"),
+        ("scripted/posts/layouts/index.html", "text=Second", ".comments"),
+    ],
+)
+def test_no_axe_violation_in_what_opens(page, origin, path, press, shown, scheme, width):
+    page.emulate_media(color_scheme=scheme)
+    page.set_viewport_size({"width": width, "height": 800})
+    page.goto(origin + path)
+    if press:
+        page.locator(press).first.click()
+    page.locator(f"{shown}:visible").wait_for()
+    assert violations(page) == [] and sideways(page) == 0
 
 
-@pytest.mark.parametrize("way", ["click", "tap", "Enter", "row"])
-def test_a_number_leads_to_its_line_which_is_marked(page, origin, way):
-    page.goto(origin + EVERYTHING)
-    unfold(page)
-    link = page.locator(".receipts td a" if way == "row" else ".checked").first
-    {"tap": link.tap, "Enter": lambda: link.press("Enter")}.get(way, link.click)()
-    page.wait_for_url("**/everything.py.html#*")
-    line = page.locator(":target")
-    assert line.inner_text() == "loss = 0.41621"
-    assert line.evaluate("line => getComputedStyle(line).outlineStyle") == "solid"
-
-
-@pytest.mark.parametrize("width", [500, 1400])
-def test_a_receipt_stays_while_the_pointer_moves_onto_it(page, origin, width):
-    page.set_viewport_size({"width": width, "height": 900})
-    page.goto(origin + EVERYTHING)
-    number = page.locator(".checked").first
-    number.hover()
-    box = number.bounding_box()
-    y = box["y"] + (box["height"] + 25 if width == 500 else -25)
-    page.mouse.move(box["x"] + box["width"] / 2, y, steps=12)
-    assert number.evaluate("number => number.matches(':hover')")
+def test_our_formulas_and_figures_fit_a_phone(page, origin):
+    page.goto(origin + "blog/posts/features-and-overfitting/index.html")
+    page.evaluate("document.fonts.ready")
+    boxes = page.locator(".formula, .plate")
+    assert set(boxes.evaluate_all("all => all.map(e => e.scrollWidth - e.clientWidth)")) == {0}
 
 
 def test_only_what_is_too_wide_shows_that_it_scrolls(page, origin):
@@ -181,8 +141,8 @@ def test_print_drops_the_navigation_and_the_dark_colours(page, origin):
     page.emulate_media(media="print", color_scheme="dark")
     page.goto(origin + EVERYTHING)
     assert not page.locator(".neighbours").is_visible()
-    page.locator(".checked").first.press("Shift")
-    assert receipt(page) == "none"
+    page.evaluate("document.querySelector('.card').showPopover()")
+    assert not page.locator(".card").first.is_visible()
     assert page.evaluate("getComputedStyle(document.body).color") == "rgb(34, 37, 42)"
 
 

@@ -36,6 +36,7 @@ def session(tmp_path_factory):
 
 @pytest.fixture
 def firefox(session, origin):
+    session.switch_to_frame()
     session.navigate(origin + EVERYTHING)
     return session
 
@@ -44,31 +45,44 @@ def value(firefox, expression):
     return firefox.execute_script(f"return {expression}", sandbox=None)
 
 
-def point(firefox, *moves):
-    pointer = firefox.actions.sequence("pointer", "mouse", {"pointerType": "mouse"})
-    number = firefox.find_element("css selector", ".checked")
-    for down in moves:
-        pointer.pointer_move(0, down, origin=number)
-    pointer.perform()
-    return number
+CARD = "document.querySelector(':popover-open')?.innerText"
+TAB, ENTER, ESCAPE = "\ue004", "\ue007", "\ue00c"
 
 
-RECEIPT = "getComputedStyle(document.querySelector('.checked'), '::after').content"
-OPEN = "attr(data-receipt)"
+def press(firefox, key):
+    firefox.actions.sequence("key", "keys").key_down(key).key_up(key).perform()
 
 
-@pytest.mark.parametrize("way", ["click", "Enter"])
-def test_a_receipt_stays_under_the_pointer_and_leads_to_its_line(firefox, way, wait_until):
-    value(firefox, "document.querySelector('.checked').scrollIntoView({block: 'center'})")
-    towards = -1 if value(firefox, "CSS.supports('position-area: top')") else 1
-    number = point(firefox, *range(0, 40 * towards, 4 * towards))
-    assert value(firefox, RECEIPT) == OPEN
-    number.click() if way == "click" else number.send_keys("\ue007")
-    wait_until(lambda: "#L" in firefox.get_url())
-    assert (
-        wait_until(lambda: value(firefox, "document.querySelector(':target')?.textContent"))
-        == "loss = 0.41621"
-    )
+def tap(firefox, selector):
+    element = firefox.find_element("css selector", selector)
+    firefox.execute_script("arguments[0].scrollIntoView({block: 'nearest'})", [element])
+    finger = firefox.actions.sequence("pointer", "finger", {"pointerType": "touch"})
+    finger.pointer_move(0, 0, origin=element).pointer_down().pointer_up().perform()
+
+
+def test_a_tap_on_a_phone_opens_a_receipt_which_leads_to_its_line(firefox, origin, wait_until):
+    """In a frame, since a window can't be as narrow."""
+    frame = f"<iframe style=border:0 width=390 height=500 src={origin}{EVERYTHING}></iframe>"
+    value(firefox, f"document.body.innerHTML = {frame!r}")
+    firefox.switch_to_frame(0)
+    wait_until(lambda: value(firefox, "document.readyState == 'complete' && !!window._n1"))
+    assert value(firefox, "innerWidth") == 390
+    tap(firefox, "#_n1")
+    assert "0.41621" in wait_until(lambda: value(firefox, CARD))
+    tap(firefox, ":popover-open a")
+    line = wait_until(lambda: value(firefox, "document.querySelector(':target')?.textContent"))
+    assert line == "loss = 0.41621"
+
+
+def test_a_receipt_opens_and_closes_by_keyboard(firefox):
+    value(firefox, "document.querySelector('#_n1 .opener').focus()")
+    press(firefox, ENTER)
+    assert "everything.py as loss" in value(firefox, CARD)
+    press(firefox, TAB)
+    assert value(firefox, "document.activeElement.textContent") == "See the line"
+    press(firefox, ESCAPE)
+    assert value(firefox, CARD) is None
+    assert value(firefox, "document.activeElement.parentElement.id") == "_n1"
 
 
 def test_formulas_use_the_sites_font_and_start_inside_their_boxes(firefox, wait_until):
@@ -86,9 +100,8 @@ def test_formulas_use_the_sites_font_and_start_inside_their_boxes(firefox, wait_
 def test_an_open_receipt_is_not_printed(firefox):
     from pypdf import PdfReader
 
-    value(firefox, "document.querySelector('.checked').focus({focusVisible: true})")
-    point(firefox, 0)
-    assert value(firefox, RECEIPT) == OPEN
+    firefox.find_element("css selector", "#_n1 .opener").click()
+    assert "as loss" in value(firefox, CARD)
     pdf = base64.b64decode(firefox._send_message("WebDriver:Print", {}, key="value"))
     text = "".join(
         "".join(page.extract_text() for page in PdfReader(io.BytesIO(pdf)).pages).split()
