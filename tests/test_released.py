@@ -1,6 +1,7 @@
 """Sites made with each release, with what it gave for them. None of those files may change.
 
-`ties` and `themed` are from afd30f9, and `cells` and `loose` from f7dbf76.
+`ties` and `themed` are from afd30f9, and `cells` and `loose` from f7dbf76. `frozen` holds
+frozen results of format 1, without the data that they came from.
 """
 
 import json
@@ -85,3 +86,12 @@ def test_an_old_snapshot_does_not_excuse_a_new_number(site):
     shutil.copytree(RELEASED / "cells", site.root, dirs_exist_ok=True)
     site.replace("posts/kiln.md", "Some say", "The yield is 0.5591. Some say")
     assert site.codes() == ["unaccounted"]
+
+
+def test_frozen_results_of_format_1_build_and_are_still_checked(site):
+    shutil.copytree(RELEASED / "frozen", site.root, dirs_exist_ok=True)
+    assert site.build().ran == ()
+    assert "0.879166666667" in site.page("posts/seeds/index.html").text
+    assert {"posts/seeds/figure-1.svg", "posts/seeds/seeds.zip"} <= set(site.files())
+    site.replace("posts/seeds.md", "87.9%", "78.9%")
+    assert site.codes() == ["drift"]
