@@ -98,7 +98,7 @@ class ClusterExecutor:
         # What a package read of the worker's own setup is taken to be as it is here.
         inputs = tuple(
             i._replace(state=assumed.get(i.kind) or prober.state(i.kind, i.name))
-            if i.kind in (*assumed, "environ", "time", "times", "link")
+            if i.kind in (*assumed, "others", "environ", "time", "times", "link")
             or not i.own
             or i.name == "."
             else i

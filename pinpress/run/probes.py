@@ -13,6 +13,7 @@ package  the content of an installed package, as its own record of hashes has it
 git      the commits that the repository's names stand for, and its index
 site     every file of the site but the prose: assumed where reads can't be seen
 prose    the posts, pages and snapshots
+others   the notebooks but for the named one: assumed of a child program
 root     where the site stands, for a script that prints it
 """
 
@@ -41,6 +42,7 @@ _OF_ONE_CI_RUN = (
 _OF_TOOLS = re.compile(
     r"__pycache__|node_modules|\.(?:git|hg|pinpress|idea|vscode|[nt]ox|hypothesis|quarto|ipynb_checkpoints|\w+_cache)"
 )
+_OF_AN_EDITOR = re.compile(r"/\.(?:[^/]*\.(?:sw[a-p]|tmp)|[#~][^/]*|DS_Store)$")
 _IMPORTABLE = ("", ".py", ".pyc", ".so", ".pyd")
 
 
@@ -50,7 +52,7 @@ def is_prose(project: Project, path: str) -> bool:
         from pinpress.documents.reading import has_cells
 
         return has_cells(Path(project.root, path))
-    return within and (path.endswith(_PROSE) or "/." in path[path.rfind("/") :])
+    return within and (path.endswith(_PROSE) or bool(_OF_AN_EDITOR.search(path)))
 
 
 def site_files(root: str, output: str) -> Iterator[str]:
@@ -116,6 +118,10 @@ class Prober:
                     if is_prose(self._project, p) == (kind == "prose")
                 )
                 return digest(*(f"{path} {self.state('file', path)}" for path in paths))
+            case "others":
+                files = site_files(self._root, self._project.output)
+                others = (p for p in files if p != name and p.endswith((".ipynb", ".qmd", ".py")))
+                return digest(*(f"{path} {self.state('file', path)}" for path in others))
             case "root":
                 return digest(self._root)
         path = os.path.join(self._root, name)
@@ -190,6 +196,7 @@ def describe(found: Input) -> str:
         "environ": "the environment",
         "site": "its reads can't be seen, and a file of the site",
         "prose": "its reads can't be seen, and a post",
+        "others": "its reads can't be seen, and another notebook",
         "wrote": f"{found.name}, which it writes,",
         "link": f"the link {found.name}",
         "time": f"the time of {found.name}",

@@ -55,6 +55,7 @@ class Harness:
         with self.watch.paused():
             self._cells = self._start_cells(self._become_main())
             self._finish_on_hard_exit()
+        self.watch.document = job.script.path
         self.watch.begin(scratch / "log", job.script.source, job.withheld)
         # These are loaded already, so no import will look for a sibling that would replace them.
         loaded = self.watch.modules | sys.stdlib_module_names.intersection(sys.modules)

@@ -15,6 +15,8 @@ from pinpress.run.probes import ABSENT, FOLDER, Prober, site_files
 
 _MACHINE = ("/proc/", "/sys/", "/dev/")
 
+_PROGRAMS = (".sh", ".py", ".R", ".pl", ".js", ".awk")
+
 
 class Watch:
     def __init__(self, project: Project) -> None:
@@ -29,6 +31,7 @@ class Watch:
         self._local = threading.local()
         self._log: int | None = None
         self._source = ""
+        self.document = ""  # the one whose cells are running
         self._module_prober = self._prober()
         self._withheld: Collection[str] = ()
         self.temporary: list[str] = []  # the folders that `tempfile` has made
@@ -127,7 +130,13 @@ class Watch:
         with self.paused():
             self.depend("site", "")
             self.depend("environ", "library" if library else "")
-            texts = self._texts(command)
+            if not library:
+                self.depend("others", self.document)
+            base = os.fsdecode(folder) if isinstance(folder, str | bytes | os.PathLike) else ""
+            words = {*command.split("\0"), *re.split(r"""[\0\s"'=<>|;,()]+""", command)}
+            paths = (os.path.join(base, word) for word in sorted(words - {sys.executable}))
+            named = list(filter(os.path.isfile, paths))
+            texts = self._texts(command, named)
             signs = [rf"""\b{folder}[/\\"'\s]""" for folder in self.project.prose]
             if any(
                 re.search("|".join([*signs, r"\.(?:q?md|ipynb|pins)\b"]), text) for text in texts
@@ -139,11 +148,8 @@ class Watch:
             ):
                 self.depend("git", "")
                 self.depend("prose", "")
-            base = os.fsdecode(folder) if isinstance(folder, str | bytes | os.PathLike) else ""
-            words = {*command.split("\0"), *re.split(r"""[\0\s"'=<>|;,()]+""", command)}
-            for word in sorted(words - {sys.executable}):
-                if os.path.isfile(path := os.path.join(base, word)):
-                    self.read("file", path)
+            for path in named:
+                self.read("file", path)
             self.note("unseen", "")
 
     def depend(self, kind: str, name: str) -> None:
@@ -172,14 +178,15 @@ class Watch:
             self._noted.add((kind, value))
             self._write(kind, value)
 
-    def _texts(self, command: str) -> list[str]:
+    def _texts(self, command: str, named: list[str]) -> list[str]:
         """Where it may be said what a program is going to read."""
-        texts = [command + " ", self._source]
+        texts, paths = [command + " ", self._source], [p for p in named if p.endswith(_PROGRAMS)]
         if self.project.code and ("unseen", "") not in self._noted:
             code = os.path.join(self.root, self.project.code)
-            for path in site_files(code, ""):
-                with open(os.path.join(code, path), errors="replace") as file:
-                    texts.append(file.read(1_000_000))
+            paths += (os.path.join(code, path) for path in site_files(code, ""))
+        for path in paths:
+            with open(path, errors="replace") as file:
+                texts.append(file.read(1_000_000))
         return texts
 
     def _name(self, path: object) -> str | None:
