@@ -4,6 +4,8 @@ import hashlib
 import os
 import stat
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 CACHE = ".pinpress"
@@ -44,18 +46,29 @@ def replace_file(path: Path, data: bytes, *, durable: bool = False) -> None:
     # The author's files are written one at a time, so one name serves, and reuses what a kill left.
     writer = "" if durable else f"-{os.getpid()}-{threading.get_ident()}"
     draft = path.with_name(f".pinpress{writer}.tmp")
+    with blaming(path):
+        try:
+            draft.unlink(missing_ok=True)
+            with draft.open("xb") as file:
+                file.write(data)
+                if durable:
+                    file.flush()
+                    os.fsync(file.fileno())
+            if durable and path.exists():
+                draft.chmod(stat.S_IMODE(path.stat().st_mode))
+            os.replace(draft, path)
+        except BaseException:
+            draft.unlink(missing_ok=True)
+            raise
+
+
+@contextmanager
+def blaming(path: Path) -> Iterator[None]:
+    """A failed write names its draft, or no file at all. This names the file that was meant."""
     try:
-        draft.unlink(missing_ok=True)
-        with draft.open("xb") as file:
-            file.write(data)
-            if durable:
-                file.flush()
-                os.fsync(file.fileno())
-        if durable and path.exists():
-            draft.chmod(stat.S_IMODE(path.stat().st_mode))
-        os.replace(draft, path)
-    except BaseException:
-        draft.unlink(missing_ok=True)
+        yield
+    except OSError as error:
+        error.filename = path
         raise
 
 

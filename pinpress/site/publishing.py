@@ -12,7 +12,7 @@ from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
 
-from pinpress.files import CACHE, file_digest, real_path, replace_file
+from pinpress.files import CACHE, blaming, file_digest, real_path, replace_file
 from pinpress.model.problems import Location
 from pinpress.site import folders
 from pinpress.site.artifacts import Artifact
@@ -63,8 +63,9 @@ def publish(root: Path, settings: Settings, artifacts: Collection[Artifact]) -> 
     try:
         staging.mkdir(parents=True)
         for number, artifact in enumerate([*changed, manifest]):
-            with open(f"{staging}/{number}", "wb") as file:
-                file.write(artifact.load())
+            data = artifact.load()
+            with blaming(folder / artifact.path), open(f"{staging}/{number}", "wb") as file:
+                file.write(data)
         plan = {"remove": stale, "move": [artifact.path for artifact in (*changed, manifest)]}
         replace_file(staging / "plan", json.dumps(plan).encode())
         recover(folder)
