@@ -13,35 +13,53 @@ from pinpress.facts.printed import printed_numbers
 from pinpress.facts.tables import Grid, entries
 from pinpress.facts.words import names
 from pinpress.model.facts import Fact, Origin
-from pinpress.model.outputs import Output
+from pinpress.model.outputs import Output, is_stand_in
 from pinpress.model.runs import Run, Script
 
-_NO_TEXT = ("image/", "application/vnd.", "application/javascript")
+# What libraries say on standard error: a warning with its line of code, and a progress bar.
+_CHATTER = re.compile(r"(?m)^.*:\d+: \w*Warning: .*\n?(?:[ \t]+.*\n?)*|^.*(?:%\||it/s|s/it).*\n?")
+
+
+class Aside(str):
+    """Text that no print or last expression of the cell accounts for."""
 
 
 def shown_parts(outputs: Iterable[Output]) -> Iterator[str | Grid]:
-    """What a reader can read, in order. The text that stands in for a picture is not among it."""
+    """What a snapshot keeps, in order. The text that stands in for a picture is not among it."""
     for output in outputs:
-        forms = output.forms
         if output.kind == "stdout":
             yield output.text
-        elif (
-            output.kind != "display"
-            or output.is_plot_handle
-            or (
-                any(kind.startswith(_NO_TEXT) for kind in forms)
-                and "<table" not in forms.get("text/html", "")
-            )
-        ):
-            continue
-        elif html := forms.get("text/html"):
-            html = re.sub(r"(?is)<(style|script|svg)\b.*?</\1>", "", html)
+        elif output.kind == "display" and not output.is_plot_handle:
+            yield from _displayed(output)
+
+
+def _displayed(output: Output) -> Iterator[str | Grid]:
+    plain = "" if is_stand_in(output.text) else output.text
+    match output.form:
+        case "html":
+            html = re.sub(r"(?is)<(style|script|svg)\b.*?</\1>", "", output.html)
             yield from html_grids(html) if "<table" in html else ()
             rest = re.sub(r"(?is)<table.*</table>|</(?:p|div|li|h\d)>|<br/?>", "\n", html)
             if text := unescape(re.sub(r"<[^<>]*>", "", rest)).strip():
                 yield re.sub(r"\n\s*\n", "\n", text) + "\n"
-        else:
-            yield (forms.get("text/markdown") or output.text) + "\n"
+        case "latex":
+            yield (plain or output.forms["text/latex"].strip()) + "\n"
+        case "json":
+            yield (plain or output.json) + "\n"
+        case "markdown":
+            yield output.forms["text/markdown"] + "\n"
+        case "text":
+            yield output.text + "\n"
+
+
+def readable_parts(outputs: Sequence[Output]) -> list[str | Grid]:
+    """Those of one cell, and then its errors and standard error, which vary too much to be kept."""
+    parts = list(shown_parts(outputs))
+    others = (o.text.rstrip() + "\n" for o in outputs if o.kind in ("stderr", "error"))
+    if not (aside := _CHATTER.sub("", "".join(others))).strip():
+        return parts
+    ended = (p if isinstance(p, Grid) or p.endswith("\n") else p + "\n" for p in parts)
+    return [*ended, Aside(aside)]
 
 
 def shown_lines(outputs: Iterable[Output]) -> list[str]:
@@ -57,9 +75,11 @@ def output_facts(run: Run, code: Code, volatile: Sequence[re.Pattern[str]]) -> I
     done = 0  # the lines of the whole printed output, as format 1 counted them
     for cell, outputs in enumerate(run.result.cells):
         displays, line = code.displays(cell), 0
-        parts = list(shown_parts(outputs))
+        parts = readable_parts(outputs)
+        final = next((part for part in parts[::-1] if not isinstance(part, Aside)), None)
         for part in parts:
-            last = displays[-1:] if part is parts[-1] and outputs[-1].kind == "display" else []
+            last = displays[-1:] if part is final and outputs[-1].kind == "display" else []
+            displays = [] if isinstance(part, Aside) else displays
             origin = Origin(run.script.label, "output", cell, line)
             if isinstance(part, Grid):
                 yield from _of_table(part, run.script, origin, last or displays, code, volatile)

@@ -76,19 +76,27 @@ def _cells(job: Job, scratch: Path, marks: Sequence[Mark]) -> tuple[tuple[Output
     stdout = (scratch / "stdout").read_bytes()
     stderr = (scratch / "stderr").read_bytes() if job.script.notebook else b""
     cells: list[list[Output]] = [[]]
+    stale = 0  # how many outputs the next one is to replace
     for before, mark in pairwise(
         [Mark(0, 0, "end"), *marks, Mark(len(stdout), len(stderr), "end")]
     ):
-        if text := as_shown(stdout[before.stdout : mark.stdout]):
-            cells[-1].append(Output.printed(text))
-        if text := as_shown(stderr[before.stderr : mark.stderr])[-limits.OUTPUT_CHARS :]:
-            cells[-1].append(Output.printed(text, "stderr"))
+        streams = {
+            "stdout": as_shown(stdout[before.stdout : mark.stdout]),
+            "stderr": as_shown(stderr[before.stderr : mark.stderr])[-limits.OUTPUT_CHARS :],
+        }
+        new = [Output.printed(text, kind) for kind, text in streams.items() if text]
+        new += [mark.event] if isinstance(mark.event, Output) else []
+        if new:
+            del cells[-1][:stale]
+            cells[-1] += new
+            stale = 0
         if mark.event == "end":
             cells.append([])
+            stale = 0
         elif mark.event == "clear":
             cells[-1].clear()
-        else:
-            cells[-1].append(mark.event)
+        elif mark.event == "clear on output":
+            stale = len(cells[-1])
     return tuple(map(tuple, cells[:-1]))
 
 

@@ -30,6 +30,7 @@ from pinpress.snapshots.comparing import same_output
 from pinpress.snapshots.old_formats import OldSnapshot, Tie2
 from pinpress.store import Memo
 from pinpress.upgrades.format1 import Format1
+from pinpress.upgrades.old_outputs import in_full
 
 
 @quietly()
@@ -40,6 +41,7 @@ def upgraded(old: OldSnapshot, document: Document, facts: Facts, memo: Memo) -> 
     if old.format == 1:
         first = Format1(old, document, explainer, written)
         outputs, old_ties, excused = first.outputs(), first.ties(), first.excused()
+    outputs = in_full(outputs, facts, document.rules.tolerance)
     pairs = pair_up(
         written.free, [(tie.text, tie.context) for tie in old_ties], lambda m: m.context
     )

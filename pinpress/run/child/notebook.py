@@ -14,13 +14,14 @@ from IPython.core.displaypub import DisplayPublisher
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
-from pinpress.model.outputs import Output
+from pinpress.model.outputs import Output, is_stand_in
 from pinpress.model.runs import Script
 from pinpress.run.child.figures import Figures
 from pinpress.run.child.frames import widen_frames
 from pinpress.run.child.shown import Shown, as_output
 
 _INLINE = "module://matplotlib_inline.backend_inline"
+_IN_LINE = ("text/markdown", "text/latex", "text/html")
 _INSTALLERS = ("pip", "conda", "mamba", "micromamba", "uv")
 _INSTALLS = re.compile(
     r"\b(?:pip[\d.]*|conda|mamba|micromamba|uv)\b[^;&|]*\b(?:install|uninstall|add)\b"
@@ -65,17 +66,22 @@ class NotebookCells:
     def _inline(self, code: str, cell: int) -> None:
         name = self._script.cell_file(self._file, cell)
         value = eval(compile(code.strip(), name, "eval"), self._shell.user_ns)
-        text = value._repr_markdown_() if hasattr(type(value), "_repr_markdown_") else value
-        self._shown.display({"text/plain": str(text)})
+        text = str(value)
+        if not (hasattr(type(value), "_repr_markdown_") or is_stand_in(text)):
+            self._shown.display({"text/plain": text})
+            return
+        forms = self._shell.display_formatter.format(value)[0]
+        rich = next((forms[kind] for kind in _IN_LINE if kind in forms), text)
+        self._shown.display({"text/markdown": rich.replace("$\\displaystyle ", "$")})
 
     def _publish(self, data: Any, metadata: Any, name: str = "", update: bool = False) -> None:
+        """Another display under a name also updates those that have it."""
         marks = self._shown.marks
-        if update:
-            for at in self._displays.get(name, ()):
-                marks[at] = marks[at]._replace(event=as_output(data, metadata))
-            return
-        self._displays.setdefault(name, []).append(len(marks))
-        self._shown.display(data, metadata)
+        for at in self._displays.get(name, ()) if name else ():
+            marks[at] = marks[at]._replace(event=as_output(data, metadata))
+        if not update:
+            self._displays.setdefault(name, []).append(len(marks))
+            self._shown.display(data, metadata)
 
     def _show_figure(self, figure: Any) -> None:
         if (figure.axes or figure.lines or figure.texts) and not self._figures.is_animated(figure):
@@ -109,7 +115,7 @@ class NotebookCells:
                 cells._publish(data, metadata, name, bool(name and more.get("update")))
 
             def clear_output(self, wait: bool = False) -> None:
-                shown.mark("clear")
+                shown.mark("clear on output" if wait else "clear")
 
         class Shell(InteractiveShell):
             def showtraceback(self, *_: Any, **__: Any) -> None:

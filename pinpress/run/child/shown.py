@@ -18,6 +18,7 @@ from pinpress.model.runs import Notice, NoticeCode
 from pinpress.run.child.origin import origin
 
 _NO_NEWS = ("is non-interactive, and thus cannot be shown", "Animation was deleted without")
+Event = Output | Literal["end", "clear", "clear on output"]
 
 
 class Mark(NamedTuple):
@@ -25,7 +26,7 @@ class Mark(NamedTuple):
 
     stdout: int
     stderr: int
-    event: Output | Literal["end", "clear"]
+    event: Event
 
 
 class Shown:
@@ -47,7 +48,7 @@ class Shown:
         self.in_notebook = in_notebook
         warnings.showwarning = self._warning
 
-    def mark(self, event: Output | Literal["end", "clear"]) -> None:
+    def mark(self, event: Event) -> None:
         with suppress(ValueError, AttributeError):  # the script may have closed or replaced it
             sys.stdout.flush()
         self.marks.append(Mark(os.fstat(1).st_size, os.fstat(2).st_size, event))

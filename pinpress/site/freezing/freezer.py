@@ -18,7 +18,7 @@ from pinpress.site.download_files import DownloadFiles, find_download_files
 from pinpress.site.freezing.encoding import Files, encode_file, encode_result, encode_value
 from pinpress.site.freezing.keeping import held_back, pruned, used_facts
 from pinpress.site.freezing.loading import code_digest, content_digest, runs_in
-from pinpress.site.html.charts import NoStill, is_chart, still
+from pinpress.site.html.charts import NoStill, still
 from pinpress.site.workspace import Workspace
 from pinpress.store import Memo
 
@@ -128,7 +128,7 @@ def _with_stills(result: RunResult) -> RunResult:
     def drawn(output: Output) -> Output:
         forms = output.forms
         other = "text/markdown" in forms or "<table" in forms.get("text/html", "")
-        if other or not is_chart(forms):
+        if other or not output.is_chart:
             return output
         if images := {kind: form for kind, form in forms.items() if kind.startswith("image/")}:
             return output._replace(forms=images)

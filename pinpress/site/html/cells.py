@@ -1,31 +1,22 @@
 """Renders a notebook's cell, or a `run` fence, with all that it showed."""
 
-import json
-import re
-from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
 from functools import partial
-from html import escape, unescape
+from html import escape
 from itertools import chain, count, groupby
 from typing import NamedTuple
 
 from pinpress.documents.pandoc import LAYOUT
 from pinpress.model.documents import Cell, Node
 from pinpress.model.outputs import Output
-from pinpress.model.problems import Location, Problem
+from pinpress.model.problems import Location
 from pinpress.site.html.blocks import Blocks, Html
-from pinpress.site.html.charts import NoStill, is_chart, still, with_scripts
-from pinpress.site.html.formulas import Formulas
 from pinpress.site.html.listings import highlight
-from pinpress.site.html.pictures import Picture, picture_in, svg_picture
-from pinpress.site.html.sanitising import is_coloured, needs_scripts, sanitised, without_scripts
+from pinpress.site.html.pictures import Picture, svg_picture
+from pinpress.site.html.results import Chart, Results, last_line
 from pinpress.site.html.urls import printable
 from pinpress.site.post_types import Post
 from pinpress.store import Memo
-from pinpress.terminal import as_shown
-
-_LONG = 40  # lines of output, above which it scrolls
 
 
 class Caption(NamedTuple):
@@ -34,45 +25,19 @@ class Caption(NamedTuple):
 
 
 class Cells:
-    """`address` says where a link in an output leads."""
-
-    def __init__(
-        self,
-        post: Post,
-        blocks: Blocks,
-        formulas: Callable[[], Formulas],
-        address: Callable[[str, Location], str],
-        memo: Memo,
-    ) -> None:
+    def __init__(self, post: Post, blocks: Blocks, results: Results, memo: Memo) -> None:
         self._document = post.document
         self._blocks = blocks
-        self._formulas = formulas
-        self._address = address
+        self._results = results
         self._memo = memo
         self._run = blocks.runs.get("post")
-        self._interactive = post.document.fields.switch("interactive")
-        self._scripted = 0
-        self._dropped: dict[tuple[str, str], list[Location]] = defaultdict(list)
-
-    @property
-    def problems(self) -> list[Problem]:
-        return [
-            places[0].warning(
-                "dropped-output",
-                f"{what} is left out"
-                + (f" ({len(places):,} times, first here)" if places[1:] else ""),
-                help,
-            )
-            for (what, help), places in self._dropped.items()
-        ]
 
     def inline(self, node: Node) -> str:
         if outputs := self._outputs(node):
-            return escape(printable(outputs[-1].text))
+            return self._results.in_line(node, outputs[-1])
         if self._run and self._run.result.saved:
-            self._drop(
-                node, "the value of an inline expression", "run the cells, or write the value"
-            )
+            help = "run the cells, or write the value"
+            self._results.drop(node, "the value of an inline expression", help)
         return f"<code>{escape(printable(node.text))}</code>"
 
     def block(self, node: Node, captions: Mapping[str, list[Caption]]) -> str:
@@ -180,6 +145,11 @@ class Cells:
                     own,
                     numbered=numbered,
                 )
+            elif isinstance(shown, Chart) and (
+                (caption := next(waiting["fig-cap"], Caption())).html or label.startswith("fig-")
+            ):
+                own, label = (label, "") if label.startswith("fig-") else ("", label)
+                shown = self._blocks.captioned("figure", partial(str, shown), caption.html, own)
             elif "<table" in shown and (
                 (caption := next(waiting["tbl-cap"], Caption())).html or label.startswith("tbl-")
             ):
@@ -189,94 +159,10 @@ class Cells:
         return parts
 
     def _shown(self, node: Node, output: Output) -> str | Picture:
-        """Its best form that a page can hold."""
-        forms = output.forms
-        if output.kind != "display":
-            return self._text(output.text, output.kind)
-        if self._interactive and is_chart(forms):
-            self._scripted += 1
-            if html := with_scripts(forms, f"chart-{self._scripted}"):
-                return f'<div class="result plate scroll">{printable(html)}</div>\n'
-        html = forms.get("text/html", "")
-        if html and not needs_scripts(html) and "<table" in html:
-            return self._html(node, html)
-        with suppress(ValueError):  # then another form will do
-            if "text/latex" in forms and not html:
-                latex = re.sub(r"^\s*(\$+|\\\[)|(\$+|\\\])\s*$", "", forms["text/latex"])
-                return self._formulas().convert(latex, node, display=True)
-        try:
-            if picture := picture_in(forms, output.metadata):
-                return picture
-            if html and not needs_scripts(html):
-                return self._html(node, html)
-            if is_chart(forms) and "text/markdown" not in forms:
-                return svg_picture(without_scripts(still(forms, self._memo)).encode())
-        except ValueError:
-            return self._drop(node, "a damaged image", "run the cell again")
-        except NoStill as reason:
-            return self._drop(node, *reason.args)
-        if "text/markdown" in forms:
-            return self._markdown(node, forms["text/markdown"])
-        if "application/json" in forms:
-            return self._text(
-                json.dumps(forms["application/json"], indent=2, ensure_ascii=False), ""
-            )
-        if forms and (set(forms) - {"text/plain", "text/latex"}):
-            self._drop(
-                node,
-                f"output of the type {min(set(forms) - {'text/plain'})}",
-                "show it as an image or as text",
-            )
-        return self._text(output.text or forms.get("text/latex", ""), "")
-
-    def _text(self, text: str, kind: str) -> str:
-        text = as_shown(text.encode(errors="replace")).strip("\n")
-        if not (text.strip() and self._run):
-            return ""
-        if not self._document.notebook:
-            return self._blocks.output(self._run.script, text)
-        return self._blocks.render(
-            "printed", text=printable(text), kind=kind, long=text.count("\n") > _LONG
-        )
-
-    def _html(self, node: Node, html: str) -> str:
-        clean = sanitised(html, lambda written: self._address(written, self._at(node)))
-        if not re.sub(r"</?(?:div|span|p|br)\b[^>]*>|\s", "", clean):
-            return (
-                self._drop(node, "a style sheet", "put it in static/site.css")
-                if "<style" in html
-                else ""
-            )
-        classes = [
-            "result",
-            *(["plate"] if is_coloured(clean) else []),
-            *(["long"] if clean.count("<tr") > _LONG else []),
-        ]
-        return f'<div class="{" ".join(classes)}">{clean}</div>\n'
-
-    def _markdown(self, node: Node, text: str) -> str:
-        import pyromark
-
-        def formula(found: re.Match[str]) -> str:
-            with suppress(ValueError):
-                return self._formulas().convert(
-                    unescape(found[2]), node, display=found[1] == "display"
-                )
-            return f"<code>{found[2]}</code>"
-
-        options = pyromark.Options
-        html = self._html(
-            node,
-            pyromark.html(
-                text,
-                options=options.ENABLE_TABLES | options.ENABLE_STRIKETHROUGH | options.ENABLE_MATH,
-            ),
-        )
-        return re.sub(r'(?s)<span class="math-(inline|display)">(.*?)</span>', formula, html)
+        options = self._document.cells[node.attrs["cell"]].options
+        if output.kind == "stdout" and options.get("output") == "asis":
+            return self._results.markdown(node, output.text)
+        return self._results.shown(node, output)
 
     def _at(self, node: Node) -> Location:
-        return self._document.source.at(self._document.cells[node.attrs["cell"]].lines[-1])
-
-    def _drop(self, node: Node, what: str, help: str) -> str:
-        self._dropped[what, help].append(self._at(node))
-        return ""
+        return last_line(self._document, node)

@@ -7,7 +7,6 @@ from contextlib import suppress
 from importlib import import_module
 from typing import Any
 
-from pinpress.site.html.sanitising import needs_scripts
 from pinpress.store import Memo
 
 _PLOTLY = "application/vnd.plotly.v1+json"
@@ -16,13 +15,6 @@ _KEEP = "or set `interactive: true` in the front matter"
 
 class NoStill(Exception):
     """Carries what the output is, and a help line."""
-
-
-def is_chart(forms: Mapping[str, Any]) -> bool:
-    scripted = needs_scripts(forms.get("text/html", ""))
-    return scripted or any(
-        kind.startswith(("application/vnd.", "application/javascript")) for kind in forms
-    )
 
 
 def still(forms: Mapping[str, Any], memo: Memo) -> str:

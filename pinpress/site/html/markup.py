@@ -23,6 +23,7 @@ from pinpress.site.html.formulas import Formulas
 from pinpress.site.html.quotes import curled
 from pinpress.site.html.receipts import Receipts
 from pinpress.site.html.references import References
+from pinpress.site.html.results import Results
 from pinpress.site.html.tables import grid
 from pinpress.site.html.urls import HERE, fragment, printable
 from pinpress.site.post_types import Post
@@ -60,9 +61,10 @@ class Markup:
         self.blocks = Blocks(post, runs, withheld, templates, self._references, memo)
         self.addresses = Addresses(post, self.blocks, workspace.settings)
         self.receipts = Receipts(post.document, runs, self.blocks, self._say)
-        self._cells = Cells(
-            post, self.blocks, lambda: self._formulas, self.addresses.in_output, memo
+        self._results = Results(
+            post.document, self.blocks, lambda: self._formulas, self.addresses.in_output, memo
         )
+        self._cells = Cells(post, self.blocks, self._results, memo)
         self._bibliography = Bibliography(workspace.root, post, self._say, lambda: self._formulas)
         self._statements = verdict.statements
         wrong = {
@@ -94,7 +96,7 @@ class Markup:
         parts = (
             self.blocks,
             self.addresses,
-            self._cells,
+            self._results,
             self._references,
             self._bibliography,
             vars(self).get("_formulas"),
@@ -165,7 +167,7 @@ class Markup:
                 return self._heading(node)
             case "title":
                 self.title_id = attrs["id"]
-                return ""
+                return _alias(node)
             case "list":
                 tag, first = (
                     ("ul", "")
@@ -207,6 +209,8 @@ class Markup:
                 )
             case "citation":
                 return self._bibliography.cite(node)
+            case "references":
+                return ", ".join(map(self._one, node.children)) + _escape(attrs["after"])
             case "reference":
                 link_html = self._references.link(attrs["to"], attrs["style"], node)
                 return (
@@ -221,6 +225,7 @@ class Markup:
                 return self.blocks.render(
                     "callout",
                     kind=attrs["kind"],
+                    fold=attrs.get("fold", ""),
                     title=Html(self._without_receipts(title.children).strip()),
                     body=Html(self._all(content)),
                 )
@@ -252,7 +257,7 @@ class Markup:
             {
                 "id": heading.attrs["id"],
                 "title": Html(self._without_receipts(heading.children)),
-                "body": Html(self._all(content)),
+                "body": Html(_alias(heading) + self._all(content)),
             }
             for heading, *content in (tab.children for tab in node.children if tab.kind == "tab")
         ]
@@ -304,7 +309,7 @@ class Markup:
         link = (
             f'<a class="anchor" href="{href}" aria-label="{escape(self._say("section_link"))}"></a>'
         )
-        return f'<h{level} id="{escape(anchor)}">{text}{link}</h{level}>\n'
+        return f'<h{level} id="{escape(anchor)}">{_alias(node)}{text}{link}</h{level}>\n'
 
     def _call(self, node: Node) -> str:
         phrases = {phrase.attrs["role"]: phrase for phrase in node.children}
@@ -344,6 +349,12 @@ class Markup:
 
 def _escape(text: str) -> str:
     return escape(printable(text))
+
+
+def _alias(heading: Node) -> str:
+    return (
+        f'<span id="{_escape(heading.attrs["alias"])}"></span>' if "alias" in heading.attrs else ""
+    )
 
 
 def _linked(text: str) -> str:

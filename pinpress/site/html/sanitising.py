@@ -32,14 +32,6 @@ _UNSEEN = {
 _SVG = re.compile(r"(?is)<svg\b.*?</svg>")
 
 
-def needs_scripts(html: str) -> bool:
-    """Unless it has a table or a text to fall back on."""
-    markup = re.sub(r"(?is)<script\b.*?</script>", "<script>", html)
-    return bool(re.search(r"(?i)<(?:script|iframe|object|embed)\b", markup)) and not re.search(
-        r"(?i)<(?:table|pre)\b", markup
-    )
-
-
 def sanitised(html: str, address: Callable[[str], str]) -> str:
     """`address` says where each link and image leads."""
     import nh3

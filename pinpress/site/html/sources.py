@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from itertools import chain, repeat
 
-from pinpress.facts.outputs import shown_lines, shown_parts
+from pinpress.facts.outputs import readable_parts, shown_lines
 from pinpress.model.facts import Exhibit
 from pinpress.model.outputs import Output
 from pinpress.model.runs import Run, Script
@@ -54,7 +54,7 @@ def outputs(run: Run) -> tuple[tuple[Shown, ...], ...]:
 def _parts(cell: int, shown: Sequence[Output]) -> Iterator[Shown]:
     """In the lines that a fact's origin counts."""
     done = 0
-    for part in shown_parts(shown):
+    for part in readable_parts(shown):
         if isinstance(part, str):
             lines = enumerate(printable(part).removesuffix("\n").split("\n"), done + 1)
             yield Shown(tuple(Spot(f"O{cell}-{n}", text) for n, text in lines))
