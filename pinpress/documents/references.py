@@ -5,12 +5,14 @@ from typing import NamedTuple
 
 from pinpress.model.documents import Node, Source
 
-_KEY = r"\w(?:\w|[:.#$%&+?/-](?=\w))*"
+_KEY = r"(?:\w(?:\w|[:.#$%&+?/-](?=\w))*|\{[^\s{}]+\})"
 _MARK = re.compile(
-    rf"\[(?P<group>[^\[\]]*?(?<![\w.])@{_KEY}[^\[\]]*)\]|(?<![\w./@\\])@(?P<key>{_KEY})"
+    rf"\[(?P<group>[^\[\]]*?(?<![\w.])@{_KEY}[^\[\]]*)\]"
+    rf"|(?<![\w./@\\])@(?P<key>{_KEY})(?: \[(?P<place>[^\[\]@^]+)\])?"
     r"|\\(?P<command>eqref|ref)\{(?P<label>[^{}]+)\}"
 )
 _ITEM = re.compile(rf"(.*?)(-?)(?<![\w.])@({_KEY})(.*)", re.S)
+_ASIDE = re.compile(r"(?i)(?:see|also|cf\.|e\.g\.|and|in|,|\s)+")
 _LABEL = re.compile(r"(?i:fig|tbl|eq|sec)-")
 
 
@@ -44,22 +46,35 @@ def _understood(mark: Node, found: re.Match[str], node: Node, citing: bool) -> b
     if found["command"]:
         mark.attrs.update(to=found["label"], style=found["command"])
         return True
-    items = [_ITEM.fullmatch(part.strip()) for part in (found["group"] or found[0]).split(";")]
-    keys = [item for item in items if item]
-    if len(keys) == len(items) == 1 and _LABEL.match(key := keys[0][3]):
-        mark.attrs.update(to=key[0].lower() + key[1:], style="ref" if keys[0][2] else "named")
-        mark.attrs.update(before=keys[0][1], after=keys[0][4])
-        return True
-    mark.kind = "citation"
-    mark.attrs["bracketed"] = bool(found["group"])
-    mark.attrs["cited"] = [
+    items = [_ITEM.fullmatch(p.strip()) for p in (found["group"] or f"@{found['key']}").split(";")]
+    cited = [
         Cited(
-            item[3],
+            item[3].strip("{}"),
             node.offsets[node.text.index("@" + item[3], found.start())],
             item[1],
             item[4],
             bool(item[2]),
         )
-        for item in keys
+        for item in items
+        if item
     ]
-    return citing and len(keys) == len(items)
+    if len(cited) < len(items):
+        return False
+    if all(_LABEL.match(item.key) for item in cited):
+        mark.kind = "references"
+        mark.children = [_reference(mark, item) for item in cited]
+        mark.attrs["after"] = f" [{found['place']}]" if found["place"] else ""
+        return True
+    mark.kind = "citation"
+    cited[0] = cited[0]._replace(after=f", {found['place']}") if found["place"] else cited[0]
+    mark.attrs.update(bracketed=bool(found["group"]), cited=cited)
+    return citing
+
+
+def _reference(mark: Node, item: Cited) -> Node:
+    """Words before the label take the place of its kind, as in `[Map @fig-a]`."""
+    node = Node("reference", mark.start, mark.end, f"@{item.key}")
+    named = not (item.year_only or (item.before and not _ASIDE.fullmatch(item.before)))
+    node.attrs.update(to=item.key[0].lower() + item.key[1:], style="named" if named else "ref")
+    node.attrs.update(before=item.before, after=item.after)
+    return node

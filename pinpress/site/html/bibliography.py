@@ -7,13 +7,11 @@ from contextlib import suppress
 from html import escape, unescape
 from itertools import groupby
 from pathlib import Path
-from typing import Any
 
-from pinpress import limits
 from pinpress.documents.references import Cited
-from pinpress.documents.text import read_source
 from pinpress.model.documents import Node
-from pinpress.model.problems import Location, Problem, SiteError, did_you_mean
+from pinpress.model.problems import Problem, SiteError, did_you_mean
+from pinpress.site.bibtex import Work, read_works
 from pinpress.site.html.aids import margin_mark, on_the_page, opener, with_margin
 from pinpress.site.html.blocks import Html
 from pinpress.site.html.formulas import Formulas
@@ -31,16 +29,24 @@ class Bibliography:
     ) -> None:
         self._source = post.document.source
         self._say, self._formulas = say, formulas
-        self._entries: dict[str, Any] = {}
+        self._entries: dict[str, Work] = {}
         self._cited: dict[str, None] = {}
+        self._uncited: set[str] = set()  # and listed all the same
         self._whole = True
         self.problems: list[Problem] = []
         for path in post.bibliographies:
             try:
-                self._entries |= _read(root, path)
+                self._entries |= read_works(root, path)
             except SiteError as error:
                 self._whole = False
                 self.problems += error.problems if (root / path).exists() else [_absent(post, path)]
+        fields = post.document.fields
+        for key in re.findall(r"@([^\s,;]+)", " ".join(fields.words("nocite"))):
+            if key == "*" or key.lower() in self._entries:
+                self._uncited.update(self._entries if key == "*" else [key.lower()])
+            elif self._whole:
+                message, help = f"the bibliography has no entry `{key}`", "add it, or take it out"
+                self.problems.append(fields.at("nocite").warning("unsupported", message, help))
 
     def cite(self, node: Node) -> str:
         """A mark for each work stands in for its year, which may yet need a letter."""
@@ -54,29 +60,36 @@ class Bibliography:
                     self._source.at(at, at + len(key) + 1).problem("broken-link", message, help)
                 )
             return _text(node.text)
-        parts, margin = [], ""
-        for key, _, before, after, year_only in cited:
-            key = key.lower()
+        parts, margin, last = list[str](), "", ""
+        for item in cited:
+            key = item.key.lower()
             margin += margin_mark("work", key) * (key not in self._cited)
             self._cited[key] = None
-            names, year = _text(self._authors(key)), f"\x04{escape(key)}\x04"
-            text = (
-                year
-                if year_only
-                else f"{names} {year}"
-                if node.attrs["bracketed"]
-                else f"{names} ({year})"
-            )
-            id = f"ref-{self._entries[key].key}"
-            link = f'<a href="{HERE}{fragment(id)}" role="doc-biblioref">{text}</a>'
-            start = on_the_page(f'<span class="cited{" short" * (len(names) < _SHORT)}">')
-            end = on_the_page(opener(f"_{id}", self._say("reference")) + "</span>")
-            parts.append(_text(before) + start + link + end + _text(after))
-        return (f"({'; '.join(parts)})" if node.attrs["bracketed"] else parts[0]) + margin
+            # Works of the same authors share one mention of their names.
+            again = self._authors(key) == last and not item.before
+            parts += [", " if again else "; ", self._one(item, node.attrs["bracketed"], again)]
+            last = "" if item.after else self._authors(key)
+        return (f"({''.join(parts[1:])})" if node.attrs["bracketed"] else parts[1]) + margin
+
+    def _one(self, item: Cited, bracketed: bool, again: bool) -> str:
+        key = item.key.lower()
+        names, year = _text(self._authors(key)), f"\x04{escape(key)}\x04"
+        if bracketed:
+            text, after = year if item.year_only or again else f"{names} {year}", item.after
+        else:
+            text, after = f"{names} ({year}{_text(item.after)})", ""
+        id = f"ref-{self._entries[key].key}"
+        link = f'<a href="{HERE}{fragment(id)}" role="doc-biblioref">{text}</a>'
+        start = on_the_page(f'<span class="cited{" short" * (len(names) < _SHORT)}">')
+        end = on_the_page(opener(f"_{id}", self._say("reference")) + "</span>")
+        return _text(item.before) + start + link + end + _text(after)
 
     def finished(self, html: str) -> tuple[str, list[dict[str, str]]]:
         """The text with its years, and the list of works."""
-        keys = sorted(self._cited, key=lambda k: (self._authors(k).casefold(), self._year(k), k))
+        keys = sorted(
+            {*self._cited, *self._uncited},
+            key=lambda k: (self._authors(k).casefold(), self._year(k), k),
+        )
         years: dict[str, str] = {}
         for (_, year), group in groupby(keys, lambda key: (self._authors(key), self._year(key))):
             alike = list(group)
@@ -99,12 +112,8 @@ class Bibliography:
             words = words.replace(_FORMULA, html, 1)
         return words
 
-    def _people(self, key: str) -> list[Any]:
-        persons = self._entries[key].persons
-        return list(persons.get("author") or persons.get("editor") or ())
-
     def _authors(self, key: str) -> str:
-        names = [_plain(" ".join(p.prelast_names + p.last_names)) for p in self._people(key)]
+        names = [_plain(person.family) for person in self._entries[key].people]
         if len(names) > 2 or "others" in names:
             return f"{names[0]} et al."
         return f" {self._say('and')} ".join(names) or self._field(key, "title") or key
@@ -117,10 +126,7 @@ class Bibliography:
         return _plain(next((fields[name] for name in names if fields.get(name)), ""))
 
     def _listed(self, key: str, year: str) -> str:
-        people = [
-            _plain(" ".join(p.first_names + p.middle_names + p.prelast_names + p.last_names))
-            for p in self._people(key)
-        ]
+        people = [_plain(" ".join(person)) for person in self._entries[key].people]
         within = self._field(key, "journal", "journaltitle", "booktitle")
         title, fields = self._title(key), self._entries[key].fields
         volume, number, pages = (self._field(key, name) for name in ("volume", "number", "pages"))
@@ -156,22 +162,6 @@ def _absent(post: Post, path: str) -> Problem:
     if post.document.notebook:
         return where.problem("broken-link", message, help)
     return where.warning("skipped-file", message, help)
-
-
-def _read(root: Path, path: str) -> dict[str, Any]:
-    from pybtex import errors
-    from pybtex.database import parse_string
-
-    text = read_source(root, path, limits.RESULT_FILE_BYTES).text
-    with errors.capture() as faults:
-        entries = parse_string(text, "bibtex").entries
-    # A repeated entry or an odd name costs little. Bad syntax loses what follows it.
-    for fault in (f for f in faults if getattr(f, "error_type", "") == "syntax error"):
-        message = f"this is not valid BibTeX: {fault.args[0]}"
-        raise Location(path, fault.lineno or 1).refuse(
-            message, "check the entry's braces and commas"
-        )
-    return {key.lower(): entry for key, entry in entries.items()}
 
 
 def _plain(latex: str) -> str:
