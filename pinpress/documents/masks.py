@@ -29,6 +29,8 @@ _ARITHMETIC = re.compile(
 )
 _STARS = re.compile(r"\\.|\*+|\n[ \t>]*\n", re.S)
 _SITE_VARIABLE = re.compile(r"\]\((?:\{\{ *site\.(?:base)?url *\}\})+")
+# Jupyter writes an attached image's name as it is, with any spaces and brackets.
+_ATTACHMENT = re.compile(r"\]\(attachment:([^\n\"]{1,255}?\.\w{3,4})\)")
 _CLAIM_PART = re.compile(r"""[()`]|"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|\n[ \t>]*\n""")
 
 
@@ -71,6 +73,8 @@ def mask(text: str, *, jupyter: bool = False) -> Masked:
     spans += [(start, "# " + MASK * (end - start - 2)) for start, end in divs.items()]
     for found in _SITE_VARIABLE.finditer(text) if "{{" in text else ():
         spans.append((found.start() + 2, MASK * (len(found[0]) - 2)))
+    for found in _ATTACHMENT.finditer(text) if jupyter else ():
+        spans += [(at, MASK) for at in range(*found.span(1)) if text[at] in " ()"]
     masked, formulas = _covered(text, spans), {}
     if "$" in masked or "\\" in masked:
         spans = []

@@ -17,6 +17,10 @@ _BLANK_LINE = re.compile(r"\n[ \t>]*\n")
 _NEW_BLOCK = re.compile(r"\n[ \t>]*(?:[-+*#]+|\d+[.)])\s|\n[ \t]*\|| \| ")
 _LATEX = re.compile(r"\\[A-Za-z]|(?<!\\)[_^=]")
 _SENTENCE = re.compile(r"(?:^|\n)(?:#+ |[^\n{\\]*(?:[A-Za-z]{2,},? ){5})")
+# R's `df$b and df$c`: each dollar stands between two names.
+_COLUMNS = re.compile(
+    r"[\w)\]]\$[A-Za-z][\w.]*[\s,+*/~)<>=-][^$\\^{]*?(?<=[A-Za-z\d)\]])\$[A-Za-z]"
+)
 _OF_A_PRICE = re.compile(r"\s(?:and|or|to|the|of|for|per|is|in|at|vs)\s")
 
 
@@ -72,6 +76,8 @@ def _inline(text: str, start: int, jupyter: bool) -> Formula | None:
             break
         if part[0] == "$" and depth == 0:
             latex = text[start : part.start()]
+            if _COLUMNS.match(text, start - 2, part.end() + 1) and start > 1:
+                break
             if _is_math(latex, text[part.end() : part.end() + 1], jupyter):
                 return Formula(
                     start - 1, part.end(), range(start, part.start()), False, latex != latex.strip()

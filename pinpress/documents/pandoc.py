@@ -1,10 +1,11 @@
 """Reads what Pandoc and Quarto add to Markdown: `:::` divs, `{#id key=value}` and captions."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 from pinpress import limits
+from pinpress.documents.fields import Fields
 from pinpress.documents.markdown import parse_phrase
 from pinpress.documents.text import align
 from pinpress.documents.unsupported import Unsupported
@@ -23,6 +24,7 @@ _CALLOUTS = {
 }
 
 
+_FOLDS = {"true": "closed", "false": "open"}
 LAYOUT = ("layout-ncol", "layout-nrow")
 _MOST_COLUMNS = 12
 
@@ -96,7 +98,7 @@ def read_table_captions(parent: Node, *, needs_id: bool) -> None:
             parent.children[at - 1 : at + 1] = [both]
 
 
-def fold_divs(source: Source, parent: Node, unsupported: Unsupported) -> None:
+def fold_divs(source: Source, parent: Node, fields: Fields, unsupported: Unsupported) -> None:
     """Puts what stands between two `:::` lines inside the first."""
     children, parent.children = parent.children, []
     stack = [parent]
@@ -108,26 +110,24 @@ def fold_divs(source: Source, parent: Node, unsupported: Unsupported) -> None:
             stack[-1].children.append(node)
             stack.append(node)
         elif len(stack) > 1:
-            _finish(source, stack.pop(), unsupported)
+            _finish(source, stack.pop(), fields, unsupported)
         else:
             unsupported.note("a `:::` that closes nothing", node.start, "is left out")
     while len(stack) > 1:
         unsupported.note("a `:::` that is never closed", stack[-1].start, "runs to the end")
-        _finish(source, stack.pop(), unsupported)
+        _finish(source, stack.pop(), fields, unsupported)
 
 
-def _finish(source: Source, div: Node, unsupported: Unsupported) -> None:
+def _finish(source: Source, div: Node, fields: Fields, unsupported: Unsupported) -> None:
     written = div.text.strip(": \t")
     bare = re.match(r"\{?([\w-]+)(?:\} *(.*))?$", written)  # Pandoc's short form, and MyST's
     label, classes, values = (
         Attributes("", (bare[1],), {"title": bare[2] or ""}) if bare else _read(written)
     )
     kinds = (_CALLOUTS.get(name.removeprefix("callout").lstrip("-") or "note") for name in classes)
-    for_html = "html" in values.get("when-format", "html") and "html" not in values.get(
-        "unless-format", ""
-    )
     div.attrs["label"] = label
-    if kind := next(filter(None, kinds), None):
+    is_hidden = _is_hidden(div, classes, values, fields, unsupported)
+    if not is_hidden and (kind := next(filter(None, kinds), None)):
         text = values.get("title", "")
         title = parse_phrase(
             source, text, align(text, source.text, div.start, div.end), markup=True
@@ -135,8 +135,8 @@ def _finish(source: Source, div: Node, unsupported: Unsupported) -> None:
         if not text and div.children and div.children[0].kind == "heading":
             title.children = div.children.pop(0).children
         div.kind, div.children = "callout", [title, *div.children]
-        div.attrs["kind"] = "answer" if values.get("collapse") == "true" else kind
-    elif "hidden" in classes or f"content-{'hidden' if for_html else 'visible'}" in classes:
+        div.attrs.update(kind=kind, fold=_FOLDS.get(values.get("collapse", "").lower(), ""))
+    elif is_hidden:
         # Authors keep their macros in one.
         div.attrs["unseen"] = [n for n in div.walk() if n.kind == "math"]
         div.children = [_quiet(n) for n in div.walk() if n.kind == "code-cell"]
@@ -150,6 +150,35 @@ def _finish(source: Source, div: Node, unsupported: Unsupported) -> None:
     elif others := [n for n in classes or values if not n.startswith(("content-", *LAYOUT))]:
         unsupported.note(f"the div `{others[0]}`", div.start, "its content is shown plainly")
     div.attrs["layout"] = {key: values[key] for key in LAYOUT if key in values}
+
+
+def _is_hidden(
+    div: Node,
+    classes: Collection[str],
+    conditions: Mapping[str, str],
+    fields: Fields,
+    unsupported: Unsupported,
+) -> bool:
+    """As Quarto decides it for HTML, with no profile, and with only the post's own metadata."""
+    if "hidden" in classes or not {"content-visible", "content-hidden"} & set(classes):
+        return "hidden" in classes
+    met = True
+    for key, wanted in conditions.items():
+        when, _, subject = key.partition("-")
+        if when not in ("when", "unless"):
+            continue
+        holds = "html" in wanted if subject == "format" else None
+        holds = _setting(fields.extra, wanted) if subject == "meta" else holds
+        if holds is None:
+            unsupported.note(f"`{key}={wanted}`", div.start, "is taken to be unset")
+        met &= bool(holds) == (when == "when")
+    return met == ("content-hidden" in classes)
+
+
+def _setting(values: object, path: str) -> bool | None:
+    for key in path.split("."):
+        values = values.get(key) if isinstance(values, dict) else None
+    return None if values is None else values is not False
 
 
 def columns_for(options: Mapping[str, object], parts: int) -> int:

@@ -95,7 +95,7 @@ def _names(expression: str) -> set[str]:
 
 class _Survey:
     def __init__(self, parsed: Parsed, scripts: str, fields: Fields, *, loose: bool) -> None:
-        self._loose = loose
+        self._loose, self._fields = loose, fields
         self.source = parsed.source
         self.calls: list[Call] = []
         self.cells: list[Cell] = []
@@ -163,7 +163,7 @@ class _Survey:
     def _extensions(self, parent: Node) -> None:
         kinds = {child.kind for child in parent.children}
         if "div-mark" in kinds:
-            fold_divs(self.source, parent, self.unsupported)
+            fold_divs(self.source, parent, self._fields, self.unsupported)
         if "table" in kinds:
             read_table_captions(parent, needs_id=not self._notebook)
         if kinds & {"image", "link", "math"}:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 from unicodedata import category
 
-from pinpress.model.documents import Document, Source
+from pinpress.model.documents import Document, Node, Source
 from pinpress.site.addresses import resolve
 from pinpress.site.post_types import Link, PostInfo
 
@@ -22,11 +22,13 @@ class Anchors:
 
     def visit(self, document: Document) -> None:
         roots = (document.title, document.summary, document.tree)
-        typed = {}
+        typed: dict[str, Node] = {}
         for node in (node for root in roots for node in root.walk() if node.attrs):
-            if node.kind == "heading":
+            if node.kind in ("heading", "title"):
                 node.attrs["id"] = self._anchor(node.attrs["id"] or _slug(node.plain()))
-                typed[node.plain().replace(" ", "-")] = node.attrs["id"]
+                # Jupyter's anchor for a heading is its text, with dashes for spaces.
+                if document.notebook and (own := node.plain().replace(" ", "-")) not in self.names:
+                    typed.setdefault(own, node)
             elif node.kind == "attribute" and "id" in node.attrs:
                 self.names.add(node.attrs["id"])
             elif "url" in node.attrs:
@@ -40,13 +42,9 @@ class Anchors:
         self.names.update(
             str(cell.options["label"]) for cell in document.cells if "label" in cell.options
         )
-        if document.notebook:  # Jupyter's anchor for a heading is its text, with dashes for spaces
-            self.links = [
-                link._replace(anchor=typed.get(link.anchor, link.anchor))
-                if link.address == self._post.address and link.anchor not in self.names
-                else link
-                for link in self.links
-            ]
+        for own in sorted(typed.keys() - self.names - {""}):
+            typed[own].attrs["alias"] = own
+            self.names.add(own)
 
     def _anchor(self, slug: str) -> str:
         """GitHub's rule for repeated headings: `setup`, `setup-1`, `setup-2`."""
