@@ -93,7 +93,7 @@ class Subject:
         )
 
     def edit(self, edits: Sequence[Edit]) -> None:
-        self.reopen(write_edits(self.root, self.path, self.data, edits))
+        self.reopen(write_edits(self.root, self.document.source, self.data, edits))
 
     def reopen(self, data: bytes) -> None:
         """Only its prose may have changed, since its results stay as they are."""

@@ -15,7 +15,7 @@ def fix(subject: Subject, *, dry_run: bool) -> Report:
     changes = edits_as_diff(subject.document.source, verdict.edits) if verdict.edits else ""
     try:
         if changes and not dry_run:
-            write_edits(subject.root, subject.path, subject.data, verdict.edits)
+            write_edits(subject.root, subject.document.source, subject.data, verdict.edits)
     except SiteError as error:
         return Report(subject.path, (*error.problems, *left))
     needs_pin = any(p.code in SETTLED_BY_PIN for p in problems) or bool(

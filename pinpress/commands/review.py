@@ -73,7 +73,7 @@ class _Sitting:
                 new = f"[{old}]({text})" if text.startswith("=") else text
                 self._decide({question: Choice(new, "", None, (Edit(question.where, old, new),))})
             case Open():
-                asker.edit(subject.root / subject.path, doubt.where)
+                asker.edit(subject.root / doubt.where.file, doubt.where)
                 subject.reopen(document_bytes(subject.root, subject.path))
         self._verdict = subject.verdict(pinning=True)
 

@@ -115,6 +115,7 @@ def own_script(source: Source, cells: Sequence[Cell], *, notebook: bool) -> Scri
         ends.append(len(lines))
         modes.append(next((m for m in ("inline", "show", "error") if cell.options.get(m)), ""))
     text = "\n".join(lines) + "\n"
+    path = source.included.source.path if source.included else source.path
     return Script(
-        source.path, text, "post", source.path, tuple(ends), tuple(places), tuple(modes), notebook
+        path, text, "post", source.path, tuple(ends), tuple(places), tuple(modes), notebook
     )

@@ -1,6 +1,7 @@
 """Writes edits back into a document's own file, and changes no other byte of it."""
 
 import re
+import stat
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -26,26 +27,38 @@ def edited(path: str, data: bytes, edits: Sequence[Edit]) -> bytes:
     return "".join(pieces).encode()
 
 
-def write_edits(root: Path, path: str, checked: bytes, edits: Sequence[Edit]) -> bytes:
-    """`checked` is the file as it was when the edits were worked out. Returns the new one."""
-    file, data = (root / path).resolve(), edited(path, checked, edits)
-    if file.read_bytes() != checked:
-        raise Location(path).refuse(
-            "the file changed while it was being checked, so it was left alone",
-            "run the command again",
-        )
-    replace_file(file, data, durable=True)
-    return data
+def write_edits(root: Path, source: Source, checked: bytes, edits: Sequence[Edit]) -> bytes:
+    """`checked` is the file as it was when the edits were worked out. Returns the new one.
+    Edits in a notebook that it includes go to that notebook."""
+    before = {source.path: checked}
+    before |= {source.included.source.path: source.included.data} if source.included else {}
+    changes = {path: [edit for edit in edits if edit.where.file == path] for path in before}
+    after = {path: edited(path, before[path], own) for path, own in changes.items() if own}
+    for path in after:
+        if (root / path).read_bytes() != before[path]:
+            raise Location(path).refuse(
+                "the file changed while it was being checked, so it was left alone",
+                "run the command again",
+            )
+        if not (root / path).stat().st_mode & stat.S_IWUSR:
+            raise Location(path).refuse(
+                "the file is read-only, so it was left alone", "make it writable, and run again"
+            )
+    for path, data in after.items():
+        replace_file((root / path).resolve(), data, durable=True)
+    return after.get(source.path, checked)
 
 
 def edits_as_diff(source: Source, edits: Sequence[Edit]) -> str:
-    lines: dict[tuple[int, int], list[tuple[int, int, str]]] = {}
+    lines: dict[tuple[str, int, int], list[tuple[int, int, str]]] = {}
     for where, old, new in edits:
         start = where.column - 1
-        lines.setdefault((where.cell, where.line), []).append((start, start + len(old), new))
-    hunks = []
-    for (cell, line), changes in sorted(lines.items()):
+        change = (start, start + len(old), new)
+        lines.setdefault((where.file, where.cell, where.line), []).append(change)
+    hunks: list[str] = []
+    for (file, cell, line), changes in sorted(lines.items()):
         old = source.line(line, cell)
         place = f"cell {cell}:{line}" if cell else f"-{line} +{line}"
+        hunks += [] if (header := f"--- {file}\n+++ {file}") in hunks else [header]
         hunks.append(f"@@ {place} @@\n-{old}\n+{spliced(old, changes)}")
-    return "\n".join([f"--- {source.path}", f"+++ {source.path}", *hunks])
+    return "\n".join(hunks)

@@ -49,25 +49,27 @@ def read_block(source: Source) -> Block:
                     "move its data into a file",
                 )
             if toml:
-                typed = parse_toml(source, start, end)
-                return Block(
-                    {k: _as_text(v) for k, v in typed.items()}, typed, start, end, close.end()
-                )
+                return as_block(parse_toml(source, start, end), start, end, close.end())
             if block := parse_yaml(source, start, end):
                 return block._replace(body=close.end())
     elif opening := re.match(r'\s*(?=\{\s*"[\w-]+"\s*:)', text):
         with suppress(ValueError, RecursionError):  # then it is the post's first paragraph
             typed, end = json.JSONDecoder().raw_decode(text, opening.end())
             if {"title", "date", "draft"} & {key.lower() for key in typed}:
-                written = {
-                    key: _as_text(value) for key, value in typed.items() if value is not None
-                }
-                return Block(written, typed, opening.end(), end, end)
+                return as_block(typed, opening.end(), end, end)
     elif (bare := _BARE.match(text)) and re.search(r"^title:", bare[1], re.M | re.I):
-        pairs = re.findall(r"^([\w-]+):(.*(?:\n[ \t].*)*)", bare[1], re.M)
-        fields = {key: " ".join(value.split()) for key, value in pairs}
-        return Block(fields, fields, bare.start(1), bare.end(), bare.end())
+        return as_block(bare_keys(bare[1]), bare.start(1), bare.end(), bare.end())
     return Block({}, {}, 0, 0, 0)
+
+
+def bare_keys(text: str) -> dict[str, str]:
+    pairs = re.findall(r"^([\w-]+) *:(.*(?:\n[ \t].*)*)", text, re.M)
+    return {key: " ".join(value.split()) for key, value in pairs}
+
+
+def as_block(typed: dict[str, Any], start: int = 0, end: int = 0, body: int = 0) -> Block:
+    written = {key: _as_text(value) for key, value in typed.items() if value is not None}
+    return Block(written, typed, start, end, body)
 
 
 def _as_text(value: object) -> object:

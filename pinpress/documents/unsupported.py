@@ -8,6 +8,7 @@ from pinpress.model.problems import Problem
 
 # Each stays in the page as it was typed.
 _IN_TEXT = {
+    "a `{% notebook %}`": r"\{% *notebook ",
     "a Liquid tag": r"\{%.*?%\}|\{\{-? *(?:(?:site|page|post)\.|['\"])",
     "an embed of fastpages": r"^(?:twitter|youtube): https?:",
     "a shortcode": r"\{\{[<%]",
@@ -15,6 +16,10 @@ _IN_TEXT = {
     "a MyST role": r"\{(?:cite|ref|doc|numref|term|eq)(?::\w+)?\}$",
     "a `$$` with no partner": r"\$\$(?![\w$])",
     "an inline footnote": r"\^\[",
+}
+_HELP = {
+    "a `{% notebook %}`": 'it needs from = "pelican" in site.toml, a line of its own, one notebook'
+    " for each post, and ranges that go forward"
 }
 _ANY = re.compile("|".join(f"({pattern})" for pattern in _IN_TEXT.values()))
 _CONFLICT = re.compile(r"^<{7} .*\n(?:.*\n)*?={7}\n", re.M)
@@ -76,7 +81,7 @@ class Unsupported:
                 "unsupported",
                 f"{kind} is not understood, and {outcome}"
                 + (f" ({len(offsets):,} times, first here)" if len(offsets) > 1 else ""),
-                "write it another way, or list `unsupported` under `ignore`",
+                _HELP.get(kind, "write it another way, or list `unsupported` under `ignore`"),
             )
             for (kind, outcome), offsets in self._found.items()
         ]

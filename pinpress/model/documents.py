@@ -20,6 +20,22 @@ Mode = Literal["strict", "lenient", "loose"]
 OPAQUE = "\ufffc"
 
 
+class Piece(NamedTuple):
+    """From `start` on, the text is that of another source from `since` on."""
+
+    start: int
+    source: "Source"
+    since: int
+
+
+class Included(NamedTuple):
+    """A notebook whose cells stand within a post."""
+
+    source: "Source"
+    data: bytes
+    pieces: tuple[Piece, ...]  # of the post and the notebook, in turn
+
+
 @dataclass(frozen=True)
 class Source:
     """A file's text with `\\n` line ends. Every offset in a document is an index into it.
@@ -30,6 +46,11 @@ class Source:
     path: str
     text: str
     cells: tuple[int, ...] = ()
+    included: Included | None = None
+
+    @property
+    def holds_outputs(self) -> bool:
+        return bool(self.cells or self.included)
 
     @cached_property
     def _line_starts(self) -> list[int]:
@@ -37,12 +58,20 @@ class Source:
 
     def line(self, number: int, cell: int = 0) -> str:
         """Empty if there is no such line."""
+        if self.included:
+            own = self.included.source if cell else self.included.pieces[0].source
+            return own.line(number, cell)
         if 0 < cell <= len(self.cells):
             number += bisect_right(self._line_starts, self.cells[cell - 1]) - 1
         start, end = [*self._line_starts[number - 1 : number + 1], None, None][:2]
         return "" if start is None else self.text[start:end].removesuffix("\n")
 
     def at(self, start: int, end: int = 0) -> Location:
+        if self.included:
+            pieces = self.included.pieces
+            piece = pieces[bisect_right(pieces, start, key=lambda piece: piece.start) - 1]
+            shift = piece.since - piece.start
+            return piece.source.at(start + shift, max(start, end) + shift)
         line = bisect_right(self._line_starts, start)
         column = start - self._line_starts[line - 1] + 1
         if cell := bisect_right(self.cells, start):

@@ -29,6 +29,7 @@ WarningCode = Literal[
     "script-warning",
     "mismatch",
     "truncated",
+    "maybe-draft",
     "future-date",
     "no-url",
     "large-figure",

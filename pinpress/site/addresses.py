@@ -2,9 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Collection, Sequence
-from datetime import datetime
-from pathlib import PurePosixPath
+from collections.abc import Collection
 from unicodedata import normalize
 from urllib.parse import unquote
 
@@ -14,7 +12,6 @@ from pinpress.site import folders
 from pinpress.site.post_types import Link, PostInfo
 
 _EXTERNAL = re.compile(r"[A-Za-z][A-Za-z0-9+.-]+:|//")
-PLACEHOLDERS = ("year", "month", "day", "slug", "name", "categories")
 _SITE_VARIABLE = re.compile(r"^(?:\{\{ *site\.(?:base)?url *\}\})+/?")
 _BARE_HOST = re.compile(r"www\.[\w-]+\.[a-z]{2,}")
 _PELICAN = re.compile(r"^[{|](?:filename|static|attach)[}|]")
@@ -49,27 +46,6 @@ def page_address(written: str) -> str | None:
     return "/".join(parts if path.endswith((".html", ".htm")) else [*parts, "index.html"])
 
 
-def permalink(
-    pattern: str, path: str, date: datetime | None, slug: str, categories: Sequence[str]
-) -> str:
-    """Raises ValueError if the pattern needs a date that the post lacks."""
-    name = post_name(path)
-    if folders.is_page(path):
-        pattern, slug = "{slug}.html" if pattern.endswith(".html") else "{slug}/", slug or name
-    if PurePosixPath(path).stem == "index":  # it keeps its folder, as in Quarto and Hugo
-        pattern = pattern.replace("{name}.html", "{name}/")
-    values = {
-        "name": name,
-        "slug": slug or re.sub(r"^\d{4}-\d\d?-\d\d?-", "", name.rpartition("/")[2]),
-        "categories": "/".join(category.lower() for category in categories),
-    }
-    if date:
-        values |= {"year": f"{date.year}", "month": f"{date.month:02}", "day": f"{date.day:02}"}
-    elif re.search(r"\{(year|month|day)\}", pattern):
-        raise ValueError
-    return re.sub(r"\{(\w+)\}", lambda found: values[found[1]], pattern)
-
-
 def external(written: str) -> str:
     return "https://" + written if _BARE_HOST.match(written) else written
 
@@ -92,7 +68,7 @@ def resolve(written: str, post: PostInfo, where: Location, formats: Collection[s
     def seen_from(file: str) -> str:
         return posixpath.normpath(posixpath.join(posixpath.dirname(file), target).lstrip("/"))
 
-    path = seen_from(post.source)
+    path = seen_from(where.file)
     if is_post(path, {"md", *formats}):
         # A Python file may turn out to be no post, and is then published as it is.
         return [

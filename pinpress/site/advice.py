@@ -5,64 +5,74 @@ from collections.abc import Collection, Iterable, Iterator
 from datetime import UTC, datetime, timedelta
 from urllib.parse import urlsplit
 
+from pinpress.checker.finding import unread_format
 from pinpress.documents.reading import FORMATS, format_of, has_cells
 from pinpress.model.accounts import snapshot_path
-from pinpress.model.problems import Location, Problem
+from pinpress.model.problems import Location, Problem, unless_ignored
 from pinpress.site import folders
 from pinpress.site.freezing.folder import ENDING, INDEX
+from pinpress.site.generators import generator_named
+from pinpress.site.generators.rules import File
+from pinpress.site.hiding import first_rule, hidden_by_name_elsewhere, left_out
 from pinpress.site.rendered import Outline
+from pinpress.site.settings import Settings
 from pinpress.site.workspace import Workspace
 
 _OTHER_PROSE = (
-    "rmd",
-    "rst",
-    "mdx",
-    "org",
-    "adoc",
-    "docx",
-    "html",
-    "htm",
-    "txt",
-    "tex",
-    "textile",
-    "mdown",
-    "mkd",
+    *("rmd", "rst", "mdx", "org", "adoc", "docx", "html", "htm", "txt", "tex", "typ"),
+    *("textile", "mdown", "mkd", "mkdn", "mkdown", "marimo"),
 )
 
 
 def leftovers(workspace: Workspace, linked: Collection[str]) -> Iterator[Problem]:
     """`linked` are the files that some post publishes by linking to them."""
     pinned = set(map(snapshot_path, workspace.posts)) if workspace.other_files else set()
-    unbuilt = {snapshot_path(path) for path in workspace.other_files if format_of(path) in FORMATS}
+    pinned |= {snapshot_path(path) for path in workspace.other_files if format_of(path) in FORMATS}
     for path in sorted(workspace.other_files.difference(linked)):
-        kind, where = format_of(path), Location(path)
-        stem = path.removesuffix(".pins")
-        if kind == "pins" and not (
-            path in pinned or path in unbuilt or (workspace.root / stem).is_file()
-        ):
-            help = "if its post was renamed, give it the new name too; otherwise delete it"
-            yield where.warning("orphan-snapshot", "this snapshot has no post", help)
-        elif f"{ENDING}/" in path:
-            if path.endswith(f"{ENDING}/{INDEX}"):
-                help = "if its post was renamed, give the folder the new name; otherwise delete it"
-                yield where.warning("orphan-snapshot", "these frozen results have no post", help)
-        elif path.endswith("/_index.md"):
-            yield where.warning(
-                "skipped-file",
-                "a folder's list page is not built",
-                "delete it, or rename it to index.md",
+        if path.endswith(".pins"):
+            if not (path in pinned or (workspace.root / path.removesuffix(".pins")).is_file()):
+                help = "if its post was renamed, give it the new name too; otherwise delete it"
+                yield Location(path).warning("orphan-snapshot", "this snapshot has no post", help)
+        elif path.endswith(f"{ENDING}/{INDEX}"):
+            help = "if its post was renamed, give the folder the new name; otherwise delete it"
+            yield Location(path).warning(
+                "orphan-snapshot", "these frozen results have no post", help
             )
-        elif kind in FORMATS and (kind != "py" or has_cells(workspace.root / path)):
-            formats = json.dumps([*workspace.settings.formats, kind])
-            help = f"to publish it, put this line in {folders.SETTINGS}: formats = {formats}"
-            yield where.warning("skipped-file", f"a .{kind} file is not built as a post", help)
-        elif kind in _OTHER_PROSE:
-            help = (
-                "convert it to Markdown; to publish it as it is, link to it or move it to static/"
-            )
-            yield where.warning(
-                "skipped-file", f"pinpress can't make a post of a .{kind} file", help
-            )
+        elif f"{ENDING}/" not in path:
+            yield from _unbuilt(File(workspace.root, path), workspace.settings)
+
+
+def _unbuilt(file: File, settings: Settings) -> list[Problem]:
+    kind, generator = format_of(file.path), generator_named(settings.generator)
+    is_a_format = kind in FORMATS and (kind != "py" or has_cells(file.root / file.path))
+    if kind == "py" and not is_a_format:
+        kind = unread_format(file.root / file.path)
+    if file.name == "_index.md":
+        message, help = "a folder's list page is not built", "to keep its text, make a page of it"
+    elif not (is_a_format or kind in _OTHER_PROSE):
+        return []
+    elif (rule := first_rule(generator.files, file)) and (rule.meant or is_a_format):
+        return left_out(file.path, generator, rule)
+    elif is_a_format:
+        formats = json.dumps([*settings.formats, kind])
+        message = f"a .{kind} file is not built as a post"
+        help = f"to publish it, put this line in {folders.SETTINGS}: formats = {formats}"
+    elif kind == "marimo":
+        message = "pinpress can't make a post of a marimo notebook"
+        help = "convert it with `marimo export ipynb`"
+    else:
+        message = f"pinpress can't make a post of a .{kind} file"
+        help = "convert it to Markdown; to publish it as it is, link to it or move it to static/"
+    return [Location(file.path).warning("skipped-file", message, help)]
+
+
+def surprises(workspace: Workspace, entries: Iterable[Outline]) -> Iterator[Problem]:
+    """Posts that are left out, or published, where their author may expect the other."""
+    for entry in entries:
+        found = list(entry.omission)
+        if not (workspace.settings.generator or entry.info.draft):
+            found += hidden_by_name_elsewhere(File(workspace.root, entry.info.source))
+        yield from unless_ignored(found, entry.ignore) if found else ()
 
 
 def before_publishing(workspace: Workspace, entries: Iterable[Outline]) -> Iterator[Problem]:

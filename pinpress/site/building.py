@@ -11,7 +11,7 @@ from pinpress.model.problems import SiteError, each_once, errors, unless_ignored
 from pinpress.model.results import Result
 from pinpress.run.runner import Runner
 from pinpress.site import folders
-from pinpress.site.advice import before_publishing, leftovers
+from pinpress.site.advice import before_publishing, leftovers, surprises
 from pinpress.site.artifacts import Artifact
 from pinpress.site.assembly import Assembly, load_templates
 from pinpress.site.incremental import Posts
@@ -110,8 +110,10 @@ def _prepare(workspace: Workspace, chosen: list[str], *, drafts: bool) -> tuple[
     if not chosen:
         entries = (posts.entries | posts.drafts).values()
         used = {link.asset for entry in entries for link in entry.links}
+        used.update(file for entry in entries for file in entry.included)
         used.update(found.name for run in posts.runs.results for found in run.inputs)
         workspace.problems += leftovers(workspace, used)
+        workspace.problems += surprises(workspace, entries)
     if not chosen and not posts.unreadable:
         wanted = (
             (path, entry.needs)

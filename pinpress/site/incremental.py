@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Iterable
 from contextlib import suppress
+from itertools import chain
 from typing import Any, NamedTuple
 
 from pinpress.checker.caching import open_store
@@ -123,18 +124,18 @@ class Posts:
         return done
 
     def _outline(self, path: str, data: bytes) -> tuple[Outline, Post | None]:
-        defaults = (
-            file_digest(self._workspace.root / f) or "" for f in self._workspace.defaults_for(path)
-        )
-        text, known = digest(data, *defaults), self._known.get(path)
-        if known and known.text == text:
-            return known, None
+        known = self._known.get(path)
+        if known and not known.follows_the_clock:
+            if known.text == self._text_key(path, data, known.included):
+                return known, None
         post = self._workspace.read(path, data)
+        included = (notebook.source.path,) if (notebook := post.document.source.included) else ()
+        text = self._text_key(path, data, included)
         needs = post.document.needs
         # Until its scripts have run, any call or cell of a post may turn out to be a figure.
         anchors = _with_figures(post, len(post.document.calls) + len(post.document.cells))
         return Outline(
-            text,
+            digest(text, repr(post.info)) if post.follows_the_clock else text,
             post.info,
             digest(repr(post.info)),
             needs,
@@ -142,7 +143,14 @@ class Posts:
             anchors,
             post.bibliographies,
             post.document.rules.ignore,
+            included,
+            post.omission,
+            post.follows_the_clock,
         ), post
+
+    def _text_key(self, path: str, data: bytes, included: Iterable[str]) -> str:
+        files = chain(*self._workspace.defaults_for(path).values(), included)
+        return digest(data, *(file_digest(self._workspace.root / file) or "" for file in files))
 
     def _keys(self, path: str) -> tuple[str, str]:
         """The digests of what the verdict depends on, and of what the page does."""

@@ -51,7 +51,9 @@ def in_reading_order(posts: Iterable[PostInfo]) -> list[PostInfo]:
 
 def _placed_in_series(posts: list[PostInfo]) -> list[PostInfo]:
     series, placed = defaultdict(list), {}
-    for info in sorted((p for p in posts if p.series), key=lambda p: (p.part is None, p.part or 0)):
+    for info in sorted(
+        (p for p in posts if p.series and p.listed), key=lambda p: (p.part is None, p.part or 0)
+    ):
         series[info.series.casefold()].append(info)
     for parts in series.values():
         for position, info in enumerate(parts, 1):
@@ -68,8 +70,10 @@ class Navigation:
         )
         ordered = _placed_in_series(ordered)
         self.by_source = {info.source: info for info in ordered}
-        self.pages = [i for i in ordered if i.is_page and "/" not in i.name and i.name != "404"]
-        self.oldest_first = [info for info in ordered if not info.is_page]
+        listed = [info for info in ordered if info.listed]
+        pages = (info for info in listed if info.is_page and info.address != "index.html")
+        self.pages = [page for page in pages if "/" not in page.name and page.name != "404"]
+        self.oldest_first = [info for info in listed if not info.is_page]
         self.posts = self.oldest_first[::-1]
         self._slugs: dict[str, str] = {}
         self._tags: dict[str, Tag] = {}
@@ -87,8 +91,9 @@ class Navigation:
 
     def tags_of(self, info: PostInfo) -> list[Tag]:
         """A tag is spelled as in the oldest post that has it."""
-        for name in info.tags:
+        names = info.tags if info.listed else ()
+        for name in names:
             if name not in self._slugs:
                 slug = self._slugs[name] = tag_slug(name)
                 self._tags.setdefault(slug, Tag(name, tag_address(name), []))
-        return [self._tags[slug] for slug in dict.fromkeys(self._slugs[name] for name in info.tags)]
+        return [self._tags[slug] for slug in dict.fromkeys(self._slugs[name] for name in names)]

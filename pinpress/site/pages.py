@@ -295,7 +295,7 @@ class Layout:
         posts = sorted(
             (entry.info.address, entry.info.date)
             for entry in self._entries.values()
-            if entry.info.address != "404/index.html"
+            if entry.info.listed and entry.info.address != "404/index.html"
         )
         urls = [(absolute(self._settings.url, path), date) for path, date in (*dated, *posts)]
         return self._templates.render("sitemap.xml", urls=urls).encode()

@@ -47,6 +47,7 @@ class PostInfo(NamedTuple):
     series_start: str = ""
     opening: str = ""  # its first sentences, if it has no summary
     comments: bool = True
+    listed: bool = True  # in lists, the feed, the sitemap and search
     # Once it has been rendered.
     thumbnail: str = ""
     thumbnail_is_a_plot: bool = False
@@ -67,6 +68,8 @@ class Post:
     data: bytes = b""
     saved: Run | None = None  # a notebook's outputs, where it is not to be run
     bibliographies: tuple[str, ...] = ()
+    omission: tuple[Problem, ...] = ()  # why it is a draft, if its author may not expect that
+    follows_the_clock: bool = False  # so that it is read again in each build
 
     def with_saved(self, sources: Sources) -> Sources:
         return (

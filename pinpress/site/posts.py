@@ -2,84 +2,131 @@
 
 import posixpath
 import re
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from datetime import datetime
-from pathlib import PurePosixPath
+from datetime import UTC, datetime
 from typing import Any
 
 from pinpress.checker.result_files import saved_run
 from pinpress.documents.fields import NO, SYNONYMS, YES, Fields
 from pinpress.documents.front_matter import Block
 from pinpress.documents.keys import FRONT_KEYS, near_miss
-from pinpress.documents.reading import read_document
+from pinpress.documents.reading import parse_file
+from pinpress.documents.survey import survey
 from pinpress.model.documents import Document, Mode, Node
 from pinpress.model.problems import Problem
 from pinpress.model.runs import Run
 from pinpress.site import folders
-from pinpress.site.addresses import page_address, permalink, post_address, post_name
+from pinpress.site.addresses import post_name
 from pinpress.site.anchors import Anchors
 from pinpress.site.dates import parse_date
+from pinpress.site.generators import generator_named
+from pinpress.site.generators.rules import Candidate, File, Front, Generator, Rule, is_to_come
+from pinpress.site.hiding import first_rule, hidden_elsewhere, left_out
 from pinpress.site.html.quotes import curled
 from pinpress.site.openings import opening
+from pinpress.site.placing import address_of, redirects_to
 from pinpress.site.post_types import Post, PostInfo
 from pinpress.site.settings import Settings
 
+_RELATIVE = ("today", "now", "last-modified")  # Quarto's dates
 _WORDS_A_MINUTE = 220
 _CHARACTERS_A_MINUTE = 400
 _UNSPACED = re.compile("[\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]")
 
 
-def read_post(path: str, data: bytes, settings: Settings, defaults: Block | None = None) -> Post:
+def read_post(file: File, data: bytes, settings: Settings, defaults: Mapping[str, Block]) -> Post:
+    """`defaults` has, by generator, the front matter that other files hold for it."""
+    path, generator = file.path, generator_named(settings.generator)
     mode: Mode = "lenient" if settings.numbers == "lenient" else "strict"
-    document = read_document(path, data, mode, folders.CODE, defaults)
+    parsed = generator.prepare(file.root, parse_file(path, data))
+    document = survey(parsed, mode, folders.CODE, defaults.get(generator.name))
     document = document.rereading(strictly=settings.reread == "strict")
     fields, known = document.fields, len(document.fields.problems)
     name, is_page = post_name(path), folders.is_page(path)
-    date = None if is_page else _date(fields, name.rpartition("/")[2])
-    address = (
-        _address(path, fields, date, settings.permalink)
-        if settings.permalink
-        else post_address(path)
-    )
+    date = None if is_page else _date(fields, generator.date(fields), file)
+    front = _front(document, date, None)
+    is_marked = _draft(fields, unlisted=generator.unlisted(front)) or "/_drafts/" in path
+    rule = None if is_marked else first_rule(generator.fronts, front)
+    draft = is_marked or rule is not None
+    title = _take_title(document.tree, document.title.plain()) or name.rpartition("/")[2]
+    candidate = Candidate(path, fields, title, date, settings)
+    address = address_of(candidate, generator, draft=draft)
+    redirects, warnings = redirects_to(address, candidate, generator)
     typeset = curled if settings.quotes == "curly" else str
     info = PostInfo(
         source=path,
         name=name,
         address=address,
         is_page=is_page,
-        title="",
+        title=typeset(title),
         date=date,
         author=fields.text("author"),
         summary=typeset(document.summary.plain()),
-        tags=() if is_page else _tags(fields),
+        tags=() if is_page else generator.tags(fields),
         series="" if is_page else fields.text("series"),
         part=_part(fields),
-        draft=_draft(fields) or "/_drafts/" in path,
+        draft=draft,
         minutes=_minutes(document.source.text[fields.body :]),
         extra=_extra(fields),
         image=image.strip() if isinstance(image := fields.values.get("image"), str) else "",
-        redirects=_redirects(fields, path, address),
+        redirects=redirects,
         opening="" if document.summary.children else typeset(opening(document.tree)),
         comments=fields.switch("comments") is not False,
+        listed=not generator.unlisted(front),
     )
     anchors = Anchors(document.source, info, settings.formats)
     anchors.visit(document)
-    title = _take_title(document.tree, document.title.plain()) or name.rpartition("/")[2]
+    if not (draft or settings.generator):
+        warnings += _hidden_elsewhere(document, date, defaults)
     saved = _saved(document, settings)
+    warnings += [*_without_comments(fields, settings), *_without_outputs(document, saved)]
+    included = document.source.included
     return Post(
         replace(document, needs=document.needs._replace(own=None)) if saved else document,
-        info._replace(title=typeset(title)),
+        info,
         tuple(anchors.links),
         frozenset(anchors.names),
-        (*fields.problems[known:], *_without_comments(fields, settings)),
-        data if document.notebook else b"",
+        (*fields.problems[known:], *warnings),
+        included.data if included else data if document.notebook else b"",
         saved,
         tuple(
             posixpath.normpath(posixpath.join(posixpath.dirname(path), file)).lstrip("/")
             for file in fields.words("bibliography")
             if file.lower().endswith(".bib")
         ),
+        tuple(left_out(path, generator, rule)) if rule else (),
+        _follows_the_clock(front),
     )
+
+
+def _front(document: Document, date: datetime | None, defaults: Block | None) -> Front:
+    values = (*(defaults.typed.items() if defaults else ()), *document.fields.extra.items())
+    folded = {key.lower(): "" if value is None else value for key, value in values}
+    return Front(document.path, {**document.fields.values, **folded}, date, document.source.text)
+
+
+def _hidden_elsewhere(
+    document: Document, date: datetime | None, defaults: Mapping[str, Block]
+) -> list[Problem]:
+    def rules(generator: Generator) -> Iterator[Rule[Front]]:
+        front = _front(document, date, defaults.get(generator.name))
+        return (rule for rule in generator.fronts if rule.meant and rule.holds(front))
+
+    return hidden_elsewhere(document.path, rules)
+
+
+def _follows_the_clock(front: Front) -> bool:
+    dates = (front.moment(key) for key in front.values if key.endswith(("date", "published")))
+    return front.word("date") in _RELATIVE or any(map(is_to_come, (front.date, *dates)))
+
+
+def _without_outputs(document: Document, saved: Run | None) -> list[Problem]:
+    if not saved or document.source.holds_outputs:
+        return []
+    message = "its cells are not run, and such a file saves no outputs, so the page shows none"
+    help = "give it `run: true`, and `freeze` it if it should not run again"
+    return [document.source.at(document.cells[0].lines[0]).warning("dropped-output", message, help)]
 
 
 def _without_comments(fields: Fields, settings: Settings) -> list[Problem]:
@@ -94,50 +141,6 @@ def _saved(document: Document, settings: Settings) -> Run | None:
     wanted = document.fields.switch("run")
     runs = document.language == "python" and (settings.run if wanted is None else wanted)
     return saved_run(document) if document.notebook and not runs else None
-
-
-def _address(path: str, fields: Fields, date: datetime | None, pattern: str) -> str:
-    key = next((key for key in ("permalink", "url", "save_as") if fields.values.get(key)), "slug")
-    try:
-        written = fields.text(key)
-        if key == "slug":
-            written = permalink(
-                pattern, path, date, written, fields.words("categories") or fields.words("category")
-            )
-    except ValueError:
-        if not (fields.text("date") or _draft(fields)):
-            fields.note(
-                "date",
-                "the site's `permalink` needs a date, and the post has none",
-                "give it a `date`, or a `permalink` of its own",
-            )
-        return post_address(path)
-    address = page_address(written)
-    if address is None:
-        fields.note(
-            key, f"`{written}` can't be an address in the site", "write a path, like /blog/name/"
-        )
-    return address or post_address(path)
-
-
-def _redirects(fields: Fields, path: str, address: str) -> tuple[str, ...]:
-    """An alias that is no path is some other tool's second title."""
-    folder = posixpath.dirname(post_address(path) if PurePosixPath(path).stem == "index" else path)
-    written = (
-        *fields.words("redirect_from"),
-        *(
-            posixpath.normpath(posixpath.join(folder, alias))
-            for alias in fields.words("aliases")
-            if "/" in alias or alias.endswith(".html")
-        ),
-    )
-    return tuple(dict.fromkeys(old for old in map(page_address, written) if old and old != address))
-
-
-def _tags(fields: Fields) -> tuple[str, ...]:
-    if "tags" in fields.values:
-        return fields.items("tags", ";" if ";" in fields.values["tags"] else ",")
-    return fields.words("tag") or fields.words("categories")
 
 
 def _minutes(text: str) -> int:
@@ -161,21 +164,27 @@ def _extra(fields: Fields) -> dict[str, Any]:
     return extra
 
 
-def _date(fields: Fields, file_name: str) -> datetime | None:
-    dated_name = re.match(r"\d{4}-\d\d-\d\d(?!\d)", file_name)
-    text = fields.text("date") or (dated_name[0] if dated_name else "")
+def _date(fields: Fields, written: str, file: File) -> datetime | None:
+    if written.lower() in _RELATIVE:
+        changed = written.lower() == "last-modified" and (file.root / file.path).stat().st_mtime
+        moment = datetime.fromtimestamp(changed, UTC) if changed else datetime.now(UTC)
+        return moment.replace(hour=0, minute=0, second=0, microsecond=0)
+    name = post_name(file.path).rpartition("/")[2]
+    dated_name = re.match(r"\d{4}-\d\d-\d\d(?!\d)|\d{4}-\d\d?-\d\d?(?=-)", name)
+    text = written or (dated_name[0] if dated_name else "")
     try:
         return parse_date(text) if text else None
     except ValueError as error:
-        fields.note("date", f"`{text}` {error}", "write it like 2026-06-05 or 5 June 2026")
+        if written or len(text) == len("2026-06-05"):  # a shorter one may be any three numbers
+            fields.note("date", f"`{text}` {error}", "write it like 2026-06-05 or 5 June 2026")
         return None
 
 
-def _draft(fields: Fields) -> bool:
+def _draft(fields: Fields, *, unlisted: bool) -> bool:
     if "draft" in fields.values:
         return fields.choice("draft", YES + NO, "true or false") in YES
     published, status = (str(fields.values.get(key, "")).lower() for key in ("published", "status"))
-    return published in NO or status in ("draft", "hidden", "skip")
+    return published in NO or status in ("draft", "skip") or (status == "hidden" and not unlisted)
 
 
 def _part(fields: Fields) -> int | None:

@@ -106,6 +106,9 @@ class Outline(NamedTuple):
     anchors: frozenset[str]
     bibliographies: tuple[str, ...]
     ignore: tuple[str, ...]
+    included: tuple[str, ...]  # the notebook that it shows, if any
+    omission: tuple[Problem, ...]
+    follows_the_clock: bool
     stamp: str = ""  # the digest of all that its page was made from
     sound: bool = False  # rendered, and without a problem
     totals: tuple[int, ...] = ()

@@ -97,7 +97,7 @@ def render_post(
             sorted({package for run in runs.values() for package in run.result.packages})
         ),
         receipts=receipts,
-        saved=post.saved is not None,
+        saved=post.saved is not None and post.document.source.holds_outputs,
         preview=_preview(markup.blocks, memo) if wants_preview else "",
         links=tuple(markup.addresses.in_outputs),
         cover=markup.blocks.cover or Cover(),

@@ -36,7 +36,8 @@ def search_index(
     workspace: Workspace, entries: Iterable[Outline], rendered: Callable[[str], RenderedPost]
 ) -> list[Artifact]:
     """A draft is left out, in a preview too."""
-    wanted = [e for e in entries if not (e.info.draft or e.info.address == "404/index.html")]
+    public = (entry for entry in entries if entry.info.listed and not entry.info.draft)
+    wanted = [entry for entry in public if entry.info.address != "404/index.html"]
     language, store = workspace.settings.language, open_store(workspace.root, "search")
     key = digest(language, *(entry.stamp for entry in wanted))
     known, files = store.get("index") or ("", {})

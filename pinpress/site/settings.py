@@ -39,6 +39,7 @@ class Settings:
     ignore: tuple[str, ...] = ()
     run: bool = True
     reread: str = "warn"
+    generator: str = ""  # the key `from`
     permalink: str = ""
     words: Mapping[str, str] = field(default_factory=dict)
     quotes: str = "as typed"

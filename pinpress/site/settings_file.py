@@ -12,12 +12,16 @@ from pinpress.documents.reading import FORMATS
 from pinpress.documents.text import read_source
 from pinpress.model.problems import Problem, SiteError, WarningCode, did_you_mean
 from pinpress.site import folders
-from pinpress.site.addresses import PLACEHOLDERS
+from pinpress.site.generators import GENERATORS, generator_named
+from pinpress.site.generators.own import OWN
+from pinpress.site.generators.patterns import placeholders
+from pinpress.site.generators.rules import Generator
 from pinpress.site.setting_values import giscus, menu, repository
 from pinpress.site.settings import Settings
 from pinpress.site.words import WORDS
 
 _TEXT = ("title", "author", "description", "output")
+_OF_ONE_POST = re.compile(r"slug|title|\bname|filename|basename")
 _KEYS = (*_TEXT, "url", "language", "numbers", "timeout", "private")
 
 
@@ -42,11 +46,15 @@ def _switch(value: object) -> bool:
     raise ValueError("write true or false, with no quotes")
 
 
-def _permalink(value: object) -> str:
-    names = re.findall(r"\{(.*?)\}", value) if isinstance(value, str) else []
-    if {"slug", "name"} & set(names) and set(names) <= set(PLACEHOLDERS) and ".." not in str(value):
+def _permalink(value: object, generator: Generator) -> str:
+    if isinstance(value, str) and value in generator.styles:
+        return generator.styles[value]
+    found = placeholders(value) if isinstance(value, str) and ".." not in value else set()
+    if generator is OWN:  # to which a colon is text
+        found = {part for part in found if part[0] == "{"}
+    if found <= set(generator.placeholders) and any(map(_OF_ONE_POST.search, found)):
         return str(value)
-    parts = " ".join(f"{{{name}}}" for name in PLACEHOLDERS)
+    parts = " ".join(sorted(generator.placeholders))
     raise ValueError(f'write a pattern like "/blog/{{year}}/{{slug}}/", from {parts}')
 
 
@@ -68,7 +76,7 @@ _LATER: dict[str, Callable[[object], object]] = {
     "ignore": lambda value: _names(value, get_args(WarningCode)),
     "run": _switch,
     "reread": lambda value: _one_of(value, ("strict", "warn")),
-    "permalink": _permalink,
+    "from": lambda value: _one_of(value, GENERATORS),
     "words": _words,
     "quotes": lambda value: _one_of(value, ("curly", "as typed")),
     "search": _switch,
@@ -87,7 +95,11 @@ def read_settings(root: Path) -> Settings:
     extra: dict[str, Any] = {}
     problems: list[Problem] = []
     warnings: list[Problem] = []
-    for written, value in parse_toml(source, 0, len(source.text)).items():
+    table = parse_toml(source, 0, len(source.text))
+    origin = next((str(value).lower() for key, value in table.items() if key.lower() == "from"), "")
+    generator = generator_named(origin)
+    later = _LATER | {"permalink": lambda value: _permalink(value, generator)}
+    for written, value in table.items():
         key = written.lower()
         start, _ = find_key(source, written, 0, len(source.text))
         where = source.at(start, start + len(written))
@@ -108,12 +120,13 @@ def read_settings(root: Path) -> Settings:
         else:
             extra[written] = value
             try:
-                values |= {key: _LATER[key](value)} if key in _LATER else {}
+                values |= {key: later[key](value)} if key in later else {}
             except ValueError as error:
                 message = f"`{key}` is not understood as a setting, and only reaches templates"
                 warnings.append(where.warning("unsupported", message, str(error)))
     if problems:
         raise SiteError(*problems)
+    values = {"permalink": generator.permalink, "generator": values.pop("from", ""), **values}
     return Settings(**values, extra=extra, warnings=tuple(warnings))
 
 

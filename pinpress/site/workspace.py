@@ -17,13 +17,14 @@ from pinpress.run.runner import Runner
 from pinpress.site import folders
 from pinpress.site.addresses import is_post, post_name
 from pinpress.site.freezing.folder import frozen_folder
+from pinpress.site.generators import GENERATORS, generator_named
+from pinpress.site.generators.rules import File
+from pinpress.site.hiding import first_rule
 from pinpress.site.post_types import Post
 from pinpress.site.publishing import output_folder, recover
 from pinpress.site.scripts import Scripts
 from pinpress.site.settings import Settings
 from pinpress.site.settings_file import read_settings, site_url
-
-_DEFAULTS = "_metadata.yml"
 
 
 class Workspace:
@@ -70,22 +71,30 @@ class Workspace:
         from pinpress.site.defaults import read_defaults
 
         data = document_bytes(self.root, path) if data is None else data
-        return posts.read_post(
-            path, data, self.settings, read_defaults(self.root, self.defaults_for(path))
-        )
+        files = self.defaults_for(path).items()
+        defaults = {name: read_defaults(self.root, found) for name, found in files}
+        return posts.read_post(File(self.root, path), data, self.settings, defaults)
 
-    def defaults_for(self, path: str) -> list[str]:
-        """Quarto's files of front matter for whole folders, the outermost first."""
-        return [file for file in self._defaults if path.startswith(file.removesuffix(_DEFAULTS))]
+    def defaults_for(self, path: str) -> dict[str, list[str]]:
+        """By generator, the files that hold front matter for a post. A site with no `from` has
+        those of them all, in order to warn of what they would hide."""
+        if not self._may_have_defaults:
+            return {}
+        own = generator_named(self.settings.generator)
+        asked = [own] if self.settings.generator else [*GENERATORS.values()]
+        asked += [own] if self.settings.formats != ("md",) else []
+        files = {g.name: [f for f in g.defaults(path) if f in self.other_files] for g in asked}
+        return {name: found for name, found in files.items() if found}
 
     @cached_property
-    def _defaults(self) -> list[str]:
-        files = (file for file in self.other_files if file.endswith(f"/{_DEFAULTS}"))
-        return [] if self.settings.formats == ("md",) else sorted(files, key=len)
+    def _may_have_defaults(self) -> bool:
+        return any(not file.endswith(".pins") for file in self.other_files)
 
 
 def is_built(root: Path, path: str, settings: Settings) -> bool:
     if not is_post(path, settings.formats) or path.endswith("/_index.md"):
+        return False
+    if first_rule(generator_named(settings.generator).files, File(root, path)):
         return False
     return format_of(path) != "py" or has_cells(root / path)
 

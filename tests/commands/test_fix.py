@@ -2,6 +2,7 @@ import pytest
 
 from pinpress.documents.editing import write_edits
 from pinpress.model.accounts import Edit
+from pinpress.model.documents import Source
 from pinpress.model.problems import Location, SiteError
 
 
@@ -107,7 +108,7 @@ def test_a_file_that_changed_meanwhile_is_left_alone(site):
     with pytest.raises(SiteError, match="changed while"):
         write_edits(
             site.root,
-            "posts/a.md",
+            Source("posts/a.md", "0.1"),
             b"0.1",
             [Edit(Location("posts/a.md"), "0.1", "0.2")],
         )

@@ -153,7 +153,7 @@ def test_an_unchanged_post_is_neither_parsed_nor_written(site, monkeypatch):
     monkeypatch.setattr(
         posts,
         "read_post",
-        lambda path, *others: parsed.append(path) or read_post(path, *others),
+        lambda file, *others: parsed.append(file.path) or read_post(file, *others),
     )
     assert site.build().written == ()
     assert site.write({"posts/b.md": "other words"}).build().written == (

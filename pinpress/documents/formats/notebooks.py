@@ -4,13 +4,13 @@ a whole build, and keeps no positions for `fix` to write at."""
 import json
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from itertools import accumulate, groupby
-from typing import Any
+from typing import Any, NamedTuple
 
 from pinpress import limits
 from pinpress.documents.formats.parsed import Parsed
-from pinpress.documents.front_matter import Block, read_block
+from pinpress.documents.front_matter import Block, as_block, bare_keys, read_block
 from pinpress.documents.markdown import parse
 from pinpress.documents.text import decode, spliced
 from pinpress.model.accounts import Edit
@@ -24,12 +24,46 @@ _RESTORE = "restore it from version control, or open and save it in Jupyter"
 _TITLE_CELL = re.compile(
     r"\s*# +(?P<title>.+)\s*(?:^> *(?P<summary>.*)\s*)?(?P<list>(?:^- *[\w-]+ *:.*\s*)+)", re.M
 )
+_LISTED = re.compile(r"(?i)(?=(?:.*\n)*?(?:[-*+] +)?title *:)(?:(?:[-*+] +)?[\w-]+ *:.*\n|\n)+")
+_FENCED = re.compile(r"\s*---[ \t]*\n(?:\s*#.*\n)*\s*[\"']?[\w-]+[\"']? *:")
+_BADGES = re.compile(
+    r"(?:\s|<a [^<>]*>\s*<img [^<>]*>\s*</a>|\[!\[[^\]]*\]\([^()]*\)\]\([^()]*\))*"
+)
+# An escape that is half of a surrogate pair spells no character.
+_HALF_A_PAIR = re.compile(r"(\\\\|\\u[dD][89abAB]..\\u[dD][c-fC-F]..)|\\u[dD][89a-fA-F]..")
+
+
+class Notebook(NamedTuple):
+    source: Source
+    cells: list[dict[str, Any]]
+    language: str
+
+    def span(self, index: int) -> range:
+        """Where a cell's text stands in the source."""
+        starts = self.source.cells
+        end = starts[index + 1] if index + 1 < len(starts) else len(self.source.text)
+        return range(starts[index], end - 1)
 
 
 def read_notebook(path: str, data: bytes) -> Parsed:
-    notebook = _load(path, data)
+    notebook = open_notebook(path, data)
+    source = notebook.source
+    front, holder = _front_matter(notebook)
+    tree = Node("document", 0, len(source.text))
+    for index, cell in enumerate(notebook.cells):
+        span = notebook.span(index)
+        tree.children += cell_nodes(
+            source, cell, range(max(span.start, front.body), span.stop) if index == holder else span
+        )
+    return Parsed(
+        source, front._replace(body=front.body * (holder == 0)), tree, language=notebook.language
+    )
+
+
+@contextmanager
+def _damage(path: str) -> Iterator[None]:
     try:
-        return _read(path, notebook)
+        yield
     except (LookupError, TypeError, AttributeError):
         raise Location(path).refuse(
             "the notebook is damaged: its cells are not as Jupyter writes them", _RESTORE
@@ -39,7 +73,7 @@ def read_notebook(path: str, data: bytes) -> Parsed:
 def _load(path: str, data: bytes) -> dict[str, Any]:
     source = decode(path, data)
     try:
-        notebook = json.loads(source.text)
+        notebook = json.loads(_HALF_A_PAIR.sub(lambda found: found[1] or r"\ufffd", source.text))
     except (ValueError, RecursionError) as error:
         if conflict := re.search(r"^<{7} ", source.text, re.M):
             raise source.at(conflict.start()).refuse(
@@ -61,9 +95,13 @@ def _load(path: str, data: bytes) -> dict[str, Any]:
     return notebook  # type: ignore[no-any-return]
 
 
-def _read(path: str, notebook: dict[str, Any]) -> Parsed:
-    cells = notebook["cells"]
-    texts = [re.sub(r"\r\n?", "\n", "".join(cell["source"])).replace("\0", " ") for cell in cells]
+def open_notebook(path: str, data: bytes) -> Notebook:
+    notebook = _load(path, data)
+    with _damage(path):
+        cells, metadata = notebook["cells"], notebook.get("metadata", {})
+        texts = [re.sub(r"\r\n?", "\n", "".join(c["source"])).replace("\0", " ") for c in cells]
+        named = metadata.get("kernelspec", {}).get("language")
+        language = str(named or metadata.get("language_info", {}).get("name") or "python").lower()
     starts = (0, *accumulate(len(text) + 1 for text in texts))[:-1]
     source = Source(path, "".join(text + "\n" for text in texts), starts)
     if len(source.text) > limits.NOTEBOOK_TEXT_CHARS:
@@ -71,47 +109,65 @@ def _read(path: str, notebook: dict[str, Any]) -> Parsed:
             f"its cells' text is over the limit of {limits.NOTEBOOK_TEXT_CHARS // limits.MB} MB",
             "split it, or move what it embeds into files of their own",
         )
-    front = Block({}, {}, 0, 0, 0)
-    if cells and cells[0]["cell_type"] != "code":
-        front = _front_matter(Source(path, texts[0] + "\n", (0,)))
-    tree = Node("document", 0, len(source.text))
-    for cell, start, text in zip(cells, starts, texts, strict=True):
-        offsets = range(max(start, front.body), start + len(text))
-        text = source.text[offsets.start : offsets.stop]
+    return Notebook(source, cells, re.sub(r"^i?python.*", "python", language))
+
+
+def cell_nodes(source: Source, cell: dict[str, Any], offsets: range) -> list[Node]:
+    """Of a cell whose text stands at these offsets."""
+    text = source.text[offsets.start : offsets.stop]
+    with _damage(source.included.source.path if source.included else source.path):
         tags = [str(tag) for tag in cell.get("metadata", {}).get("tags") or ()]
         if cell["cell_type"] == "code":
-            node = Node("code-cell", start, offsets.stop, text, offsets)
-            node.attrs.update(
-                tags=tags, saved=tuple(map(_output, _joined(cell.get("outputs", ()))))
-            )
-            tree.children += [node] if text.strip() else []
-        elif cell["cell_type"] != "markdown":
-            tree.children += [Node("raw-cell", start, offsets.stop, text)] if text.strip() else []
-        elif not ({"remove-cell", "remove_cell"} & set(tags) or re.match(r"#hide\s*$", text, re.M)):
-            prose = parse(source, text, offsets, notes=source.text, jupyter=True)
-            for node in prose.walk() if cell.get("attachments") else ():
-                node.attrs["attachments"] = cell["attachments"]
-            tree.children += prose.children
-    metadata = notebook.get("metadata", {})
-    named = metadata.get("kernelspec", {}).get("language")
-    language = str(named or metadata.get("language_info", {}).get("name") or "python").lower()
-    return Parsed(source, front, tree, language=re.sub(r"^i?python.*", "python", language))
+            node = Node("code-cell", offsets.start, offsets.stop, text, offsets)
+            saved = tuple(map(_output, _joined(cell.get("outputs", ()))))
+            node.attrs.update(tags=tags, saved=saved)
+            return [node] if text.strip() else []
+    if cell["cell_type"] != "markdown":
+        return [Node("raw-cell", offsets.start, offsets.stop, text)] if text.strip() else []
+    if {"remove-cell", "remove_cell"} & set(tags) or re.match(r"#hide\s*$", text, re.M):
+        return []
+    prose = parse(source, text, offsets, notes=source.text, jupyter=True)
+    for node in prose.walk() if cell.get("attachments") else ():
+        node.attrs["attachments"] = cell["attachments"]
+    return prose.children
 
 
-def _front_matter(cell: Source) -> Block:
-    if re.match(r"\s*---[ \t]*\n\s*[\w-]+:", cell.text):
-        return read_block(cell)
-    if found := _TITLE_CELL.fullmatch(cell.text):
-        # As YAML of as many lines, so that a message has the right one.
-        blank = "\n" * (cell.text.count("\n", 0, found.start("list")) - 1)
+def _front_matter(notebook: Notebook) -> tuple[Block, int]:
+    """With the index of its cell: the first, but for those that are empty or hold only badges."""
+    source = notebook.source
+    for index, cell in enumerate(notebook.cells):
+        span = notebook.span(index)
+        text = source.text[span.start : span.stop + 1]
+        if _BADGES.fullmatch(text):
+            continue
+        if cell.get("cell_type") == "code":
+            break
+        # Blank lines stand in for the cells above, so that offsets and cells hold.
+        alone = Source(source.path, "\n" * span.start + text, source.cells[: index + 1])
+        return read_block(alone) if _FENCED.match(text) else _title_cell(alone, span.start), index
+    return as_block({}), 0
+
+
+def _title_cell(cell: Source, start: int) -> Block:
+    if found := _TITLE_CELL.fullmatch(cell.text, start):
         listed = re.sub(r"(?m)^- *([\w-]+) *: *", r"\1: ", found["list"])
         with suppress(SiteError):  # then it is an ordinary list
-            block = read_block(Source(cell.path, f"---\n{blank}{listed}---\n", (0,)))
-            named = {
-                key: found[key].strip().strip('"') for key in ("title", "summary") if found[key]
-            }
-            return Block(named | block.written, block.typed, 0, len(cell.text), len(cell.text))
-    return Block({}, {}, 0, 0, 0)
+            block = read_block(Source(cell.path, f"---\n{listed}---\n"))
+            texts = {key: found[key].strip() for key in ("title", "summary") if found[key]}
+            named = {key: re.sub(r'^"([^"]*)"$', r"\1", text) for key, text in texts.items()}
+            return Block(named | block.written, block.typed, start, len(cell.text), len(cell.text))
+    return as_block({})
+
+
+def with_listed_front_matter(parsed: Parsed) -> Parsed:
+    """For pelican-jupyter, a first cell that lists `- key: value` is the front matter."""
+    source = parsed.source
+    end = source.cells[1] if len(source.cells) > 1 else len(source.text)
+    if parsed.front.written or not _LISTED.fullmatch(source.text, 0, end):
+        return parsed
+    values = bare_keys(re.sub(r"(?m)^[-*+] +", "", source.text[:end]))
+    parsed.tree.children = [node for node in parsed.tree.children if node.start >= end]
+    return parsed._replace(front=as_block(values, 0, end, end))
 
 
 def _joined(outputs: Sequence[dict[str, Any]]) -> Iterator[dict[str, Any]]:
