@@ -3,8 +3,10 @@
 import json
 import os
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from unicodedata import combining, east_asian_width
@@ -17,6 +19,11 @@ from pinpress.model.problems import COMMAND, Problem, SiteError, count, errors
 from pinpress.model.results import Result
 
 _WINDOW = 160
+_MANY = 3
+_EACH_ITS_OWN = ("mismatch", "reread", "unaccounted", "truncated")  # each is about another number
+_PARTICULARS = re.compile(
+    r" \([\d,]+ times, first here\)|\d[\d.,-]*|(?<=alias )`.*`|(?<=published): .*"
+)
 _SUMMARY_CHARS = 300_000  # GitHub drops a summary of over 1 MiB
 
 
@@ -28,6 +35,22 @@ def command(root: Path) -> str:
 def plain(text: str) -> str:
     """With no control character that a terminal would obey."""
     return re.sub("[\x00-\x08\x0b-\x1f\x7f-\x9f\ufffc]", "\ufffd", text)
+
+
+def grouped(problems: Sequence[Problem]) -> list[Problem]:
+    """Of many warnings of one kind, the first stands for all."""
+    kinds: dict[object, list[Problem]] = defaultdict(list)
+    for problem in problems:
+        alike = problem.warning and problem.code not in _EACH_ITS_OWN
+        kinds[(problem.code, _PARTICULARS.sub("", problem.message)) if alike else problem].append(
+            problem
+        )
+    found = []
+    for first, *rest in kinds.values():
+        files = count(len({problem.file for problem in rest}), "file")
+        note = f"{len(rest):,} more like it, in {files}; `--all-warnings` lists them"
+        found += [replace(first, note=note)] if len(rest) >= _MANY else [first, *rest]
+    return sorted(found)
 
 
 def format_problems(root: Path, problems: Iterable[Problem], *, colour: bool = False) -> str:

@@ -18,6 +18,7 @@ _DEFAULTS = {
     "downloads": False,
     "install": False,
     "strict": False,
+    "all_warnings": False,
     "retie": (),
     "against": (),
     "run": False,
@@ -51,6 +52,9 @@ def _parser() -> argparse.ArgumentParser:
         for _ in range(5)
     )
     anywhere.add_argument("--site", metavar="DIR", help="the site's folder")
+    anywhere.add_argument(
+        "--all-warnings", action="store_true", help="list each of many warnings of one kind"
+    )
     running.add_argument(
         "--jobs",
         "-j",
@@ -150,6 +154,8 @@ def _parser() -> argparse.ArgumentParser:
     freeze = add("freeze", "store posts' results, so that they build without running", running)
     freeze.add_argument("posts", nargs="+", metavar="POST", help="a post's name or path")
     freeze.add_argument("--thaw", action="store_true", help="remove the stored results")
+    lacking = add("addresses", "list the old site's addresses that the built one lacks")
+    lacking.add_argument("old", metavar="OLD", help="its sitemap.xml, or its output folder")
     serve = add("serve", "preview on localhost, rebuilt on save", running)
     serve.add_argument("--port", type=int, default=8000, help="default: 8000; 0 takes any free one")
     add("init", "start a site").add_argument("folder", metavar="DIR")

@@ -29,7 +29,8 @@ from pinpress.targets import Past, Targets, project_root
 def main(argv: Sequence[str] | None = None, *, site: StrPath = ".") -> int:
     """Run a command and return its exit status. `site` is where `--site` points by default."""
     options = parse_arguments(argv, site)
-    console = Console(project_root(getattr(options, "folder", options.site)), json=options.json)
+    root = project_root(getattr(options, "folder", options.site))
+    console = Console(root, json=options.json, all_warnings=options.all_warnings)
     runner = Runner(
         options.jobs, options.scheduler, options.fresh, options.command == "serve", console
     )
@@ -85,6 +86,12 @@ def _dispatch(options: argparse.Namespace, runner: Runner, console: Console) -> 
     if name in ("init", "new"):
         _start(options, console)
         return True
+    if name == "addresses":
+        from pinpress.commands.addresses import lacking_addresses
+
+        lacking, total = lacking_addresses(site_root(options.site), Path(options.old))
+        console.lacking(lacking, total)
+        return not lacking
     if name == "freeze":
         from pinpress.commands.freeze import freeze, thaw
 

@@ -15,7 +15,15 @@ from pinpress.model.accounts import CHECKED, KINDS, Account, Kind, Report
 from pinpress.model.problems import Problem, count, each_once, errors, shell_word
 from pinpress.model.results import Result
 from pinpress.model.runs import Progress, Ran
-from pinpress.report import annotation, as_json, command, format_problems, job_summary, plain
+from pinpress.report import (
+    annotation,
+    as_json,
+    command,
+    format_problems,
+    grouped,
+    job_summary,
+    plain,
+)
 
 if TYPE_CHECKING:
     from pinpress.commands.asking import Asker
@@ -30,7 +38,7 @@ def totals_line(totals: Mapping[Kind, int]) -> str:
 class Console(Progress):
     """With `json`, standard output carries the one object, and all else goes to standard error."""
 
-    def __init__(self, root: Path, *, json: bool = False) -> None:
+    def __init__(self, root: Path, *, json: bool = False, all_warnings: bool = False) -> None:
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):
                 # A pipe on Windows would get the system's code page, which has no − or →.
@@ -38,7 +46,7 @@ class Console(Progress):
                     encoding="utf-8" if sys.platform == "win32" else None, errors="replace"
                 )
         self._root = root
-        self._json = json
+        self._json, self._all_warnings = json, all_warnings
         self._out = sys.stderr if json else sys.stdout
         self._terminal = (
             self._out.isatty() and os.environ.get("TERM") != "dumb" and "CI" not in os.environ
@@ -126,8 +134,9 @@ class Console(Progress):
     def problems(self, problems: Sequence[Problem]) -> None:
         if problems:
             colour = self._terminal and not os.environ.get("NO_COLOR")
+            shown = problems if self._all_warnings else grouped(problems)
             print(
-                format_problems(self._root, problems, colour=colour),
+                format_problems(self._root, shown, colour=colour),
                 end="\n\n",
                 file=self._out,
                 flush=True,
@@ -210,6 +219,11 @@ class Console(Progress):
             if report.needs_pin:
                 check = self._command("check", shell_word(report.path))
                 self.say(f"it does not pass its checks yet: `{check}` says why")
+
+    def lacking(self, addresses: Sequence[str], total: int) -> None:
+        for address in addresses:
+            self.say(address)
+        self.say(f"the site lacks {len(addresses):,} of the {total:,} old addresses")
 
     def passed_over(self, drafts: Sequence[str], name: str) -> None:
         if drafts:

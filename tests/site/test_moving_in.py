@@ -22,6 +22,8 @@ def post(front, body="Text"):
         ),
         ("/{year}/{slug}.html", "a.md", "date: 2020-01-01 00:30 +0900\nslug: own", "2020/own.html"),
         ("/{categories}/{slug}.html", "a.md", "categories: [ML, tips]", "ml/tips/a.html"),
+        ("/{categories}/{year}/{slug}.html", "2020-01-02-a.md", "", "2020/a.html"),
+        ("/{slug}/", "2020-01-02-a.md", "permalink: /blog/:title/", "blog/a/index.html"),
         ("/posts/{name}.html", "x/a.md", "", "posts/x/a.html"),
         ("/posts/{name}.html", "x/index.md", "", "posts/x/index.html"),
         ("/{slug}/", "a.md", "permalink: /own/place", "own/place/index.html"),
@@ -142,7 +144,7 @@ def test_a_srcset_is_checked(site):
     ("text", "kind"),
     [
         (
-            "{% notebook a.ipynb %}\n\n{% notebook b.ipynb %}",
+            "{% include a.html %}\n\n{% include b.html %}",
             "a Liquid tag is not understood, and stays as text (2 times, first here)",
         ),
         ("{{< youtube x >}}", "a shortcode"),
@@ -251,3 +253,64 @@ def test_lists_show_a_series_order_and_start(site):
     for path in ("index.html", "archive/index.html", "tags/t2/index.html"):
         assert "S, part 2 of 3 (start here)" in site.page(path).text
         assert 'posts/p1/index.html">start here' in site.page(path).html
+
+
+@pytest.mark.parametrize(
+    ("settings", "front", "address"),
+    [
+        ('from = "jekyll"\npermalink = "pretty"', "", "2020/01/02/a/index.html"),
+        ('from = "jekyll"\npermalink = "/blog/:title/"', "", "blog/a/index.html"),
+        (
+            'from = "jekyll"\ntimezone = "America/Lima"',
+            "date: 2020-01-02 23:00 -0500",
+            "2020/01/02/a.html",
+        ),
+        ('from = "hugo"\npermalink = "/:year/:title/"', "title: A b", "2020/a-b/index.html"),
+        (
+            'from = "pelican"\npermalink = "{category}/{date:%Y/%b}/{slug}/"',
+            "title: A b",
+            "misc/2020/Jan/a-b/index.html",
+        ),
+    ],
+)
+def test_a_pattern_is_written_as_its_generator_writes_it(site, settings, front, address):
+    site.write({"site.toml": URL + settings, "posts/2020-01-02-a.md": post(front)})
+    assert site.build().warnings == () and address in site.files()
+
+
+@pytest.mark.parametrize(
+    ("alias", "redirect"),
+    [
+        ("https://a.test/old/", "old/index.html"),
+        ("http://a.test/old.html#part", "old.html"),
+        ("https://b.test/old/", ""),
+        ("/?p=12", ""),
+        ("old-name", ""),
+    ],
+)
+def test_an_alias_gives_a_redirect_or_a_warning(site, alias, redirect):
+    site.write({"site.toml": URL}).post("x", front=f"aliases: ['{alias}']").build()
+    assert (redirect in site.files()) != bool(site.warnings()) and bool(redirect) != bool(
+        site.warnings()
+    )
+
+
+@pytest.mark.parametrize("old", ["old", "old/sitemap.xml"])
+def test_the_old_addresses_that_the_site_lacks_are_listed(site, old):
+    paths = ["posts/a/", "posts/caf%C3%A9/", "", "gone.html"]
+    urls = "".join(f"<url><loc>https://a.test/blog/{path}</loc></url>" for path in paths)
+    files = {
+        "site.toml": 'url = "https://a.test/blog/"',
+        "old/sitemap.xml": f'<urlset xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">{urls}</urlset>',
+        **dict.fromkeys(
+            ("old/posts/a/index.html", "old/gone.html", "old/a.css", "posts/café.md"), ""
+        ),
+    }
+    site.write(files).post("x")
+    assert "build it first" in site.cli("addresses", str(site.root / old)).text
+    site.build()
+    status, text = site.cli("addresses", str(site.root / old))
+    assert status == 1 and text.startswith("/gone.html\nthe site lacks 1 of the")
+    site.post("x", front="aliases: [/gone.html]").build()
+    assert site.cli("addresses", str(site.root / old)).status == 0
+    assert "not XML" in site.cli("addresses", str(site.root / "site.toml")).text
