@@ -47,7 +47,7 @@ def _words(*parts: str) -> str:
 def _tie(tie: Tie) -> Iterator[str]:
     named = f"naming {_quoted(' '.join(tie.named))}" if tie.named else ""
     yield _words(tie.kind, _quoted(tie.text), "in", _quoted(tie.context), named)
-    for position, explanation in enumerate((*tie.meant, *tie.rivals)):
+    for position, explanation in enumerate(tie.explanations):
         yield from _explanation(explanation, rival=position >= len(tie.meant))
 
 

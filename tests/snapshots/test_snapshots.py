@@ -107,7 +107,17 @@ def some(strategy, least=0):
 
 KINDS = st.sampled_from(["traced", "worked", "unsure", "limit", "given", "watched"])
 STEMS = st.from_regex(r"[a-z0-9.]{1,6}", fullmatch=True)
-TIES = st.builds(Tie, KINDS, TEXT, TEXT, some(EXPLANATIONS, 1), some(EXPLANATIONS, 1), some(STEMS))
+TIES = st.builds(
+    Tie,
+    KINDS,
+    TEXT,
+    TEXT,
+    some(EXPLANATIONS, 1),
+    some(EXPLANATIONS, 1),
+    some(STEMS),
+    st.just(""),
+    st.just(True),
+)
 ROWS = some(st.builds(Row, TEXT, VALUES, TEXT), 1)
 COLUMNS = st.builds(Column, PLACES, ROWS, COUNTS, VALUES) | st.builds(
     lambda place, rows: Column(place, rows, len(rows)), PLACES, ROWS
