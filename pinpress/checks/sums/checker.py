@@ -89,6 +89,25 @@ class Sums:
                     size, slack = number.value.copy_abs(), number.quantum * Decimal("0.49")
                     self._unrounded.setdefault((size, number.quantum), [size - slack, size + slack])
 
+    def _compare(self, step: Step, text: str, left: str, values: list[Value]) -> Worked | None:
+        """For `<`, `>` and their kin."""
+        others = work(step.right, self._readings([]), [])
+        if any(ordered(a, step.relation.text, b) for a in values for b in others):
+            return Worked(step, text)
+        if step.doubt() or not isinstance(values[0], Decimal):
+            return None
+        why = "" if step.left.bare else f": {left} is {_show(values[0])}"
+        return Worked(step, text, f"{text} is false{why}")
+
+    def _held(self, step: Step, values: list[Value], seen: list[Decimal]) -> Value | None:
+        """The value that both sides have. Its result may be written first."""
+        readings, rough = self._readings(seen), step.relation.text == "≈"
+        held = next((v for v in values if equal(v, step.right, readings, rough)), None)
+        if held is None and step.left.bare and not step.right.bare:
+            turned = work(step.right, readings, [])
+            return next((v for v in turned if equal(v, step.left, readings, rough)), None)
+        return held
+
     def _work(
         self, step: Step, passage: Passage, carried: list[Value]
     ) -> tuple[Worked | None, list[Value]]:
@@ -104,28 +123,8 @@ class Sums:
         if not any(same_shape(value, other) for value in values for other in literal):
             return None, []
         if step.relation.text not in "=≈":
-            others = work(step.right, self._readings([]), [])
-            if any(ordered(a, step.relation.text, b) for a in candidates for b in others):
-                return Worked(step, text), []
-            fault = f"{text} is false" + (
-                "" if step.left.bare else f": {left} is {_show(values[0])}"
-            )
-            return (
-                Worked(step, text, fault)
-                if not step.doubt() and isinstance(values[0], Decimal)
-                else None
-            ), []
-
-        readings = self._readings(seen)
-        rough = step.relation.text == "≈"
-        held = next(
-            (value for value in candidates if equal(value, step.right, readings, rough)), None
-        )
-        if held is None and step.left.bare and not step.right.bare:
-            held = next(
-                (v for v in work(step.right, readings, []) if equal(v, step.left, readings, rough)),
-                None,
-            )
+            return self._compare(step, text, left, candidates), []
+        held = self._held(step, candidates, seen)
         if held is not None:
             self._remember(step, held, seen, passage, text)
             result = held if isinstance(held, Decimal) else None

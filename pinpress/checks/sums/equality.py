@@ -73,12 +73,7 @@ def equal(value: Value, term: Term, readings: Readings, rough: bool) -> bool:
     if term.kind == "negative":
         return equal(-value, term.parts[0], readings, rough)
     if term.token and term.token.number:
-        number = unsigned(term.token.number)
-        if number.digits[0] == number.digits[1]:  # "= 10^3" is exact, and "≈ 10^3" a magnitude
-            near = value > 0 and abs((value / number.value).log10()) <= Decimal("0.5")
-            return _close(value, number.value) or (rough and near)
-        as_a_float = abs(value - number.value) <= abs(value) * Decimal("1e-14") and not number.whole
-        return as_a_float or agrees(value, number._replace(hedged=number.hedged or rough))
+        return _equals_number(value, unsigned(term.token.number), rough)
     scalars = [other for other in work(term, readings, []) if isinstance(other, Decimal)]
     if any(
         _close(value, other) or (rough and abs(value - other) <= abs(value) / 10)
@@ -104,53 +99,57 @@ def _within_rounding(value: Decimal, term: Term, literal: Decimal) -> bool:
     return abs(value - literal) < sum(map(shift, decimals))
 
 
+def _equals_number(value: Decimal, number: Number, rough: bool) -> bool:
+    if number.digits[0] == number.digits[1]:  # "= 10^3" is exact, and "≈ 10^3" a magnitude
+        near = value > 0 and abs((value / number.value).log10()) <= Decimal("0.5")
+        return _close(value, number.value) or (rough and near)
+    as_a_float = abs(value - number.value) <= abs(value) * Decimal("1e-14") and not number.whole
+    return as_a_float or agrees(value, number._replace(hedged=number.hedged or rough))
+
+
 def holds_loosely(step: Step, values: list[Value]) -> bool:
     """Ways of writing that are not strictly equations, and that no reader would call wrong."""
-    left, result = numbers_in(step.left), step.right
+    result, value = step.right, values[0]
     while result.kind == "chain" and step.goes_on:  # "2 + 3 = 5 × 2 = 10" carries its result along
         result = result.parts[0]
-    if not (result.bare and isinstance(values[0], Decimal) and len(numbers_in(result)) == 1):
+    if not (result.bare and isinstance(value, Decimal) and len(numbers_in(result)) == 1):
         return False
-    [number] = numbers_in(result)
-    value, others = values[0], []
-    if result is not step.right:
-        others.append(value)
-    elif step.after in _CONVERTED and not any(
-        token.unit == step.after for token in step.left.leaves()
-    ):
-        others += [value / factor for factor in _FACTORS]
-        # A plain count is not turned into a larger one: "3 × 4 = 84 days" names no weeks.
-        if value % 1 or any(token.unit for token in step.left.leaves()):
-            others += [value * factor for factor in _FACTORS]
-    elif (
-        step.relation.text == "≈"
-        and "/" in step.left.operators
-        and re.fullmatch(r"[a-z]+s", step.after)
-    ):
-        others += [Decimal(math.ceil(value))] if number.whole else []  # the last batch counts
-    elif re.fullmatch(r"\.\.+|…", step.after):
-        others.append(value - (number.quantum / 2).copy_sign(value))
-    elif step.after == "!" and number.whole and 0 <= number.value < 50:
+    [number], carried = numbers_in(result), result is not step.right
+    if not carried and step.after == "!" and number.whole and 0 <= number.value < 50:
         return value == math.factorial(int(number.value))
-    if any(n.percent for n in left) or number.percent:
-        # The sign may be a mere label, and left off in places.
-        unscaled = work(step.left, lambda n: [abs(n.value).scaleb(2 * n.percent)], [])
-        for plain in unscaled:
-            if isinstance(plain, Decimal) and (
-                abs(plain) > 1 or any(n.percent or abs(n.value) == 100 for n in left)
-            ):
-                others.append(plain.scaleb(-2 * number.percent))
-        if (
-            step.left.operators in (("+",), ("-",))
-            and len(left) == 2
-            and left[1].percent
-            and not left[0].percent
-        ):
-            others.append(
-                left[0].value
-                * (1 + left[1].value.copy_abs() * (1 if step.left.operators == ("+",) else -1))
-            )
-    nonzero = number.value or result is not step.right
-    return bool(nonzero) and any(
+    others = [value] if carried else _as_the_next_word_says(step, value, number)
+    others += _with_loose_percent_signs(step, number)
+    return bool(number.value or carried) and any(
         equal(other, result, as_written, step.relation.text == "≈") for other in others
     )
+
+
+def _as_the_next_word_says(step: Step, value: Decimal, number: Number) -> list[Decimal]:
+    units = {token.unit for token in step.left.leaves()}
+    if step.after in _CONVERTED and step.after not in units:
+        # A plain count is not turned into a larger one: "3 × 4 = 84 days" names no weeks.
+        larger = [value * factor for factor in _FACTORS] if value % 1 or any(units) else []
+        return [value / factor for factor in _FACTORS] + larger
+    divides = step.relation.text == "≈" and "/" in step.left.operators
+    if divides and re.fullmatch(r"[a-z]+s", step.after):
+        return [Decimal(math.ceil(value))] if number.whole else []  # the last batch counts
+    if re.fullmatch(r"\.\.+|…", step.after):
+        return [value - (number.quantum / 2).copy_sign(value)]
+    return []
+
+
+def _with_loose_percent_signs(step: Step, number: Number) -> list[Decimal]:
+    """The sign may be a mere label, and left off in places. "80 + 10%" may add a tenth."""
+    left, operators = numbers_in(step.left), step.left.operators
+    if not (number.percent or any(n.percent for n in left)):
+        return []
+    in_percent = any(n.percent or abs(n.value) == 100 for n in left)
+    found = [
+        plain.scaleb(-2 * number.percent)
+        for plain in work(step.left, lambda n: [abs(n.value).scaleb(2 * n.percent)], [])
+        if isinstance(plain, Decimal) and (abs(plain) > 1 or in_percent)
+    ]
+    if operators in (("+",), ("-",)) and [n.percent for n in left] == [False, True]:
+        share = left[1].value.copy_abs() * (1 if operators == ("+",) else -1)
+        found.append(left[0].value * (1 + share))
+    return found

@@ -142,109 +142,93 @@ class Surroundings:
         first, before = self.tokens[side.first], self.tokens[side.first - 1]
         labelled = before.kind == "word" and before.text.lower() not in LINKING_WORDS
         if before.kind in ("break", "relation"):
-            return not (
-                side.term.bare
-                and before.kind == "relation"
-                and before.text not in "=≈"
-                and not compares
-            )
+            is_a_bound = before.kind == "relation" and before.text not in "=≈"
+            return compares or not (side.term.bare and is_a_bound)
         if first.kind == "operator" and before.kind not in ("open", "comma"):
             # "x + 1", or "n -1" with the sign on its number.
-            if (
-                self.tokens[side.first + 1].space
-                or not first.space
-                or (first.space == 1 and labelled and len(before.text) == 1)
-            ):
+            after_a_variable = first.space == 1 and labelled and len(before.text) == 1
+            if self.tokens[side.first + 1].space or not first.space or after_a_variable:
                 return False
-        if (side.term.bare and labelled) or (before.kind == "comma" and not side.term.computed):
-            # In "fold 1 = 14/20" and "2, 4, 6 = 12/3" the number is part of a label.
-            if not compares or all(t.number and t.number.whole for t in side.term.leaves()):
-                return False
+        return not _is_a_label(side, before, labelled, compares) and self._may_follow(before, first)
+
+    def _may_follow(self, before: Token, first: Token) -> bool:
+        in_math = before.start in self.math
         if first.space >= 2:
             return before.kind != "operator"
-        if before.kind == "word":
-            return bool(
-                first.space
-                and before.text.lower() not in _OPERATING
-                and not (before.start in self.math and len(before.text) == 1)
-                and not _PART_OF.search(self.text, max(first.start - 30, 0), first.start)
-            )
-        if before.kind == "comma":
-            return bool(first.space)
-        if before.kind == "other":
-            glued = (
-                not first.space
-                and before.text in ":."
-                and self.text[before.start - 1 : before.start].isdigit()
-            )
-            code = before.text == OPAQUE and first.space and before.start not in self.math
-            return bool(code or (not glued and before.text not in _JOINS_ON))
-        return before.kind in ("open", "bar") or (
-            before.kind == "close"
-            and first.kind == "number"
-            and first.space > 0
-            and before.start not in self.math
-        )
+        match before.kind:
+            case "word":
+                operates = before.text.lower() in _OPERATING or (in_math and len(before.text) == 1)
+                part = _PART_OF.search(self.text, max(first.start - 30, 0), first.start)
+                return bool(first.space) and not (operates or part)
+            case "comma":
+                return bool(first.space)
+            case "other" if before.text == OPAQUE and first.space and not in_math:
+                return True  # inline code
+            case "other":
+                after_a_digit = self.text[before.start - 1 : before.start].isdigit()
+                glued = not first.space and before.text in ":." and after_a_digit
+                return not glued and before.text not in _JOINS_ON
+            case "close":
+                return first.kind == "number" and first.space > 0 and not in_math
+        return before.kind in ("open", "bar")
 
     def _ends_cleanly(self, side: Side, is_ratio: bool) -> bool:
         after, next_one = self.tokens[side.stop : side.stop + 2]
         if after.text == "x" and not after.space:  # "10 / 5 = 2x faster"
             return is_ratio and side.term.bare and next_one.kind not in ("operator", "power")
         if after.kind == "operator":
-            times = (
-                self.text[after.start] == "×"
-                and not after.space
-                and next_one.kind not in ("operator", "open")
-            )
-            words = after.start not in self.math and _REMARK.match(self.text, after.end)
-            dash = (
-                after.text == "-"
-                and after.space
-                and (words or next_one.text.lower() in LINKING_WORDS)
-            )
-            return side.term.bare and bool(
-                times or dash or (after.space == 2 and next_one.kind == "number")
-            )
+            return side.term.bare and self._is_punctuation(after, next_one)
         if after.space >= 2 or after.kind in ("break", "close", "bar", "relation"):
             return True
         if after.kind == "word":
-            variable = len(after.text) == 1 and after.text not in "aAI" and after.text not in UNITS
-            ratio = (
-                after.text in ("in", "of", "to", "and")
-                and next_one.kind == "number"
-                and next_one.text != "1"
-            )
-            ratio = (
-                ratio
-                and self.tokens[side.stop + 2].kind not in ("operator", "relation")
-                and "." not in self.tokens[side.stop - 1].text
-            )
-            opaque = after.start in self.math and len(after.text) == 1
-            return bool(after.space) and not (
-                variable
-                or ratio
-                or opaque
-                or after.text.lower() in _OPERATING - {"per", "more", "less", "times", "by", "over"}
-            )
+            return bool(after.space) and not self._word_goes_on(side)
         if after.kind == "open":  # "(33%)" is a remark, and "(3 + 4)" perhaps a factor
-            factor = (
-                next_one.kind == "number"
-                and self.tokens[side.stop + 2].kind == "operator"
-                and not side.term.bare
+            opens_a_sum = (
+                next_one.kind == "number" and self.tokens[side.stop + 2].kind == "operator"
             )
+            factor = opens_a_sum and not side.term.bare
             return bool(after.space) and not factor and after.start not in self.math
-        if after.kind in ("comma", "other"):
-            glued = (
-                after.text in ",:"
-                and not after.space
-                and next_one.kind == "number"
-                and not next_one.space
-            )
-            spread = after.text in ("±", "+/-", "+/−", "…", "...") or (
-                after.space and after.text == OPAQUE and after.start not in self.math
-            )
-            return not glued and bool(spread or after.text not in _JOINS_ON)
-        return False
+        return after.kind in ("comma", "other") and self._mark_ends(after, next_one)
+
+    def _is_punctuation(self, operator: Token, next_one: Token) -> bool:
+        """As in "2× faster", a dash before a remark, and the gap before a next column."""
+        if self.text[operator.start] == "×" and not operator.space:
+            return next_one.kind not in ("operator", "open")
+        words = operator.start not in self.math and _REMARK.match(self.text, operator.end)
+        dash = operator.text == "-" and operator.space
+        if dash and (words or next_one.text.lower() in LINKING_WORDS):
+            return True
+        return operator.space == 2 and next_one.kind == "number"
+
+    def _word_goes_on(self, side: Side) -> bool:
+        """The word after a side may be a variable, an operation, or the middle of "3 in 4"."""
+        word, next_one = self.tokens[side.stop : side.stop + 2]
+        if len(word.text) == 1:
+            if word.start in self.math or not (word.text in "aAI" or word.text in UNITS):
+                return True
+        ratio = (
+            word.text in ("in", "of", "to", "and")
+            and next_one.kind == "number"
+            and next_one.text != "1"
+            and self.tokens[side.stop + 2].kind not in ("operator", "relation")
+            and "." not in self.tokens[side.stop - 1].text
+        )
+        return ratio or word.text.lower() in _OPERATING - {
+            "per",
+            "more",
+            "less",
+            "times",
+            "by",
+            "over",
+        }
+
+    def _mark_ends(self, mark: Token, next_one: Token) -> bool:
+        glued = (
+            mark.text in ",:" and next_one.kind == "number" and not (mark.space or next_one.space)
+        )
+        code = mark.space and mark.text == OPAQUE and mark.start not in self.math
+        spread = mark.text in ("±", "+/-", "+/−", "…", "...")
+        return not glued and bool(code or spread or mark.text not in _JOINS_ON)
 
     def _has_an_unclear_sign(self, left: Side, right: Side) -> bool:
         inside = self.tokens[left.first : left.stop], self.tokens[right.first : right.stop]
@@ -292,20 +276,16 @@ class Surroundings:
 
     def _units_agree(self, left: Side, right: Side) -> bool:
         inside = self.tokens[left.first : left.stop], self.tokens[right.first : right.stop]
-        operands = [token for token in inside[0] if token.kind == "number"]
+        given = [token.unit for token in inside[0] if token.kind == "number"]
         units = {token.unit for tokens in inside for token in tokens if token.unit}
-        if not any(token.unit for token in operands) and (right.term.bare or not units):
+        if not any(given) and (right.term.bare or not units):
             return True
         if units & _OPERATING:
             return False  # "3 squared + 4 squared"
-        given, result = [token.unit for token in operands], inside[1][-1].unit
-        if left.term.operators == ("/",) and result == "/".join(given):
-            return True  # "120 km / 2 h = 60 km/h"
-        scaled = set(left.term.operators) == {"*"} or (left.term.operators == ("/",) and given[0])
-        if scaled and [unit for unit in given if unit] == [result]:
-            return True  # "1.2M × 3 = 3.6M"
+        if _gives_unit(left.term.operators, given, inside[1][-1].unit):
+            return True
         measures = units <= UNITS - {"k", "K", "M", "B", "T", "G"} | set("$€£¥₹")
-        return len(units) == 1 and len(operands) > 1 and (measures or all(t.unit for t in operands))
+        return len(units) == 1 and len(given) > 1 and (measures or all(given))
 
     def _in_columns(self, left: Side, relation: Token) -> bool:
         """With two sums side by side, a line that opens with `=` may go on with either."""
@@ -316,3 +296,17 @@ class Surroundings:
         return relation.space == 3 and bool(
             re.search(r"=.*?[\d)]  +[^\s+*/-]", line.rpartition("=")[0] + "=")
         )
+
+
+def _gives_unit(operators: tuple[str, ...], given: list[str], result: str) -> bool:
+    if operators == ("/",) and result == "/".join(given):
+        return True  # "120 km / 2 h = 60 km/h"
+    scaled = set(operators) == {"*"} or (operators == ("/",) and given[0])
+    return bool(scaled) and list(filter(None, given)) == [result]  # "1.2M × 3 = 3.6M"
+
+
+def _is_a_label(side: Side, before: Token, labelled: bool, compares: bool) -> bool:
+    """In "fold 1 = 14/20" and "2, 4, 6 = 12/3" the number is part of one."""
+    if not ((side.term.bare and labelled) or (before.kind == "comma" and not side.term.computed)):
+        return False
+    return not compares or all(t.number and t.number.whole for t in side.term.leaves())

@@ -88,9 +88,7 @@ def tokenize(text: str, numbers: Sequence[Number], preformatted: bool) -> list[T
             if words == 2 and (filler := _FILLER.match(text, position, stop)):
                 position = filler.end()
         if number:
-            kind = "word" if number.notation or number.form in ("comma", "duration") else "number"
-            currency = number.unit if number.unit in number.text else ""
-            tokens.append(Token(kind, number.text, stop, number.end, space, number, currency))
+            tokens.append(_of_number(number, stop, space))
             position, space, words = number.end, 0, 0
     return _break_lines(
         _absorb_rates(_absorb_units(_spell_out(text, _name_variables(text, tokens))))
@@ -137,63 +135,45 @@ def _absorb_rates(tokens: list[Token]) -> list[Token]:
     return kept
 
 
+def _of_number(number: Number, start: int, space: int) -> Token:
+    kind = "word" if number.notation or number.form in ("comma", "duration") else "number"
+    currency = number.unit if number.unit in number.text else ""
+    return Token(kind, number.text, start, number.end, space, number, currency)
+
+
 def _absorb_units(tokens: list[Token]) -> list[Token]:
     """`4ms + 3ms` and `16 inputs x 8` read on past the word, which stays with its number."""
     kept: list[Token] = []
     for index, token in enumerate(tokens):
-        last = kept[-1] if kept else None
-        if (
-            last
-            and last.kind == "number"
-            and last.number
-            and not last.unit
-            and token.kind == "word"
-        ):
-            after = tokens[index + 1 : index + 3]
-            known = token.text == last.number.unit
-            goes_on = (
-                len(after) == 2
-                and after[0].space < 3
-                and (
-                    after[0].kind == "relation"
-                    or (after[0].kind == "operator" and after[0].space and after[1].space)
-                )
-            )
-            noun = token.space == 1 and len(token.text) > 1 and token.text not in _NO_NOUNS
-            if (
-                known
-                and token.space < 2
-                and (len(token.text) > 1 or token.space or token.text in "kKMBsg")
-            ) or (noun and goes_on):
-                kept[-1] = last._replace(end=token.end, unit=token.text)
-                continue
-        kept.append(token)
+        if kept and token.kind == "word" and _is_its_unit(kept[-1], *tokens[index : index + 3]):
+            kept[-1] = kept[-1]._replace(end=token.end, unit=token.text)
+        else:
+            kept.append(token)
     return kept
+
+
+def _is_its_unit(last: Token, word: Token, *after: Token) -> bool:
+    if last.kind != "number" or not last.number or last.unit:
+        return False
+    plain = len(word.text) > 1 or word.space or word.text in "kKMBsg"
+    if word.text == last.number.unit and word.space < 2 and plain:
+        return True
+    if not (word.space == 1 and len(word.text) > 1 and word.text not in _NO_NOUNS and after[1:]):
+        return False
+    spaced = after[0].kind == "operator" and after[0].space and after[1].space
+    return after[0].space < 3 and bool(after[0].kind == "relation" or spaced)
 
 
 def _break_lines(tokens: list[Token]) -> list[Token]:
     """A line goes on from the one above only if an operator, a relation or a bracket says so."""
     kept: list[Token] = []
     depth, bullets = 0, False
-    for index, token in enumerate(tokens):
+    for token, following in zip(tokens, [*tokens[1:], *tokens[-1:]], strict=True):
         if not kept or token.space == 3:
-            following = tokens[index + 1] if index + 1 < len(tokens) else token
             spaced = token.kind == "operator" and following.space in (1, 2)
             bullet = spaced and token.text in "-*·" and following.start - token.end < 3
-            last = kept[-1] if kept else None
-            open_ended = last and (
-                last.kind in ("operator", "relation", "open")
-                or (depth > 0 and last.kind == "comma")
-            )
-            # A sign on its number goes on from "1+2", which wants a result, and not from "= 3".
-            unfinished = (
-                len(kept) > 2 and kept[-2].kind == "operator" and kept[-3].kind in _ENDS_OPERAND
-            )
-            resumes = token.kind in ("relation", "close") or (spaced and not (bullet and bullets))
-            resumes = resumes or (token.kind == "operator" and not spaced and unfinished)
-            if not (
-                open_ended or (last and resumes and (last.kind in _ENDS_OPERAND or not bullet))
-            ):
+            resumes = _resumes(token, kept, spaced, in_a_list=bullet and bullets)
+            if not (kept and _goes_on(kept[-1], depth, resumes, bullet)):
                 kept.append(Token("break", "", token.start, token.start, 3))
                 depth, bullets = 0, bullet
                 if bullet:
@@ -202,3 +182,17 @@ def _break_lines(tokens: list[Token]) -> list[Token]:
         kept.append(token)
     end = tokens[-1].end if tokens else 0
     return [*kept, *[Token("break", "", end, end, 3)] * 3]
+
+
+def _resumes(first: Token, above: list[Token], spaced: bool, *, in_a_list: bool) -> bool:
+    if first.kind != "operator":
+        return first.kind in ("relation", "close")
+    # A sign on its number goes on from "1+2", which wants a result, and not from "= 3".
+    unfinished = len(above) > 2 and above[-2].kind == "operator" and above[-3].kind in _ENDS_OPERAND
+    return not in_a_list if spaced else unfinished
+
+
+def _goes_on(last: Token, depth: int, resumes: bool, bullet: bool) -> bool:
+    if last.kind in ("operator", "relation", "open") or (depth > 0 and last.kind == "comma"):
+        return True
+    return resumes and (last.kind in _ENDS_OPERAND or not bullet)
