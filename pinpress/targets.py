@@ -191,23 +191,7 @@ class Targets:
                 [*result.problems, *result.warnings, *self.warnings], strict=strict, **_rest(result)
             )
 
-        def one_by_one(paths: Iterable[str]) -> dict[str, tuple[Verdict, set[str]]]:
-            with self._opened(runner) as opened:
-                each = (opened([path]).remembered_verdicts() for path in paths)
-                done = [item for verdicts in each for item in verdicts.items()]
-            return {path: (verdict, self.notes) for path, verdict in done}
-
-        # Saved notebooks run nothing, so each core can take a share of them.
-        runner.progress.checking(len(self.loose))
-        alone = (path for path, against in self.loose.items() if not (against or self._run))
-        saved = list(filter(is_notebook_file, alone))
-        shares = in_parallel(one_by_one, saved, runner.jobs, least=2)
-        shares |= one_by_one(path for path in saved if path not in shares)
-        self.notes.update(*(notes for _, notes in shares.values()))
-        with self._opened(runner) as opened:
-            loose = opened([path for path in self.loose if path not in shares])
-            verdicts = {path: verdict for path, (verdict, _) in shares.items()} | loose.verdicts()
-        verdicts = {path: verdicts[path] for path in self.loose if path in verdicts}
+        verdicts, loose = self._loose_verdicts(runner)
         found = {path: verdict.problems for path, verdict in verdicts.items()} | loose.unreadable
         accounts = tuple(account for verdict in verdicts.values() for account in verdict.accounts)
         totals = Counter(account.account for account in accounts)
@@ -226,6 +210,25 @@ class Targets:
         ignore = read_settings(self.root).ignore if result.posts else ()
         mine = unless_ignored(chain(*found.values(), self.warnings), ignore)
         return Result.of([*result.problems, *result.warnings, *mine], strict=strict, **others)
+
+    def _loose_verdicts(self, runner: Runner) -> tuple[dict[str, Verdict], "Loose"]:
+        def one_by_one(paths: Iterable[str]) -> dict[str, tuple[Verdict, set[str]]]:
+            with self._opened(runner) as opened:
+                each = (opened([path]).remembered_verdicts() for path in paths)
+                done = [item for verdicts in each for item in verdicts.items()]
+            return {path: (verdict, self.notes) for path, verdict in done}
+
+        # Saved notebooks run nothing, so each core can take a share of them.
+        runner.progress.checking(len(self.loose))
+        alone = (path for path, against in self.loose.items() if not (against or self._run))
+        saved = list(filter(is_notebook_file, alone))
+        shares = in_parallel(one_by_one, saved, runner.jobs, least=2)
+        shares |= one_by_one(path for path in saved if path not in shares)
+        self.notes.update(*(notes for _, notes in shares.values()))
+        with self._opened(runner) as opened:
+            loose = opened([path for path in self.loose if path not in shares])
+            verdicts = {path: verdict for path, (verdict, _) in shares.items()} | loose.verdicts()
+        return {path: verdicts[path] for path in self.loose if path in verdicts}, loose
 
     @contextmanager
     def subjects(

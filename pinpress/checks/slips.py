@@ -24,7 +24,7 @@ _POINTS_BACK = re.compile(
 
 def nearest_to_a_slip(mention: Mention, found: Judgement, explainer: Explainer) -> Fact | None:
     """The value that it may have been meant to be. None if it does not look like a slip."""
-    layout, number = explainer.layout, mention.number
+    layout = explainer.layout
     if found.kind not in ("none", "unsure") or any(
         c.score > _WEAK for c in found.candidates if c.signals.digits
     ):
@@ -32,12 +32,14 @@ def nearest_to_a_slip(mention: Mention, found: Judgement, explainer: Explainer) 
     if layout.prose_since_output(mention.start) > _RIGHT_UNDER or not _looks_like_a_result(mention):
         return None
     shown = [fact for fact in layout.above(mention.start) if fact.value.is_finite()]
-    if not shown:
-        return None
     if len(shown) > _FEW:  # then some value is always near, and only one that is named counts
         shown = [f for f in shown if not mention.sentence.beside.isdisjoint(f.words)]
-        if not 0 < len(shown) < 4:
-            return None
+        shown = shown if len(shown) < 4 else []
+    return _nearest(mention, shown) if shown else None
+
+
+def _nearest(mention: Mention, shown: list[Fact]) -> Fact | None:
+    number = mention.number
     nearest = min(shown, key=lambda fact: _distance(fact, mention))
     if _distance(nearest, mention) <= _CLOSE and (
         number.whole == (nearest.quantum == 1) or len(shown) < 4

@@ -113,24 +113,23 @@ def _first_offer(mention: Mention, written: Written, standing: Standing | None =
     worked = sums.offers.get(mention)
     if worked and sure and sure.origin:
         worked = sure._replace(account="worked", source=f"{worked.source}; tied to {sure.source}")
-    passed_over = sums.passed_over.get(mention)
-    reasons = f"in a sum that was passed over: {passed_over}" if passed_over else ""
-    return (
-        written.claims.offers.get(mention)
-        or (
-            Offer("given", "listed under given") if mention in written.listed and not sure else None
-        )
-        or worked
-        or sure
-        or (
-            Offer("exempt", exempt.rule, reasons=reasons)
-            if exempt and (exempt.sure or not tied)
-            else None
-        )
-        or sums.repeated(mention)
-        or tied
-        or Offer("unaccounted", "", reasons=reasons)
+    reasons = _passed_over(sums.passed_over.get(mention))
+    given = mention in written.listed and not sure
+    offers = (
+        written.claims.offers.get(mention),
+        Offer("given", "listed under given") if given else None,
+        worked,
+        sure,
+        Offer("exempt", exempt.rule, reasons=reasons)
+        if exempt and (exempt.sure or not tied)
+        else None,
     )
+    first = next(filter(None, offers), None)
+    return first or sums.repeated(mention) or tied or Offer("unaccounted", "", reasons=reasons)
+
+
+def _passed_over(guard: str | None) -> str:
+    return f"in a sum that was passed over: {guard}" if guard else ""
 
 
 def _verdict(

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from pinpress.checker.subjects import Subject
 from pinpress.model.accounts import Question, Report, Verdict
-from pinpress.model.problems import Location, UsageError, count, errors
+from pinpress.model.problems import Location, Problem, UsageError, count, errors
 from pinpress.model.snapshots import Snapshot, Tie
 from pinpress.snapshots.comparing import diff, same_output
 from pinpress.snapshots.writing import format_snapshot
@@ -30,25 +30,32 @@ def pin(
     return [report for pair in pairs if (report := _pin(*pair, accept=accept, confirm=confirm))]
 
 
-def _pin(subject: Subject, verdict: Verdict, *, accept: bool, confirm: bool) -> Report | None:
-    """This alone decides whether a document is fit to be pinned."""
-    accepted = {q.where: q.given for q in verdict.questions if accept and q.acceptable}
-    rereads = tuple(problem for problem in verdict.problems if problem.code == "reread")
-    refused = tuple(
+def _refused(verdict: Verdict, accepted: Collection[Location]) -> tuple[Problem, ...]:
+    return tuple(
         problem
         for problem in errors(verdict.problems)
         if problem.code not in (*SETTLED_BY_PIN, "reread")
         and not (problem.code == "unaccounted" and problem.where in accepted)
     )
-    if refused:
+
+
+def _unexplained(subject: Subject, verdict: Verdict) -> list[str]:
+    """In a document of no site they stop nothing, so they are listed."""
+    questions = verdict.questions if subject.document.rules.mode == "loose" else ()
+    return [f"{q.where}: nothing explains {_text(subject, q)}" for q in questions if q.acceptable]
+
+
+def _pin(subject: Subject, verdict: Verdict, *, accept: bool, confirm: bool) -> Report | None:
+    """This alone decides whether a document is fit to be pinned."""
+    accepted = {q.where: q.given for q in verdict.questions if accept and q.acceptable}
+    rereads = tuple(problem for problem in verdict.problems if problem.code == "reread")
+    if refused := _refused(verdict, accepted):
         return Report(subject.path, refused)
     old, new = subject.snapshot, verdict.snapshot and with_ties(verdict, accepted)
     if new and confirm:
         new = replace(new, rereads=())
     lines = [f"upgraded from format {subject.old_format}"] if subject.old_format else []
-    is_loose = subject.document.rules.mode == "loose"
-    unexplained = [q for q in verdict.questions if is_loose and q.acceptable and not accept]
-    lines += [f"{q.where}: nothing explains {_text(subject, q)}" for q in unexplained if new]
+    lines += _unexplained(subject, verdict) if new and not accept else []
     lines += [f"confirmed {count(len(rereads), 'passage')}"] if confirm and rereads else []
     if lines or rereads or not _is_the_same(old, new, subject.document.rules.tolerance):
         subject.save(new)

@@ -51,68 +51,48 @@ class Claims:
     def check(self, claim: Claim, passage: Passage, inside: Sequence[Mention]) -> None:
         """Offers an account for each number that the claim binds."""
         if claim.expression == "given":
-            for mention in inside:
-                self.offers[mention] = Offer("given", "marked as given")
+            self.offers |= dict.fromkeys(inside, Offer("given", "marked as given"))
             return
-        where = self._findings.source.at(claim.at, claim.until)
-        if (
-            re.search(r"\bpost\.", claim.expression)
-            and "post" in self._runs
-            and self._runs["post"].result.saved
-        ):
+        where, own = self._findings.source.at(claim.at, claim.until), self._runs.get("post")
+        if own and own.result.saved and re.search(r"\bpost\.", claim.expression):
             message = (
                 "this claim reads a variable, and saved outputs hold none, so it is not checked"
             )
-            self._findings.problems.append(
-                where.warning("unsupported", message, "run the cells, or write the number plainly")
-            )
+            help = "run the cells, or write the number plainly"
+            self._findings.problems.append(where.warning("unsupported", message, help))
             return
         values, error = self._evaluate(claim.expression)
         text = " ".join(passage.text[claim.start : claim.end].split())
-        quantities = [mention for mention in inside if not mention.number.notation]
-        if len(quantities) != len(values):
-            # Whole numbers in math count only if the claim needs them.
-            quantities = [
-                m for m in quantities if not (m.number.whole and passage.in_math(m.number.start))
-            ]
-
         if values and all(isinstance(value, bool) for value in values):
             self._statement(claim, text, all(values), inside)
             return
+        quantities = _quantities(inside, passage, len(values))
+        numbers = [] if error else _as_numbers(values, text)
+        if numbers and len(numbers) == len(quantities):
+            self._bind(claim, quantities, numbers)
+            return
         if len(values) == 1 and isinstance(values[0], str):
-            if values[0] == text:
-                self._statement(claim, text, True, [])
-            elif len(quantities) == len(numbers := read_numbers(values[0])) > 0:
-                self._bind(claim, quantities, [number.value for number in numbers])
-                return
-            elif OPAQUE in text:
-                error = (
-                    "the claim's text is code, which can't be compared",
-                    f'write ={claim.expression} == "…"',
-                )
-            else:
-                message = f"the prose says “{text}”, the code gives “{values[0][:200]}”"
-                self._findings.problems.append(
-                    where.problem("false-claim", message, "correct the words")
-                )
-        elif not error:
-            decimals = [value for value in values if isinstance(value, Decimal)]
-            if decimals and len(decimals) == len(values) == len(quantities):
-                self._bind(claim, quantities, decimals)
-                return
-            given = ", ".join(
-                brief(v) if isinstance(v, Decimal) else repr(v) for v in values[:6]
-            ) + (", …" if len(values) > 6 else "")
-            error = (
-                f"the text has {count(len(quantities), 'number')},"
-                f" and the expression gives {count(len(values), 'value')}: {given}",
-                "give one value for each number, in order;"
-                " to check words, make the expression true or false",
-            )
+            error = self._check_words(claim, text, values[0]) or error
+        else:
+            error = error or _miscount(len(quantities), values)
         if error and not self._failed:  # where a script failed, that is the problem
             self._findings.problems.append(where.problem("bad-claim", *error))
-        for mention in inside:
-            self.offers[mention] = Offer("bound", claim.expression)
+        self.offers |= dict.fromkeys(inside, Offer("bound", claim.expression))
+
+    def _check_words(self, claim: Claim, text: str, value: str) -> tuple[str, str] | None:
+        """Returns why they can't be compared, if so."""
+        if value == text:
+            self._statement(claim, text, True, [])
+        elif OPAQUE in text:
+            help = f'write ={claim.expression} == "…"'
+            return "the claim's text is code, which can't be compared", help
+        else:
+            where = self._findings.source.at(claim.at, claim.until)
+            message = f"the prose says “{text}”, the code gives “{value[:200]}”"
+            self._findings.problems.append(
+                where.problem("false-claim", message, "correct the words")
+            )
+        return None
 
     def _statement(self, claim: Claim, text: str, holds: bool, inside: Sequence[Mention]) -> None:
         if holds:
@@ -208,3 +188,29 @@ class Claims:
         results = (f"{name} {run.result.digest}" for name, run in self._runs.items())
         self.answers[expression] = self._memo.get(("claim", expression, *results), compute)
         return self.answers[expression]
+
+
+def _quantities(inside: Sequence[Mention], passage: Passage, wanted: int) -> list[Mention]:
+    """Whole numbers in math count only if the claim needs them."""
+    found = [mention for mention in inside if not mention.number.notation]
+    if len(found) == wanted:
+        return found
+    return [m for m in found if not (m.number.whole and passage.in_math(m.number.start))]
+
+
+def _as_numbers(values: Sequence[object], text: str) -> list[Decimal]:
+    """Its values if all are numbers, or those in a string that isn't the very text."""
+    if len(values) == 1 and isinstance(values[0], str):
+        return [number.value for number in read_numbers(values[0])] if values[0] != text else []
+    decimals = [value for value in values if isinstance(value, Decimal)]
+    return decimals if len(decimals) == len(values) else []
+
+
+def _miscount(numbers: int, values: Sequence[object]) -> tuple[str, str]:
+    given = ", ".join(brief(v) if isinstance(v, Decimal) else repr(v) for v in values[:6])
+    return (
+        f"the text has {count(numbers, 'number')}, and the expression gives"
+        f" {count(len(values), 'value')}: {given}{', …' * (len(values) > 6)}",
+        "give one value for each number, in order;"
+        " to check words, make the expression true or false",
+    )

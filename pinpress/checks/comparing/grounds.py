@@ -58,52 +58,74 @@ def ground_of(
     block: Block, unchecked: Unchecked, facts: Facts, layout: Layout, own: Sequence[Fact]
 ) -> Ground:
     """`own` are the results that its numbers quote."""
-    start, judges = block.span.start, [*unchecked.ranking, *unchecked.sizing]
-    quotes = bool(own)
-    is_heading = block.passages[0].kind == "heading"
-    above, concludes = layout.above(start), layout.is_past_all_output(start) and not is_heading
-    comments = bool(above) and layout.prose_since_output(start) < _JUST_BELOW
-    announces = not quotes and (block.text.endswith(":") or _POINTS_AHEAD.search(block.text))
+    start, quotes = block.span.start, bool(own)
+    concludes = layout.is_past_all_output(start) and block.passages[0].kind != "heading"
+    comments = bool(layout.above(start)) and layout.prose_since_output(start) < _JUST_BELOW
+    judges = not quotes and (comments or concludes)  # whatever its words
+    shown = _stands_beside(block, unchecked, facts, layout, own, comments)
+    telling = _telling(block, unchecked, judges, anchored=bool(quotes or shown))
+    named, columns = _named(block.words_around(telling), 0.7 if quotes else 1, start, facts, layout)
+    reaches_far = quotes or concludes or unchecked.numbers
+    if not (reaches_far or layout.is_before_all_output(start)):
+        named = _in_its_section(named, start, layout)
+    if concludes and not any((quotes, named, columns, shown)):
+        shown = layout.last_shown(start)
+    beside = tuple(dict.fromkeys(filter(None, map(facts.series_of.get, shown))))
+    return Ground(named, columns if reaches_far or beside else (), beside, judges)
+
+
+def _stands_beside(
+    block: Block,
+    unchecked: Unchecked,
+    facts: Facts,
+    layout: Layout,
+    own: Sequence[Fact],
+    comments: bool,
+) -> Sequence[Fact]:
+    """The output above it, if it may speak of that, and the one below, if it announces it."""
+    above = layout.above(block.span.start)
+    announces = not own and (block.text.endswith(":") or _POINTS_AHEAD.search(block.text))
     there = above[0].origin[:3] if above else None
     continues = any(fact.origin[:3] == there or not facts.is_seen(fact) for fact in own)
     shown = above if continues or comments or unchecked.numbers or announces else []
-    if announces and unchecked.spans:
-        shown = [*shown, *layout.below(start)]
-    telling = unchecked.spans if quotes or shown else (*judges, *unchecked.numbers)
-    if (comments or concludes) and not quotes:  # whatever its words, it is there to judge
-        telling = (block.span,)
-    named, columns = _named(block.words_around(telling), 0.7 if quotes else 1, start, facts, layout)
-    if not (quotes or concludes or unchecked.numbers or layout.is_before_all_output(start)):
-        # Between outputs, words alone speak of those in their own section.
-        near = {fact.origin[:3] for fact in (*above[:1], *layout.below(start)[:1])}
-        named = tuple(fact for fact in named if fact.origin[:3] in near)
-    if concludes and not (quotes or named or columns or shown):
-        shown = layout.last_shown(start)
-    beside = tuple(dict.fromkeys(s for fact in shown if (s := facts.series_of.get(fact))))
-    by_column = quotes or beside or concludes or unchecked.numbers
-    return Ground(
-        named, columns if by_column else (), beside, not quotes and (comments or concludes)
+    return [*shown, *layout.below(block.span.start)] if announces and unchecked.spans else shown
+
+
+def _telling(
+    block: Block, unchecked: Unchecked, judges: bool, *, anchored: bool
+) -> Sequence[range]:
+    """The parts whose words may name results."""
+    if judges:
+        return (block.span,)
+    return (
+        unchecked.spans if anchored else (*unchecked.ranking, *unchecked.sizing, *unchecked.numbers)
     )
+
+
+def _in_its_section(named: Sequence[Fact], start: int, layout: Layout) -> tuple[Fact, ...]:
+    """Between outputs, words alone speak of those two."""
+    near = {fact.origin[:3] for fact in (*layout.above(start)[:1], *layout.below(start)[:1])}
+    return tuple(fact for fact in named if fact.origin[:3] in near)
+
+
+def _in_sight(found: Words, start: int, facts: Facts, layout: Layout) -> Iterable[list[Fact]]:
+    """The shown facts that have one of these words, by their output."""
+    lists = (facts.by_word.get(word, ()) for word in sorted(found) if not word[0].isdigit())
+    tables = defaultdict(list)
+    for fact in dict.fromkeys(f for some in lists if len(some) <= _MOST_NAMED for f in some):
+        seen = fact.shown and fact in facts.series_of and facts.is_seen(fact)
+        if seen and layout.nearness(start, fact) > 0:
+            tables[fact.origin[:3]].append(fact)
+    return tables.values()
 
 
 def _named(
     found: Words, least: float, start: int, facts: Facts, layout: Layout
 ) -> tuple[tuple[Fact, ...], tuple[Series, ...]]:
     said = dict.fromkeys(found, 1.0)
-    lists = (facts.by_word.get(word, ()) for word in sorted(found) if not word[0].isdigit())
-    sharing = dict.fromkeys(f for some in lists if len(some) <= _MOST_NAMED for f in some)
-    tables = defaultdict(list)
-    for fact in sharing:
-        if (
-            fact.shown
-            and fact in facts.series_of
-            and facts.is_seen(fact)
-            and layout.nearness(start, fact) > 0
-        ):
-            tables[fact.origin[:3]].append(fact)
     named: list[Fact] = []
     columns: list[Series] = []
-    for together in tables.values():
+    for together in _in_sight(found, start, facts, layout):
         fits = {f: [label_fit([label], said) >= least for label in f.labels] for f in together}
         full = [fact for fact in together if all(fits[fact])]
         rows = [fact for fact in together if fits[fact][1:] == [True]]

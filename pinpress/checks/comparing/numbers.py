@@ -210,27 +210,23 @@ class Numbers:
         agreed = afresh.kind == "sure" and any(c in kept for c in afresh.meant)
         if not kept or (agreed and (change.is_unsure or change.reworded)):
             return self._new(mention)
-        fresh = [c for c in afresh.candidates if change.holds(c)]
-        if change.is_unsure and afresh.meant and meant and meant[0] in afresh.meant:
+        if change.is_unsure and meant and meant[0] in afresh.meant:
             return self._new(mention)
+        return self._explained(mention, self._with_rivals(change, meant, kept, agreed))
+
+    def _with_rivals(
+        self, change: Change, meant: tuple[Candidate, ...], kept: list[Candidate], agreed: bool
+    ) -> Judgement:
+        fresh = [c for c in change.afresh.candidates if change.holds(c)]
         if change.is_unsure or change.reworded:
             rivals = (*kept, *(c for c in fresh if c not in kept))
-            return self._explained(
-                mention, Judgement("unsure", (), rivals[: 2 * scoring.MOST_RIVALS])
-            )
-        roles = self._explainer.quotes.roles(mention, meant[0])
-        others = (
-            afresh.rivals
-            if agreed
-            else [c for c in fresh if c.score > meant[0].score - scoring.RIVAL]
-        )
-        # A tie that the author chose has no rivals, and gets none.
-        rivals = (
-            tuple(c for c in (*others, *roles) if c not in meant)
-            if agreed or tie.rivals
-            else tuple(roles)
-        )
-        return self._explained(mention, Judgement("sure", meant, rivals))
+            return Judgement("unsure", (), rivals[: 2 * scoring.MOST_RIVALS])
+        roles = self._explainer.quotes.roles(change.mention, meant[0])
+        if not (agreed or change.tie.rivals):  # a tie that the author chose has none, and gets none
+            return Judgement("sure", meant, tuple(roles))
+        close = (c for c in fresh if c.score > meant[0].score - scoring.RIVAL)
+        others = change.afresh.rivals if agreed else close
+        return Judgement("sure", meant, tuple(c for c in (*others, *roles) if c not in meant))
 
     def _weighed(self, mention: Mention, candidate: Candidate) -> Candidate:
         subject = (

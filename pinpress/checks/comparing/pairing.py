@@ -45,22 +45,8 @@ def pair_up(
 
     for blank in (str, without_numbers):
         for here, tied in groups(lambda m: blank(contexts[m]), lambda tie: blank(tie[1])):  # noqa: B023
-            if len(here) == len(tied) and (len(here) == 1 or blank is str):
-                for mention, n in zip(here, tied, strict=True):
-                    take(mention, n)
-                continue
-            by_text = defaultdict(list)
-            for n in tied[::-1]:
-                by_text[free[n][0]].append(n)
-            if len(here) != len(tied) or Counter(m.key for m in here) == Counter(
-                free[n][0] for n in tied
-            ):
-                for mention in here:
-                    if by_text[mention.key]:
-                        take(mention, by_text[mention.key].pop())
-            else:
-                for mention, n in zip(here, tied, strict=True):
-                    take(mention, n)
+            for mention, n in _within_a_context(here, {n: free[n][0] for n in tied}, blank is str):
+                take(mention, n)
     for here, tied in groups(lambda mention: mention.key, lambda tie: tie[0]):
         options = sorted(
             (-likeness(contexts[m], free[n][1]), m.exempt is not None, at, n)
@@ -78,3 +64,17 @@ def likeness(one: str, other: str, *, both: bool = False) -> float:
     """The share of their words that two texts have in common: of the shorter's, or of `both`."""
     a, b = names(one), names(other)
     return len(a & b) / ((max if both else min)(len(a), len(b)) or 1) if a or b else 1.0
+
+
+def _within_a_context(
+    here: Sequence[Mention], texts: dict[int, str], word_for_word: bool
+) -> Iterator[tuple[Mention, int]]:
+    """In their order, unless numbers have come, gone, or changed places."""
+    swapped = Counter(mention.key for mention in here) == Counter(texts.values())
+    if len(here) == len(texts) and (len(here) == 1 or word_for_word or not swapped):
+        yield from zip(here, texts, strict=True)
+        return
+    by_text = defaultdict(list)
+    for n in reversed(texts):
+        by_text[texts[n]].append(n)
+    yield from ((m, by_text[m.key].pop()) for m in here if by_text[m.key])

@@ -1,7 +1,7 @@
 """Takes each passage through the comparison, and keeps those that are still to be reread."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from decimal import Decimal
 from functools import cache, cached_property
 from typing import NamedTuple
@@ -64,6 +64,19 @@ class Passages:
             found[self.blocks.of(mention.passage)].append(mention)
         return found
 
+    def _has_changed(
+        self, shifts: Collection[columns.Shift], claims: Mapping[str, Decimal]
+    ) -> bool:
+        moves = [
+            *(move for shift in shifts for move in (*shift.moves.values(), shift.mean) if move),
+            *self._own(list(self._offers), claims).moves,
+        ]
+        return (
+            any(has_moved(move, self._document.rules.tolerance) for move in moves)
+            or any(shift.came or shift.went for shift in shifts)
+            or any(standing.outcome == Outcome.REREAD for standing in self._standings.values())
+        )
+
     def to_reread(self, before: Snapshot) -> dict[Block, Flagged]:
         """Those that the snapshot has as unconfirmed, and those that changes since bear on."""
         found = {}
@@ -75,15 +88,7 @@ class Passages:
         claims = {
             c.place.key: c.rows[0].value for c in before.columns if not c.place.script and c.rows
         }
-        moves = [
-            *(m for shift in shifts.values() for m in (*shift.moves.values(), shift.mean) if m),
-            *self._own(list(self._offers), claims).moves,
-        ]
-        changed = (
-            any(has_moved(move, tolerance) for move in moves)
-            or any(shift.came or shift.went for shift in shifts.values())
-            or any(standing.outcome == Outcome.REREAD for standing in self._standings.values())
-        )
+        changed = self._has_changed(shifts.values(), claims)
         if lost := sum(bool(c.place.script) for c in before.columns) > len(shifts):
             shifts |= self._replacements(shifts)
         happenings = Happenings(shifts, self._facts.series_of, tolerance)

@@ -164,8 +164,11 @@ def _of_column(
     for role in ("largest", "smallest") if shift.mean else ():
         if (holder := series.names[series.holders[role]]) not in shift.moves:
             yield Reason(Event.ROLE, (), f"the {role} of {series.name} is now {holder}")
-    # Among lines that are no column, a new one is another result, unless it is of the same size.
-    sizes = [abs(move.new) for move in mine]
+    yield from _of_rows(series, shift, [abs(move.new) for move in mine], alike)
+
+
+def _of_rows(series: Series, shift: Shift, sizes: list[Decimal], alike: float) -> Iterator[Reason]:
+    """Among lines that are no column, a new one is another result, unless it is of like size."""
     for name in shift.came:
         fact = series.rows.get(name)
         if not (alike and fact) or any(factor(fact.value, size) <= alike for size in sizes):

@@ -136,8 +136,6 @@ class Explainer:
             return Judgement("none")
         best = possible[0]
         reason = self.veto(mention, best)
-        same = [c for c in possible if c is best or same_quantity(c, best, mention, self.facts)]
-        others = [c for c in possible if c not in same]
         least = scoring.SURE_OF_A_STEP if best.operation else scoring.SURE
         if reason or best.score < least:
             likely = [
@@ -145,6 +143,13 @@ class Explainer:
             ]
             kept = (best._replace(veto=reason), *likely[: scoring.MOST_RIVALS - 1])
             return Judgement("unsure", (), (*kept, *self.quotes.roles(mention, best)))
+        return self._against_rivals(mention, possible)
+
+    def _against_rivals(self, mention: Mention, possible: Sequence[Candidate]) -> Judgement:
+        """The first is good enough, and is meant unless another quantity comes close."""
+        best = possible[0]
+        same = [c for c in possible if c is best or same_quantity(c, best, mention, self.facts)]
+        others = [c for c in possible if c not in same]
         meant = self._forms(best, same)
         # Facts that only have the same digits may part ways, and then one has to choose.
         close = (c for c in same if c.fact.firm and c.score > best.score - scoring.AHEAD)

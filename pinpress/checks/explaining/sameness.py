@@ -25,14 +25,18 @@ def same_quantity(a: Candidate, b: Candidate, mention: Mention, facts: Facts) ->
             x is y or are_twins(x, y, facts) for x, y in zip(a.facts, b.facts, strict=True)
         )
         return alike or (further and max(a.doubt, b.doubt) * 20 < mention.number.quantum)
-    one, other = a.fact, b.fact
+    return _same_fact(a.fact, b.fact, facts, telling=further or mention.digits >= 3)
+
+
+def _same_fact(one: Fact, other: Fact, facts: Facts, *, telling: bool) -> bool:
+    """`telling` says that their digits agree too far for chance."""
     if are_twins(one, other, facts) or (one.size and other.size):
         return True
     together = one.origin[:3] == other.origin[:3] and one.kind == other.kind != "literal"
     if together and one.words and other.words and one.words != other.words:
         return False  # two cells of one table, or two lines of one printout
     named = one.words & other.words or one.words & other.context or other.words & one.context
-    return bool(further or named or not (one.words and other.words) or mention.digits >= 3)
+    return bool(telling or named or not (one.words and other.words))
 
 
 def are_twins(one: Fact, other: Fact, facts: Facts) -> bool:

@@ -82,19 +82,8 @@ class Subjects:
         is_a_neighbour = self._has_a_neighbour(best, mention)
         if is_a_neighbour and not (in_full and mention.digits > 2):
             return None  # another cell of that table has the number, and may well be meant
-        touches = not mention.sentence.beside.isdisjoint(best.fact.words)
-        doubtful = (
-            not (touches or len(best.fact.labels) > 1)
-            or best.signals.nearness < _NEAR
-            or not (best.fact.firm or best.fact.shown)
-            or (factor(best.value, abs(mention.number.value)) > 2 and not is_a_neighbour)
-            or mention.digits < 2
-            or (mention.passage.kind == "heading" and mention.number.whole)
-            or _is_unlike(mention, best)
-            or SUPPOSED.search(mention.sentence.before)
-            or _is_taken(mention, best)
-        )
-        return None if doubtful else best
+        far_off = factor(best.value, abs(mention.number.value)) > 2 and not is_a_neighbour
+        return None if far_off or _is_doubtful(mention, best) else best
 
     def _has_a_neighbour(self, subject: Candidate, mention: Mention) -> bool:
         among = self._facts.by_cell.get(subject.fact.origin[:3]) if subject.fact.slot else None
@@ -182,3 +171,17 @@ def factor(value: Decimal, size: Decimal) -> float:
     """How many times the one is the other, whichever is larger."""
     low, high = sorted((float(abs(value)), float(size)))
     return high / low if low else float("inf") if high else 1
+
+
+def _is_doubtful(mention: Mention, best: Candidate) -> bool:
+    touches = not mention.sentence.beside.isdisjoint(best.fact.words)
+    return bool(
+        not (touches or len(best.fact.labels) > 1)
+        or best.signals.nearness < _NEAR
+        or not (best.fact.firm or best.fact.shown)
+        or mention.digits < 2
+        or (mention.passage.kind == "heading" and mention.number.whole)
+        or _is_unlike(mention, best)
+        or SUPPOSED.search(mention.sentence.before)
+        or _is_taken(mention, best)
+    )

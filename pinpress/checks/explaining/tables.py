@@ -8,7 +8,13 @@ from functools import cached_property
 from typing import NamedTuple
 
 from pinpress.checks.explaining.candidates import Candidate, work_out
-from pinpress.checks.explaining.grids import ResultTable, TypedTable, result_tables, typed_tables
+from pinpress.checks.explaining.grids import (
+    Column,
+    ResultTable,
+    TypedTable,
+    result_tables,
+    typed_tables,
+)
 from pinpress.checks.explaining.layout import Layout
 from pinpress.checks.explaining.readings import Way, ways_to_read
 from pinpress.checks.explaining.scoring import OF_A_FACT, Signals
@@ -100,6 +106,16 @@ class Tables:
         named = [name for name in rows if name]
         if 2 * len(named) < len(rows) or not named or len(set(named)) < len(named):
             return None
+        return self._cells(typed, results, columns, rows)
+
+    def _cells(
+        self,
+        typed: TypedTable,
+        results: ResultTable,
+        columns: Mapping[int, Column],
+        rows: Sequence[str | None],
+    ) -> _Match | None:
+        """`columns` and `rows` say which of the results' each typed one is."""
         pairs: dict[tuple[int, int], list[tuple[Mention, Sequence[Fact]]]] = defaultdict(list)
         strays: list[Sequence[Mention]] = []
         for row, name in zip(typed.rows, rows, strict=True):

@@ -174,6 +174,10 @@ def exemption(number: Number, passage: Passage) -> Exemption | None:
         return Exemption(SMALL)
     if "," in number.text or passage.in_math(number.start):
         return None
+    return _by_its_words(number, passage, before, after)
+
+
+def _by_its_words(number: Number, passage: Passage, before: str, after: str) -> Exemption | None:
     setting = _Setting(number, passage, before, after, _LEAD.match(before[::-1]))
     for rule in RULES:
         if rule.fires(setting):
