@@ -1,15 +1,14 @@
 """Turns what each cell showed into facts, and into the text that a snapshot keeps."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from html import unescape
-from itertools import accumulate
+from itertools import accumulate, groupby
 
 from pinpress.facts.code import Code, Display, printer, shortened
 from pinpress.facts.html_tables import html_grids
 from pinpress.facts.noise import steady_line, without_noise
-from pinpress.facts.printed import printed_numbers
+from pinpress.facts.printed import Printed, printed_numbers
 from pinpress.facts.tables import Grid, entries
 from pinpress.facts.words import names
 from pinpress.model.facts import Fact, Origin
@@ -136,45 +135,46 @@ def _of_text(
 ) -> Iterator[Fact]:
     lines = [line or "" for line in steady]
     counted = list(accumulate(line is not None for line in steady))
-    filled = [at for at, line in enumerate(lines) if line]
-    # Where each print gives one line, or there is only one, it is known which gave which.
-    in_step = len(filled) == len(displays) and all(display.once for display in displays)
-    by_line = dict(zip(filled, displays, strict=True)) if in_step else {}
-    signature = code.signature(origin.cell)
-    at, quote, context, display = -1, "", frozenset[str](), None
-    printed = list(printed_numbers(lines))
-    on_line = Counter(found.line for found in printed)
-    for found in printed:
-        if found.line != at:
-            at = found.line
-            display = by_line.get(at) or (displays[0] if len(displays) == 1 else None)
-            quote = f"{printer(script)} prints “{shortened(lines[at])}”"
-            context = frozenset[str]().union(
-                *map(names, found.headings[:2]), display.context if display else ()
+    signature, givers = code.signature(origin.cell), _givers(lines, displays)
+    for at, group in groupby(printed_numbers(lines), lambda found: found.line):
+        on_line, (display, sure) = list(group), givers.get(at, (None, False))
+        quote = f"{printer(script)} prints “{shortened(lines[at])}”"
+        titles = map(names, on_line[0].headings[:2])
+        context = frozenset[str]().union(*titles, display.context if display else ())
+        for found in on_line:
+            key, value = _by_its_code(found, len(on_line), display if sure else None)
+            headings = (*found.headings, signature) if signature else found.headings
+            yield Fact(
+                found.number.value,
+                "printed",
+                origin._replace(line=origin.line + at + 1),
+                f"prints {key or '#'}",
+                quote,
+                found.labels,
+                value.context if value else context,
+                (value.code, *headings) if value else headings,
+                bool(value or (found.firm and (key or found.slot))),
+                quantum=found.number.quantum,
+                percent=found.number.percent,
+                unit=found.unit,
+                slot=found.slot,
+                spot=(done + counted[at], found.position + 1),
             )
-        # A bare number is known by the code that showed it.
-        by_code = (
-            not found.key and display is not None and display.once and (in_step or len(filled) == 1)
-        )
-        by_code = by_code and display is not None and found.number.text not in display.text
-        headings = (*found.headings, signature) if signature else found.headings
-        # So is each of several, where the code lists as many values as the line has.
-        listed = display.values if display and display.once and not found.key else ()
-        value = listed[found.position] if len(listed) == on_line[at] > 1 else None
-        value = value if in_step or len(filled) == 1 else None
-        yield Fact(
-            found.number.value,
-            "printed",
-            origin._replace(line=origin.line + at + 1),
-            f"prints {display.code if by_code and display else found.key or '#'}",
-            quote,
-            found.labels,
-            value.context if value else context,
-            (value.code, *headings) if value else headings,
-            bool(value) or (found.firm and bool(found.key or by_code or found.slot)),
-            quantum=found.number.quantum,
-            percent=found.number.percent,
-            unit=found.unit,
-            slot=found.slot,
-            spot=(done + counted[at], found.position + 1),
-        )
+
+
+def _givers(lines: list[str], displays: list[Display]) -> dict[int, tuple[Display, bool]]:
+    """By line: the code that showed it, and whether that showed nothing else. It is known where
+    each print gives one line, or there is only one."""
+    filled = [at for at, line in enumerate(lines) if line]
+    if len(filled) == len(displays) and all(display.once for display in displays):
+        return {at: (display, True) for at, display in zip(filled, displays, strict=True)}
+    return dict.fromkeys(filled, (displays[0], False)) if len(displays) == 1 else {}
+
+
+def _by_its_code(found: Printed, among: int, display: Display | None) -> tuple[str, Display | None]:
+    """A bare number is known by the code that showed it. So is each of several, where the code
+    lists as many values as the line has."""
+    if found.key or display is None:
+        return found.key, None
+    key = display.code if found.number.text not in display.text else ""
+    return key, display.values[found.position] if len(display.values) == among > 1 else None

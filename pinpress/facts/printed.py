@@ -88,50 +88,56 @@ def _in_table(table: TextTable, lines: Sequence[str], titles: tuple[str, ...]) -
         )
 
 
+def _opens_with_a_rank(numbers: list[Number], gaps: list[str], repeated: bool) -> bool:
+    marked = len(numbers) > 1 and numbers[0].whole and _RANK.fullmatch(gaps[0])
+    return bool(marked and _is_rank(gaps, repeated))
+
+
+def _next_label(own: str, firm: bool, gap: str, previous: Number) -> tuple[str, bool]:
+    """That of a line's next number, and whether it tells it from the others."""
+    if _WORDED.search(gap):
+        return _clean(_BREAK.split(gap.rstrip(" :=([{"))[-1]) or _clean(gap), True
+    if gap.strip(" '\"") == ":":
+        return previous.text, True  # a dict's key
+    if _IN_A_LIST.fullmatch(gap):
+        return own, False
+    return f"{own} {gap.strip()}"[:100], firm
+
+
+def _naming(
+    row: str, own: str, unit: str, setting: str
+) -> tuple[str, tuple[frozenset[str], ...], Slot | None]:
+    name = " ".join(filter(None, (row, own))) or (unit and f"# {unit}")
+    labels = tuple(filter(None, (words(f"{own} {unit}"), words(f"{row} {setting}"))))
+    of_line = " ".join(filter(None, (row, setting)))
+    return name, labels, Slot(own, of_line) if own and of_line else None
+
+
 def _in_line(
     at: int, line: str, numbers: list[Number], titles: tuple[str, ...], repeated: bool
 ) -> Iterator[Printed]:
     starts = [0, *(number.end for number in numbers)]
     gaps = [line[start : number.start] for start, number in zip(starts, numbers, strict=False)]
     gaps.append(line[starts[-1] :])
-    ranked = (
-        len(numbers) > 1
-        and numbers[0].whole
-        and _RANK.fullmatch(gaps[0])
-        and _is_rank(gaps, repeated)
-    )
-    first = int(bool(ranked))
+    first = int(_opens_with_a_rank(numbers, gaps, repeated))
     row, own = _row_and_label(gaps[first], more=any(map(_WORDED.search, gaps[first + 1 : -1])))
     setting, firm = "", True
     for position in range(first, len(numbers)):
         number, before, after = numbers[position], gaps[position], gaps[position + 1]
         if position > first:
-            if _WORDED.search(before):
-                own, firm = (
-                    _clean(_BREAK.split(before.rstrip(" :=([{"))[-1]) or _clean(before),
-                    True,
-                )
-            elif before.strip(" '\"") == ":":
-                own, firm = numbers[position - 1].text, True  # a dict's key
-            elif _IN_A_LIST.fullmatch(before):
-                firm = False
-            else:
-                own = f"{own} {before.strip()}"[:100]
+            own, firm = _next_label(own, firm, before, numbers[position - 1])
         last = position == len(numbers) - 1
         unit = _clean(_BREAK.split(after[:40])[0]) if last or not own or "," in after else ""
         listed = not last and _IN_A_LIST.fullmatch(after) and "%" not in numbers[position + 1].text
-        name = " ".join(filter(None, (row, own))) or (unit and f"# {unit}")
-        of_row = words(f"{row} {setting if repeated else ''}")
-        labels = tuple(filter(None, (words(f"{own} {unit}"), of_row)))
+        name, labels, slot = _naming(row, own, unit, setting if repeated else "")
+        alone = firm and not listed
+        slot = slot if alone else None
         headings = (setting, *titles, *(f"{t}, {setting}" for t in titles)) if setting else titles
-        of_line = " ".join(filter(None, (row, setting if repeated else "")))
-        slot = Slot(own, of_line) if own and of_line and firm and not listed else None
         if position == 1 and _IS_INDEXED.fullmatch(line):  # as pandas prints a Series
-            slot, firm, labels = Slot("", numbers[0].text), True, (words(numbers[0].text),)
+            slot, labels = Slot("", numbers[0].text), (words(numbers[0].text),)
+            firm, alone = True, not listed
         measure = unit_of(number, line) or unit_in_header(before.rstrip(" :="))
-        yield Printed(
-            at, position, number, name, labels, headings, firm and not listed, slot, measure
-        )
+        yield Printed(at, position, number, name, labels, headings, alone, slot, measure)
         if position == first and not last:
             setting = f"{own} {number.text}".strip()  # as in "depth 8 loss 0.354"
 

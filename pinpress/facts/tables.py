@@ -35,6 +35,15 @@ class Entry(NamedTuple):
     unit: str
 
 
+def _row_names(
+    headers: Sequence[str], row: Sequence[str], naming: Sequence[int], textual: Sequence[int]
+) -> tuple[str, frozenset[str], str]:
+    """Its name, all the words that it goes by, and the group that it is in."""
+    name = ", ".join(row[n] if n in textual else f"{headers[n]} {row[n]}".strip() for n in naming)
+    others = (row[n][:60] for n in textual[:4] if n not in naming)
+    return name, words(" ".join([name, *others])), ", ".join(row[n] for n in textual[:3])
+
+
 def entries(grid: Grid) -> Iterator[Entry]:
     """A rank or a running index is no label, and its numbers are no facts."""
     columns = list(zip(*grid.rows, strict=True))
@@ -42,30 +51,24 @@ def entries(grid: Grid) -> Iterator[Entry]:
     textual = [n for n, cells in enumerate(columns) if _is_text(cells) and n not in counting]
     naming = _naming_columns(grid, columns, textual, counting)
     for at, row in enumerate(grid.rows):
-        name = ", ".join(
-            row[n] if n in textual else f"{grid.headers[n]} {row[n]}".strip() for n in naming or ()
-        )
-        of_row = words(
-            " ".join([name, *(row[n][:60] for n in textual[:4] if n not in (naming or ()))])
-        )
-        group = ", ".join(row[n] for n in textual[:3])
-        for column, cell in enumerate(row):
-            header = grid.headers[column]
+        name, of_row, group = _row_names(grid.headers, row, naming or (), textual)
+        for column, (header, cell) in enumerate(zip(grid.headers, row, strict=False)):
             numbers = (
                 [] if column in counting else [n for n in read_numbers(cell) if not n.notation]
             )
             own_label = column in (naming or ()) and column not in textual
             for position, number in enumerate(numbers):
                 key = " of ".join(filter(None, (header, name.rstrip(":")))) or "the value"
+                nth = f", number {position + 1}" * bool(position)
                 yield Entry(
                     at,
                     column,
                     number,
                     position,
-                    key + (f", number {position + 1}" if position else ""),
+                    key + nth,
                     tuple(filter(None, (words(header), None if own_label else of_row))),
                     naming is not None and bool(header or len(columns) == len(naming) + 1),
-                    Slot(header + (f", number {position + 1}" if position else ""), name, 0, group),
+                    Slot(header + nth, name, 0, group),
                     unit_of(number, cell) or unit_in_header(header),
                 )
 

@@ -74,27 +74,41 @@ def _aligned(lines: Sequence[str], top: int) -> TextTable | None:
         else:
             rows.append(row)
             found.append(at)
-    if not found:
-        return None
-    if lines[top][0] != " " and all((-1 in row) != (0 in row) for row in rows):
-        # Left-aligned names, of which some are as long as their header.
-        rows = (
-            [{max(n, 0): cell for n, cell in row.items()} for row in rows]
-            if any(0 in r for r in rows)
-            else rows
-        )
+    return TextTable(_grid(lines[top], heads, index, rows), found, found[-1] + 1) if found else None
+
+
+def _grid(top: str, heads: list[re.Match[str]], index: str, rows: list[dict[int, str]]) -> Grid:
+    # Left-aligned names, of which some are as long as their header.
+    if (
+        top[0] != " "
+        and all((-1 in row) != (0 in row) for row in rows)
+        and any(0 in r for r in rows)
+    ):
+        rows = [{max(n, 0): cell for n, cell in row.items()} for row in rows]
     used = sorted({column for row in rows for column in row})
     skipped = -1
-    if used[0] == -1 and 0 not in used and re.match(r"\S+  ", lines[top]):
+    if used[0] == -1 and 0 not in used and re.match(r"\S+  ", top):
         index, skipped = heads[0][0], 0  # it stands over the rows' names, on their left
     # A header's other words, like the "std" of "std err", stand before the one that lines up.
     headers = [
         " ".join(head[0] for head in heads[max(before, skipped) + 1 : n + 1]) if n >= 0 else index
         for before, n in zip([-1, *used], used, strict=False)
     ]
-    return TextTable(
-        Grid(headers, [[row.get(n, "") for n in used] for row in rows]), found, found[-1] + 1
-    )
+    return Grid(headers, [[row.get(n, "") for n in used] for row in rows])
+
+
+def _lines_up(
+    line: str,
+    tokens: list[re.Match[str]],
+    numeric: list[re.Match[str]],
+    under_a_head: set[re.Match[str]],
+    least: int,
+) -> bool:
+    """Enough of its numbers do, and none stands apart between the columns."""
+    first = next((token.start() for token in tokens if token in under_a_head), 0)
+    strays = (t.start() for t in numeric if t not in under_a_head and t.start() > first)
+    enough = len(under_a_head.intersection(numeric)) >= least
+    return enough and not any(line[at - 2 : at] == "  " for at in strays)
 
 
 def _cut(line: str, heads: list[re.Match[str]], *, spaced: bool) -> dict[int, str] | None:
@@ -105,12 +119,7 @@ def _cut(line: str, heads: list[re.Match[str]], *, spaced: bool) -> dict[int, st
         return None
     for edge in (re.Match.end, re.Match.start):
         edges = {edge(head): n for n, head in enumerate(heads)}
-        matched = [token for token in numeric if edge(token) in edges]
-        first = next((t.start() for t in tokens if edge(t) in edges), 0)
-        strays = [t for t in numeric if t not in matched and t.start() > first]
-        if len(matched) >= 2 - spaced and not any(
-            line[t.start() - 2 : t.start()] == "  " for t in strays
-        ):
+        if _lines_up(line, tokens, numeric, {t for t in tokens if edge(t) in edges}, 2 - spaced):
             if edge is re.Match.end or edge(tokens[0]) in edges:
                 return _by_edges(line, tokens, edges, right=edge is re.Match.end)
     # As `print(a, b, c)` under `print("a b c")` gives: as many values as headers.

@@ -84,11 +84,7 @@ class Rewrite(NamedTuple):
 
 def rewrite(number: Number, passage: str, value: Decimal, was: Decimal | None = None) -> Rewrite:
     """The value in the number's own format. What it `was` shows how roughly the author rounded."""
-    if not value.is_finite() or (
-        value and abs(value.adjusted() - number.quantum.adjusted()) > 100 and not number.exponent
-    ):
-        return Rewrite(brief(value), (), "the value can't be written in this form")
-    if number.form in ("duration", "comma"):
+    if not _can_be_written(value, number):
         return Rewrite(brief(value), (), "the value can't be written in this form")
     old = passage[slice(*number.digits)]
     decimals = len(old.partition(".")[2])
@@ -108,10 +104,7 @@ def rewrite(number: Number, passage: str, value: Decimal, was: Decimal | None = 
     new = format(rounded, ",f").replace(",", separator)
     if old:
         changes.insert(0, (*number.digits, new.removeprefix("0") if old[0] == "." else new))
-    text, done = "", number.start + len(number.sign)
-    for start, end, replacement in changes:
-        text, done = text + passage[done:start] + replacement, end
-    text += passage[done : number.end]
+    text = _with_changes(number, passage, changes)
     if (not rounded and value) or not (old or rounded == 1) or not rounded.is_finite():
         return Rewrite(
             brief(value),
@@ -119,10 +112,26 @@ def rewrite(number: Number, passage: str, value: Decimal, was: Decimal | None = 
             "the value would show as zero" if old else "the value is no power of ten",
         )
     if (value < 0) != (number.sign == "-"):
-        return Rewrite(
-            ("-" if value < 0 else "+" if value else "") + text, (), "the sign has changed"
-        )
+        return Rewrite(("-" if value < 0 else "+" * bool(value)) + text, (), "the sign has changed")
     return Rewrite(passage[number.start] * len(number.sign) + text, tuple(changes))
+
+
+def _can_be_written(value: Decimal, number: Number) -> bool:
+    if not value.is_finite() or number.form in ("duration", "comma"):
+        return False
+    return (
+        bool(number.exponent)
+        or not value
+        or abs(value.adjusted() - number.quantum.adjusted()) <= 100
+    )
+
+
+def _with_changes(number: Number, passage: str, changes: list[tuple[int, int, str]]) -> str:
+    """Its text, without its sign."""
+    text, done = "", number.start + len(number.sign)
+    for start, end, replacement in changes:
+        text, done = text + passage[done:start] + replacement, end
+    return text + passage[done : number.end]
 
 
 def _rounded_zeros(number: Number, was: Decimal | None) -> int:

@@ -123,7 +123,11 @@ def _read(text: str, start: int, last_end: int) -> Number | None:
         word = text[max(start - 20, 0) : start - 1].split()[-1]
         if "." not in match[0] or not word.islower():  # ResNet-50, GPT-3.5
             return None
+    return _number(text, match, last_end)
 
+
+def _number(text: str, match: re.Match[str], last_end: int) -> Number:
+    start = match.start()
     power = next(filter(match.group, _EXPONENTS), None)
     shift = (int(match[power].translate(SUPERSCRIPTS)) if power else 0) - (
         2 if match["percent"] else 0
