@@ -4,6 +4,7 @@ import ast
 import posixpath
 import re
 import warnings
+from contextlib import suppress
 
 from pinpress.documents.markdown import parse_phrase
 from pinpress.documents.text import align
@@ -42,15 +43,8 @@ def read_call(source: Source, node: Node, folder: str) -> Call:
     name = re.findall("[a-z]+", node.text)[0]
     example = f"write it on one line, with straight quotes, like {_EXAMPLES[name]}"
     inner = node.text[2:].removesuffix("}}").lstrip()
-    try:
-        with warnings.catch_warnings(action="ignore"):  # LaTeX is full of unknown escapes
-            call = ast.parse(inner, mode="eval").body
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        raise where.refuse(f"this `{name}` call can't be read", example) from None
-    parameters = _PARAMETERS[name]
-    if not (
-        node.text.endswith("}}") and isinstance(call, ast.Call) and isinstance(call.func, ast.Name)
-    ):
+    parameters, call = _PARAMETERS[name], _parsed(inner) if node.text.endswith("}}") else None
+    if call is None:
         raise where.refuse(f"this `{name}` call can't be read", example)
     if len(call.args) > len(parameters):
         raise where.refuse(f"`{name}` is given too many arguments", example)
@@ -81,11 +75,26 @@ def read_call(source: Source, node: Node, folder: str) -> Call:
 
     if "script" not in values or (name == "table" and "name" not in values):
         raise where.refuse(f"`{name}` lacks an argument", example)
+    node.attrs["label"] = str(values.get("label", ""))
+    return _call(name, values, folder, where, example)
+
+
+def _parsed(text: str) -> ast.Call | None:
+    with suppress(SyntaxError, ValueError, RecursionError, MemoryError):
+        with warnings.catch_warnings(action="ignore"):  # LaTeX is full of unknown escapes
+            call = ast.parse(text, mode="eval").body
+        return call if isinstance(call, ast.Call) and isinstance(call.func, ast.Name) else None
+    return None
+
+
+def _call(
+    name: str, values: dict[str, str | int], folder: str, where: Location, example: str
+) -> Call:
     digits = int(values["digits"]) if "digits" in values else None
     if (digits or 0) > 17:
         raise where.refuse("`digits` must be from 0 to 17", example)
     script = script_label(str(values["script"]), folder, where)
-    label = node.attrs["label"] = str(values.get("label", ""))
+    label = str(values.get("label", ""))
     if label and not re.fullmatch(rf"{_LABELS[name]}\w(?:[\w.:-]*\w)?", label):
         raise where.refuse(
             f"`{label}` can't be the label of a {name}", f'write it like "{_LABELS[name]}results"'

@@ -50,6 +50,14 @@ _SYMBOLS = {
 _FRACTIONS = (r"\frac", r"\dfrac", r"\tfrac")
 _STYLES = (r"\mathbf", r"\boldsymbol", r"\boxed", r"\underline", r"\mathit", r"\bm")
 _WORDS = (r"\text", r"\textrm", r"\textbf", r"\textit", r"\mathrm", r"\operatorname", r"\mbox")
+# What stands before and after each argument of a command. A \0 stands for no brackets at all.
+_WRAPPERS: dict[str, tuple[tuple[str, str], ...]] = {
+    **dict.fromkeys(_WORDS, ((" ", " "),)),
+    **dict.fromkeys(_STYLES, (("\0", "\0"),)),
+    **dict.fromkeys(_FRACTIONS, (("((", ")/"), ("(", "))"))),
+    r"\sqrt": ((" sqrt(", ")"),),
+    "_": ((f"_{OPAQUE}", OPAQUE),),
+}
 
 
 def as_plain(latex: str, offsets: Sequence[int]) -> tuple[str, list[int]]:
@@ -84,28 +92,27 @@ def as_plain(latex: str, offsets: Sequence[int]) -> tuple[str, list[int]]:
         if token == "}" and open_groups:
             closer, waiting = open_groups.pop()
             emit(closer, at)
-        elif token in _FRACTIONS:
-            waiting = [("((", ")/"), ("(", "))")]
-        elif token == r"\," and re.fullmatch(r"\d\\,\d{3}\D?", latex[max(at - 1, 0) : at + 6]):
-            emit("\u2009", at)
-        elif token.startswith(r"\sqrt["):
-            waiting = [({"2": " sqrt(", "3": " cbrt("}.get(token[-2], f"{OPAQUE}("), ")")]
-        elif token == r"\sqrt" and not latex.startswith("[", match.end()):
-            waiting = [(" sqrt(", ")")]
-        elif token == "^":
-            emit("^", at)
-            waiting = [("(", ")")] if latex.startswith("{", match.end()) else []
-        elif token == "_":
-            waiting = [(f"_{OPAQUE}", OPAQUE)]
-        elif token in _STYLES:
-            waiting = [("\0", "\0")]
-        elif token in _WORDS:
-            waiting = [(" ", " ")]
-        elif token.startswith(("\\\\", r"\begin", r"\end")):
-            emit(f"\n{OPAQUE}" if re.search("matrix|cases|array", token) else "\n", at)
-        elif token.endswith("}") and len(token) > 2 and token not in _SYMBOLS:
-            waiting = [("\0", "\0")] if token.startswith(r"\textcolor") else []
         else:
-            emit(_SYMBOLS.get(token, OPAQUE if token[0] == "\\" else token), at)
+            text, wrappers = _meaning(latex, match)
+            emit(text, at)
+            waiting = waiting if wrappers is None else wrappers
         emit(after.strip("\0"), at)
     return "".join(out), places
+
+
+def _meaning(latex: str, match: re.Match[str]) -> tuple[str, list[tuple[str, str]] | None]:
+    """A token's text, and the wrappers of its arguments, if it takes any."""
+    token, at = match[0], match.start()
+    if token in _WRAPPERS and not (token == r"\sqrt" and latex.startswith("[", match.end())):
+        return "", list(_WRAPPERS[token])
+    if token == r"\," and re.fullmatch(r"\d\\,\d{3}\D?", latex[max(at - 1, 0) : at + 6]):
+        return "\u2009", None
+    if token.startswith(r"\sqrt["):
+        return "", [({"2": " sqrt(", "3": " cbrt("}.get(token[-2], f"{OPAQUE}("), ")")]
+    if token == "^":
+        return "^", [("(", ")")] if latex.startswith("{", match.end()) else []
+    if token.startswith(("\\\\", r"\begin", r"\end")):
+        return f"\n{OPAQUE}" if re.search("matrix|cases|array", token) else "\n", None
+    if token.endswith("}") and len(token) > 2 and token not in _SYMBOLS:
+        return "", [("\0", "\0")] if token.startswith(r"\textcolor") else []
+    return _SYMBOLS.get(token, OPAQUE if token[0] == "\\" else token), None

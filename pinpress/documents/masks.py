@@ -55,48 +55,61 @@ def claim_end(text: str, start: int) -> int | None:
 
 
 def mask(text: str, *, jupyter: bool = False) -> Masked:
-    spans: list[tuple[int, str]] = []
-    calls, claims = {}, {}
-    for match in _CALL.finditer(text) if "{{" in text else ():
-        line = match[1].rstrip()
-        if "}}" not in line or (line.endswith("}}") and not re.search(r"\)\s*\}\}.*\{\{", line)):
-            # As a heading it may follow a paragraph, list or table with no blank line between.
-            spans.append((match.start(1), "# " + MASK * (len(line) - 2)))
-            calls[match.start(1)] = match.start(1) + len(line)
-    done = 0
-    for match in re.finditer(r"\]\(=", text):
-        if match.start() >= done and (end := claim_end(text, match.end())):
-            spans.append((match.end(), MASK * (end - 1 - match.end())))
-            claims[end] = match.end()
-            done = end
+    calls, claims = _calls(text) if "{{" in text else {}, _claims(text)
     divs = {found.start(1): found.end(1) for found in _DIV.finditer(text)} if ":::" in text else {}
-    spans += [(start, "# " + MASK * (end - start - 2)) for start, end in divs.items()]
-    for found in _SITE_VARIABLE.finditer(text) if "{{" in text else ():
-        spans.append((found.start() + 2, MASK * (len(found[0]) - 2)))
-    for found in _ATTACHMENT.finditer(text) if jupyter else ():
-        spans += [(at, MASK) for at in range(*found.span(1)) if text[at] in " ()"]
-    masked, formulas = _covered(text, spans), {}
+    # As a heading, either may follow a paragraph, list or table with no blank line between.
+    spans = [(start, "# " + MASK * (end - start - 2)) for start, end in (calls | divs).items()]
+    spans += [(start, MASK * (end - 1 - start)) for end, start in claims.items()]
+    masked, formulas = _covered(text, [*spans, *_in_targets(text, jupyter)]), dict[int, Formula]()
     if "$" in masked or "\\" in masked:
-        spans = []
-        for span in find_formulas(masked, _code(masked), jupyter=jupyter):
-            if isinstance(span, int):
-                spans.append((span, MASK))
-            else:
-                formulas[span.start] = span
-                spans.append((span.start, f"${MASK * (span.end - span.start - 2)}$"))
-        masked = _covered(masked, spans)
+        masked, formulas = _without_formulas(masked, jupyter)
     if "*" in masked or "_" in masked:
-        in_addresses = (
-            (at, MASK)
-            for start, end, _ in autolinks(masked)
-            if not re.search(r"\]\(|\]\[", masked[start:end])
-            for at in range(start, end)
-            if masked[at] in "*_" and masked[start] not in "*_"
-        )
-        masked = _covered(masked, in_addresses)
+        masked = _covered(masked, _in_addresses(masked))
     if _ARITHMETIC.search(masked):
         masked = _covered(masked, ((run.start(), MASK * len(run[0])) for run in _times(masked)))
     return Masked(masked, calls, claims, divs, formulas)
+
+
+def _calls(text: str) -> dict[int, int]:
+    lines = ((match.start(1), match[1].rstrip()) for match in _CALL.finditer(text))
+    return {
+        start: start + len(line)
+        for start, line in lines
+        if "}}" not in line or (line.endswith("}}") and not re.search(r"\)\s*\}\}.*\{\{", line))
+    }
+
+
+def _claims(text: str) -> dict[int, int]:
+    claims, done = {}, 0
+    for match in re.finditer(r"\]\(=", text):
+        if match.start() >= done and (end := claim_end(text, match.end())):
+            claims[end], done = match.end(), end
+    return claims
+
+
+def _in_targets(text: str, jupyter: bool) -> Iterator[tuple[int, str]]:
+    """What would keep a link from being one."""
+    for found in _SITE_VARIABLE.finditer(text) if "{{" in text else ():
+        yield found.start() + 2, MASK * (len(found[0]) - 2)
+    for found in _ATTACHMENT.finditer(text) if jupyter else ():
+        yield from ((at, MASK) for at in range(*found.span(1)) if text[at] in " ()")
+
+
+def _without_formulas(text: str, jupyter: bool) -> tuple[str, dict[int, Formula]]:
+    spans, formulas = [], {}
+    for span in find_formulas(text, _code(text), jupyter=jupyter):
+        if isinstance(span, int):
+            spans.append((span, MASK))
+        else:
+            formulas[span.start] = span
+            spans.append((span.start, f"${MASK * (span.end - span.start - 2)}$"))
+    return _covered(text, spans), formulas
+
+
+def _in_addresses(text: str) -> Iterator[tuple[int, str]]:
+    for start, end, _ in autolinks(text):
+        if text[start] not in "*_" and not re.search(r"\]\(|\]\[", text[start:end]):
+            yield from ((at, MASK) for at in range(start, end) if text[at] in "*_")
 
 
 def _covered(text: str, spans: Iterable[tuple[int, str]]) -> str:
@@ -143,12 +156,7 @@ def _times(text: str) -> Iterator[re.Match[str]]:
         if run[0][0] == "\n":
             opened.clear()
         elif between[n]:
-            others = (
-                r
-                for r, sure in zip(runs[n + 1 : n + 50], between[n + 1 : n + 50], strict=True)
-                if not sure
-            )
-            later = next((r for r in others if r[0][0] == "\n" or r[0] == run[0]), None)
+            later = _next_of_its_kind(run, runs[n + 1 : n + 50], between[n + 1 : n + 50])
             closed_later = bool(later and later[0] == run[0] and _side(text, later) == "closes")
             # In `*a*1 and 5*b*` each star has a partner one word away.
             paired = run[0] in opened and all(r and _ends_one_word(text, r) for r in (run, later))
@@ -158,6 +166,14 @@ def _times(text: str) -> Iterator[re.Match[str]]:
                 opened ^= {run[0]}
         elif side := _side(text, run):
             (opened.add if side == "opens" else opened.discard)(run[0])
+
+
+def _next_of_its_kind(
+    run: re.Match[str], later: list[re.Match[str]], between: Sequence[object]
+) -> re.Match[str] | None:
+    """The next as long a run that is between no operands, or else the paragraph's end."""
+    others = (other for other, sure in zip(later, between, strict=True) if not sure)
+    return next((other for other in others if other[0][0] == "\n" or other[0] == run[0]), None)
 
 
 def _ends_one_word(text: str, run: re.Match[str]) -> bool:

@@ -119,27 +119,14 @@ def fold_divs(source: Source, parent: Node, fields: Fields, unsupported: Unsuppo
 
 
 def _finish(source: Source, div: Node, fields: Fields, unsupported: Unsupported) -> None:
-    written = div.text.strip(": \t")
-    bare = re.match(r"\{?([\w-]+)(?:\} *(.*))?$", written)  # Pandoc's short form, and MyST's
-    label, classes, values = (
-        Attributes("", (bare[1],), {"title": bare[2] or ""}) if bare else _read(written)
-    )
+    label, classes, values = _of_a_div(div.text.strip(": \t"))
     kinds = (_CALLOUTS.get(name.removeprefix("callout").lstrip("-") or "note") for name in classes)
     div.attrs["label"] = label
     is_hidden = _is_hidden(div, classes, values, fields, unsupported)
     if not is_hidden and (kind := next(filter(None, kinds), None)):
-        text = values.get("title", "")
-        title = parse_phrase(
-            source, text, align(text, source.text, div.start, div.end), markup=True
-        )
-        if not text and div.children and div.children[0].kind == "heading":
-            title.children = div.children.pop(0).children
-        div.kind, div.children = "callout", [title, *div.children]
-        div.attrs.update(kind=kind, fold=_FOLDS.get(values.get("collapse", "").lower(), ""))
+        _as_callout(source, div, kind, values)
     elif is_hidden:
-        # Authors keep their macros in one.
-        div.attrs["unseen"] = [n for n in div.walk() if n.kind == "math"]
-        div.children = [_quiet(n) for n in div.walk() if n.kind == "code-cell"]
+        _hide(div)
     elif "panel-tabset" in classes and any(node.kind == "heading" for node in div.children):
         _fold_tabs(div)
     elif (
@@ -150,6 +137,26 @@ def _finish(source: Source, div: Node, fields: Fields, unsupported: Unsupported)
     elif others := [n for n in classes or values if not n.startswith(("content-", *LAYOUT))]:
         unsupported.note(f"the div `{others[0]}`", div.start, "its content is shown plainly")
     div.attrs["layout"] = {key: values[key] for key in LAYOUT if key in values}
+
+
+def _of_a_div(written: str) -> Attributes:
+    bare = re.match(r"\{?([\w-]+)(?:\} *(.*))?$", written)  # Pandoc's short form, and MyST's
+    return Attributes("", (bare[1],), {"title": bare[2] or ""}) if bare else _read(written)
+
+
+def _as_callout(source: Source, div: Node, kind: str, values: Mapping[str, str]) -> None:
+    text = values.get("title", "")
+    title = parse_phrase(source, text, align(text, source.text, div.start, div.end), markup=True)
+    if not text and div.children and div.children[0].kind == "heading":
+        title.children = div.children.pop(0).children
+    div.kind, div.children = "callout", [title, *div.children]
+    div.attrs.update(kind=kind, fold=_FOLDS.get(values.get("collapse", "").lower(), ""))
+
+
+def _hide(div: Node) -> None:
+    """Its cells still run, and its macros are still defined."""
+    div.attrs["unseen"] = [node for node in div.walk() if node.kind == "math"]
+    div.children = [_quiet(node) for node in div.walk() if node.kind == "code-cell"]
 
 
 def _is_hidden(

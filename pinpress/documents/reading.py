@@ -12,7 +12,6 @@ from pinpress.model.documents import Document, Mode
 
 if TYPE_CHECKING:
     from pinpress.documents.formats.parsed import Parsed
-    from pinpress.documents.front_matter import Block
 
 # Each reader is loaded when its format is first met.
 FORMATS = {
@@ -56,14 +55,10 @@ def parse_file(path: str, data: bytes) -> "Parsed":
     return parsed
 
 
-def read_document(
-    path: str,
-    data: bytes,
-    mode: Mode = "loose",
-    scripts: str = "",
-    defaults: "Block | None" = None,
-) -> Document:
-    """`scripts` is the folder that calls name files in; without one, a call is only text."""
-    from pinpress.documents.survey import survey  # a build with nothing changed goes without
+def read_document(path: str, data: bytes, mode: Mode = "loose", scripts: str = "") -> Document:
+    # A build with nothing changed goes without these.
+    from pinpress.documents.fields import Fields
+    from pinpress.documents.survey import survey
 
-    return survey(parse_file(path, data), mode, scripts, defaults)
+    parsed = parse_file(path, data)
+    return survey(parsed, Fields(parsed.source, parsed.front), mode, scripts)

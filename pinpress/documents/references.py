@@ -61,7 +61,6 @@ def _understood(mark: Node, found: re.Match[str], node: Node, citing: bool) -> b
     if len(cited) < len(items):
         return False
     if all(_LABEL.match(item.key) for item in cited):
-        mark.kind = "references"
         mark.children = [_reference(mark, item) for item in cited]
         mark.attrs["after"] = f" [{found['place']}]" if found["place"] else ""
         return True

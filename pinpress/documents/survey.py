@@ -12,7 +12,6 @@ from pinpress.documents.diagrams import read_diagram
 from pinpress.documents.fences import read_fence
 from pinpress.documents.fields import Fields
 from pinpress.documents.formats.parsed import Parsed
-from pinpress.documents.front_matter import Block
 from pinpress.documents.markdown import parse_phrase
 from pinpress.documents.myst import is_directive, read_directive
 from pinpress.documents.pandoc import (
@@ -31,9 +30,9 @@ from pinpress.model.problems import Location, Problem, SiteError
 _EXTENSIONS = ("{", "@", ":::", "twitter:", "youtube:", "\n: ", "\nTable: ", "$$", "^[")
 
 
-def survey(parsed: Parsed, mode: Mode, scripts: str, defaults: Block | None) -> Document:
+def survey(parsed: Parsed, fields: Fields, mode: Mode, scripts: str) -> Document:
+    """`scripts` is the folder that calls name files in; without one, a call is only text."""
     source = parsed.source
-    fields = Fields(source, parsed.front, defaults)
     title = parse_phrase(source, *fields.located("title"), markup=False)
     summary = parse_phrase(source, *fields.located("summary"), markup=False)
     found = _Survey(parsed, scripts, fields, loose=mode == "loose")
@@ -57,7 +56,6 @@ def survey(parsed: Parsed, mode: Mode, scripts: str, defaults: Block | None) -> 
     own = own_script(source, found.cells, notebook=parsed.notebook) if found.cells else None
     return Document(
         source,
-        fields,
         title,
         summary,
         parsed.tree,
@@ -69,6 +67,7 @@ def survey(parsed: Parsed, mode: Mode, scripts: str, defaults: Block | None) -> 
         (*fields.problems, *found.problems, *found.unsupported.warnings()),
         parsed.notebook,
         parsed.language,
+        bool(fields.switch("interactive")),
     )
 
 
@@ -134,18 +133,8 @@ class _Survey:
                 raw_html.read_block(self.source, node, with_math=self._notebook)
             case "html":
                 raw_html.read_inline(self.source, node)
-            case "fence" if self._loose and is_directive(node):
-                read_directive(self.source, node)
             case "fence":
-                read_fence(self.source, node)
-                if "options" in node.attrs:
-                    self._cell(node)
-                elif node.attrs["language"] == "mermaid":
-                    read_diagram(self.source, node)
-                elif node.attrs["language"] == "=html":
-                    self._visit(node)
-                else:
-                    self.unsupported.fence(node)
+                self._fence(node)
             case "code-cell":
                 self._cell(node)
             case "code" if self._notebook and node.text.startswith("{python} "):
@@ -159,6 +148,20 @@ class _Survey:
                 if self._scripts:
                     node.attrs["call"] = read_call(self.source, node, self._scripts)
                     self.calls.append(node.attrs["call"])
+
+    def _fence(self, node: Node) -> None:
+        if self._loose and is_directive(node):
+            read_directive(self.source, node)
+            return
+        read_fence(self.source, node)
+        if "options" in node.attrs:
+            self._cell(node)
+        elif node.attrs["language"] == "mermaid":
+            read_diagram(self.source, node)
+        elif node.attrs["language"] == "=html":
+            self._visit(node)
+        else:
+            self.unsupported.fence(node)
 
     def _extensions(self, parent: Node) -> None:
         kinds = {child.kind for child in parent.children}

@@ -5,14 +5,11 @@ from bisect import bisect_right
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from pinpress.model.outputs import Output
 from pinpress.model.problems import Location, Problem
 from pinpress.model.runs import Script
-
-if TYPE_CHECKING:
-    from pinpress.documents.fields import Fields
 
 Mode = Literal["strict", "lenient", "loose"]
 
@@ -186,7 +183,6 @@ class Rules:
 @dataclass(frozen=True)
 class Document:
     source: Source
-    fields: "Fields"
     title: Node
     summary: Node
     tree: Node
@@ -198,6 +194,7 @@ class Document:
     problems: tuple[Problem, ...]
     notebook: bool = False  # its cells have IPython's meaning
     language: str = "python"
+    interactive: bool = False  # its outputs keep their scripts
 
     @property
     def path(self) -> str:

@@ -91,7 +91,7 @@ def before_publishing(workspace: Workspace, entries: Iterable[Outline]) -> Itera
             message = f"its date, {info.date.date()}, is still to come, and it is published anyway"
             yield (
                 workspace.read(info.source)
-                .document.fields.at("date")
+                .fields.at("date")
                 .warning(
                     "future-date", message, "correct the date, or set `draft: true` until then"
                 )

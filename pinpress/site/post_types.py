@@ -3,11 +3,14 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from pinpress.model.documents import Document
 from pinpress.model.problems import Location, Problem
 from pinpress.model.runs import Run, Sources
+
+if TYPE_CHECKING:
+    from pinpress.documents.fields import Fields
 
 
 class Link(NamedTuple):
@@ -61,6 +64,7 @@ class PostInfo(NamedTuple):
 @dataclass(frozen=True)
 class Post:
     document: Document
+    fields: "Fields"
     info: PostInfo
     links: tuple[Link, ...]
     anchors: frozenset[str]

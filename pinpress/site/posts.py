@@ -40,12 +40,13 @@ def read_post(file: File, data: bytes, settings: Settings, defaults: Mapping[str
     path, generator = file.path, generator_named(settings.generator)
     mode: Mode = "lenient" if settings.numbers == "lenient" else "strict"
     parsed = generator.prepare(file.root, parse_file(path, data))
-    document = survey(parsed, mode, folders.CODE, defaults.get(generator.name))
+    fields = Fields(parsed.source, parsed.front, defaults.get(generator.name))
+    document = survey(parsed, fields, mode, folders.CODE)
     document = document.rereading(strictly=settings.reread == "strict")
-    fields, known = document.fields, len(document.fields.problems)
+    known = len(fields.problems)
     name, is_page = post_name(path), folders.is_page(path)
     date = None if is_page else _date(fields, generator.date(fields), file)
-    front = _front(document, date, None)
+    front = _front(document, fields, date, None)
     is_marked = _draft(fields, unlisted=generator.unlisted(front)) or "/_drafts/" in path
     rule = None if is_marked else first_rule(generator.fronts, front)
     draft = is_marked or rule is not None
@@ -78,12 +79,13 @@ def read_post(file: File, data: bytes, settings: Settings, defaults: Mapping[str
     anchors = Anchors(document.source, info, settings.formats)
     anchors.visit(document)
     if not (draft or settings.generator):
-        warnings += _hidden_elsewhere(document, date, defaults)
-    saved = _saved(document, settings)
+        warnings += _hidden_elsewhere(document, fields, date, defaults)
+    saved = _saved(document, fields, settings)
     warnings += [*_without_comments(fields, settings), *_without_outputs(document, saved)]
     included = document.source.included
     return Post(
         replace(document, needs=document.needs._replace(own=None)) if saved else document,
+        fields,
         info,
         tuple(anchors.links),
         frozenset(anchors.names),
@@ -100,17 +102,19 @@ def read_post(file: File, data: bytes, settings: Settings, defaults: Mapping[str
     )
 
 
-def _front(document: Document, date: datetime | None, defaults: Block | None) -> Front:
-    values = (*(defaults.typed.items() if defaults else ()), *document.fields.extra.items())
+def _front(
+    document: Document, fields: Fields, date: datetime | None, defaults: Block | None
+) -> Front:
+    values = (*(defaults.typed.items() if defaults else ()), *fields.extra.items())
     folded = {key.lower(): "" if value is None else value for key, value in values}
-    return Front(document.path, {**document.fields.values, **folded}, date, document.source.text)
+    return Front(document.path, {**fields.values, **folded}, date, document.source.text)
 
 
 def _hidden_elsewhere(
-    document: Document, date: datetime | None, defaults: Mapping[str, Block]
+    document: Document, fields: Fields, date: datetime | None, defaults: Mapping[str, Block]
 ) -> list[Problem]:
     def rules(generator: Generator) -> Iterator[Rule[Front]]:
-        front = _front(document, date, defaults.get(generator.name))
+        front = _front(document, fields, date, defaults.get(generator.name))
         return (rule for rule in generator.fronts if rule.meant and rule.holds(front))
 
     return hidden_elsewhere(document.path, rules)
@@ -137,8 +141,8 @@ def _without_comments(fields: Fields, settings: Settings) -> list[Problem]:
     return [fields.at("comments").warning("unsupported", message, help)]
 
 
-def _saved(document: Document, settings: Settings) -> Run | None:
-    wanted = document.fields.switch("run")
+def _saved(document: Document, fields: Fields, settings: Settings) -> Run | None:
+    wanted = fields.switch("run")
     runs = document.language == "python" and (settings.run if wanted is None else wanted)
     return saved_run(document) if document.notebook and not runs else None
 

@@ -87,7 +87,7 @@ def _content(
     files: Files = {}
     own = {run.script.path for run in runs.values()}  # a build has these at hand
     copies = {path: data for path, data in download.packed.items() if path not in own}
-    interactive = subject.document.fields.switch("interactive")
+    interactive = subject.document.interactive
     scripts = {
         name: {
             "code": code_digest(run.script),

@@ -28,14 +28,19 @@ def _named(facts: Facts, snapshot: Snapshot, meant_only: bool) -> Iterator[Fact]
             yield from series.item.facts
 
 
+def _needed(used: Iterable[Fact], label: str) -> tuple[set[str], set[str], set[str]]:
+    """The variables whose values are used, those values' keys, and those whose size is."""
+    own = [f for f in used if f.origin.script == label and f.origin.part != "output"]
+    valued = [fact for fact in own if fact.kind != "literal" and not fact.size]
+    sized = {fact.origin.name for fact in own if fact.size}
+    return {fact.origin.name for fact in valued}, {fact.key for fact in valued}, sized
+
+
 def pruned(run: Run, document: Document, used: Iterable[Fact], *, sparing: bool) -> RunResult:
     """`sparing` is for a run that read private files. It keeps single values, and no table
     but those that the page shows."""
     script, result = run
-    own = [f for f in used if f.origin.script == script.label and f.origin.part != "output"]
-    sized = {fact.origin.name for fact in own if fact.size}
-    valued = [fact for fact in own if fact.kind != "literal" and not fact.size]
-    names, keys = {fact.origin.name for fact in valued}, {fact.key for fact in valued}
+    names, keys, sized = _needed(used, script.label)
     shown = {c.target for c in document.calls if (c.name, c.script) == ("table", script.label)}
     small = {
         name: tuple(leaf for leaf in leaves if not sparing or name + leaf[0] in keys)

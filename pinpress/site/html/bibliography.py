@@ -40,7 +40,7 @@ class Bibliography:
             except SiteError as error:
                 self._whole = False
                 self.problems += error.problems if (root / path).exists() else [_absent(post, path)]
-        fields = post.document.fields
+        fields = post.fields
         for key in re.findall(r"@([^\s,;]+)", " ".join(fields.words("nocite"))):
             if key == "*" or key.lower() in self._entries:
                 self._uncited.update(self._entries if key == "*" else [key.lower()])
@@ -155,7 +155,7 @@ class Bibliography:
 def _absent(post: Post, path: str) -> Problem:
     """Markdown was free to have a key of this name, so there it stops nothing."""
     where, message = (
-        post.document.fields.at("bibliography"),
+        post.fields.at("bibliography"),
         f"there is no file {path}, so nothing is cited",
     )
     help = "give its path from this file"

@@ -48,7 +48,6 @@ class Results:
         self._address = address
         self._memo = memo
         self._run = blocks.runs.get("post")
-        self._interactive = document.fields.switch("interactive")
         self._scripted = 0
         self._dropped: dict[tuple[str, str], list[Location]] = defaultdict(list)
 
@@ -67,7 +66,7 @@ class Results:
     def shown(self, node: Node, output: Output) -> str | Picture:
         if output.kind != "display":
             return self._text(output.text, output.kind)
-        if self._interactive and output.is_chart:
+        if self._document.interactive and output.is_chart:
             self._scripted += 1
             if html := with_scripts(output.forms, f"chart-{self._scripted}"):
                 return Chart(f'<div class="result plate scroll">{printable(html)}</div>\n')
