@@ -47,24 +47,7 @@ class ClusterExecutor:
 
     def execute(self, job: Job, ticket: Ticket) -> RunResult:
         prober = Prober(job.project, self._environment)
-        paths = [
-            p
-            for p in site_files(job.root, job.project.output)
-            if os.path.isfile(os.path.join(job.root, p))
-        ]
-        modules = [
-            p
-            for p in paths
-            if p.endswith(".py")
-            and p.startswith((job.project.code, os.path.dirname(job.script.path)))
-        ]
-        code = job.script.source + "".join(
-            Path(job.root, p).read_text("utf-8", "replace") for p in modules
-        )
-        # Only what the code mentions leaves this machine: a shell and a .env are full of secrets.
-        words = set(re.findall(r"[\w.]+", code))
-        variables = {name: value for name, value in self._environment.items() if name in words}
-        paths = [p for p in paths if all(n in words for n in p.split("/") if n.startswith("."))]
+        paths, modules, variables = self._may_leave(job)
         assumed = {kind: prober.state(kind, "") for kind in ("site", "prose", "root", "git")}
         sent = {*modules, *(p for p in paths if os.path.basename(p) in job.script.source)}
         folders = list(empty_folders(job.root, job.project.output))
@@ -111,6 +94,28 @@ class ClusterExecutor:
             )
             return RunResult(failure=Failure(f"the worker's {difference}", help))
         return replace(result, inputs=inputs)
+
+    def _may_leave(self, job: Job) -> tuple[list[str], list[str], dict[str, str]]:
+        """The files that may be sent, the modules among them, and the variables."""
+        paths = [
+            p
+            for p in site_files(job.root, job.project.output)
+            if os.path.isfile(os.path.join(job.root, p))
+        ]
+        modules = [
+            p
+            for p in paths
+            if p.endswith(".py")
+            and p.startswith((job.project.code, os.path.dirname(job.script.path)))
+        ]
+        code = job.script.source + "".join(
+            Path(job.root, p).read_text("utf-8", "replace") for p in modules
+        )
+        # Only what the code mentions leaves this machine: a shell and a .env are full of secrets.
+        words = set(re.findall(r"[\w.]+", code))
+        variables = {name: value for name, value in self._environment.items() if name in words}
+        paths = [p for p in paths if all(n in words for n in p.split("/") if n.startswith("."))]
+        return paths, modules, variables
 
     def close(self) -> None:
         self._client.close()

@@ -20,7 +20,7 @@ root     where the site stands, for a script that prints it
 import os
 import re
 import stat
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property, lru_cache
 from pathlib import Path
 
@@ -30,6 +30,7 @@ from pinpress.run.environment import package_records
 
 FOLDER, SPECIAL, ABSENT = "folder", "special", ""
 _PROSE = (".md", ".markdown", ".qmd", ".ipynb", ".pins")
+_CELLS = (".ipynb", ".qmd", ".py")
 _OF_ONE_CI_RUN = (
     "GITHUB_",
     "ACTIONS_",
@@ -97,55 +98,39 @@ class Prober:
         return self._states[kind, name]
 
     def _probe(self, kind: str, name: str) -> str:
-        match kind:
-            case "module":
-                folder, _, modules = name.rpartition("/")
-                found = self._importable(folder)
-                return "".join(found[module] for module in modules.split() if module in found)
-            case "env":
-                return digest(self._environment[name]) if name in self._environment else ABSENT
-            case "environ":
-                keys = (k for k in self._environment if not (name and k.startswith(_OF_ONE_CI_RUN)))
-                return digest(*sorted(f"{key}={self._environment[key]}" for key in keys))
-            case "package":
-                return self._package(name)
-            case "git":
-                return self._git()
-            case "site" | "prose":
-                paths = (
-                    p
-                    for p in site_files(self._root, self._project.output)
-                    if is_prose(self._project, p) == (kind == "prose")
-                )
-                return digest(*(f"{path} {self.state('file', path)}" for path in paths))
-            case "others":
-                files = site_files(self._root, self._project.output)
-                others = (p for p in files if p != name and p.endswith((".ipynb", ".qmd", ".py")))
-                return digest(*(f"{path} {self.state('file', path)}" for path in others))
-            case "root":
-                return digest(self._root)
-        path = os.path.join(self._root, name)
+        of_the_site: dict[str, Callable[[str], str]] = {
+            "module": self._module,
+            "env": self._variable,
+            "environ": self._variables,
+            "package": self._package,
+            "git": lambda _: self._git(),
+            "root": lambda _: digest(self._root),
+            "site": lambda _: self._files(lambda path: not is_prose(self._project, path)),
+            "prose": lambda _: self._files(lambda path: is_prose(self._project, path)),
+            "others": lambda own: self._files(lambda path: path != own and path.endswith(_CELLS)),
+        }
+        if kind in of_the_site:
+            return of_the_site[kind](name)
         try:
-            if kind == "link":
-                return os.readlink(path)
-            if kind == "time":
-                return str(os.stat(path).st_mtime_ns)
-            if kind == "times":
-                return digest(*sorted(f"{e.name} {e.stat().st_mtime_ns}" for e in os.scandir(path)))
-            if kind in ("file", "wrote"):
-                mode = os.stat(path).st_mode
-                if name.endswith("-wal") and not os.path.getsize(path):
-                    return ABSENT  # SQLite makes an empty one in order to read
-                if stat.S_ISREG(mode):
-                    return file_digest(path) or SPECIAL
-                return FOLDER if stat.S_ISDIR(mode) else SPECIAL
-            entries = (entry for entry in list(os.scandir(path)) if entry.name != "__pycache__")
-            sized = kind == "sizes"
-            return digest(
-                *sorted(f"{e.name} {e.is_dir() or (sized and e.stat().st_size)}" for e in entries)
-            )
+            return _OF_A_PATH[kind](os.path.join(self._root, name))
         except (OSError, ValueError):
             return ABSENT
+
+    def _module(self, name: str) -> str:
+        folder, _, modules = name.rpartition("/")
+        found = self._importable(folder)
+        return "".join(found[module] for module in modules.split() if module in found)
+
+    def _variable(self, name: str) -> str:
+        return digest(self._environment[name]) if name in self._environment else ABSENT
+
+    def _variables(self, library: str) -> str:
+        keys = (k for k in self._environment if not (library and k.startswith(_OF_ONE_CI_RUN)))
+        return digest(*sorted(f"{key}={self._environment[key]}" for key in keys))
+
+    def _files(self, counts: Callable[[str], bool]) -> str:
+        paths = filter(counts, site_files(self._root, self._project.output))
+        return digest(*(f"{path} {self.state('file', path)}" for path in paths))
 
     @cached_property
     def _records(self) -> dict[str, str]:
@@ -178,6 +163,35 @@ class Prober:
                     module = name.partition(".")[0]
                     found[module] = f"{found.get(module, '')} {name}"
         return self._modules[folder]
+
+
+def _file(path: str) -> str:
+    mode = os.stat(path).st_mode
+    if path.endswith("-wal") and not os.path.getsize(path):
+        return ABSENT  # SQLite makes an empty one in order to read
+    if stat.S_ISREG(mode):
+        return file_digest(path) or SPECIAL
+    return FOLDER if stat.S_ISDIR(mode) else SPECIAL
+
+
+def _entries(path: str, sized: bool) -> str:
+    entries = (entry for entry in list(os.scandir(path)) if entry.name != "__pycache__")
+    return digest(
+        *sorted(f"{e.name} {e.is_dir() or (sized and e.stat().st_size)}" for e in entries)
+    )
+
+
+_OF_A_PATH: dict[str, Callable[[str], str]] = {
+    "file": _file,
+    "wrote": _file,
+    "link": lambda path: os.readlink(path),
+    "time": lambda path: str(os.stat(path).st_mtime_ns),
+    "times": lambda path: digest(
+        *sorted(f"{e.name} {e.stat().st_mtime_ns}" for e in os.scandir(path))
+    ),
+    "list": lambda path: _entries(path, False),
+    "sizes": lambda path: _entries(path, True),
+}
 
 
 @lru_cache(maxsize=256)

@@ -107,6 +107,9 @@ class _Copier:
             raise _Refused(_TOO_LARGE)
         if packed or type(value) in _PLAIN:
             return value
+        return self._object(value, depth)
+
+    def _object(self, value: Any, depth: int) -> Any:
         if is_a(value, "polars", "DataFrame", "Series"):
             if value.estimated_size() > limits.VARIABLE_BYTES:
                 raise _Refused(_TOO_LARGE)
@@ -122,6 +125,10 @@ class _Copier:
             return self._record(value, value._fields, depth)
         if is_a(value, "types", "SimpleNamespace") or is_a(value, "argparse", "Namespace"):
             return self._record(value, list(vars(value)), depth)
+        return self._builtin(value, depth)
+
+    def _builtin(self, value: Any, depth: int) -> Any:
+        """A container, or a subclass of a plain value."""
         if isinstance(value, dict):
             return {self._key(k, depth): self.copy(v, depth + 1) for k, v in value.items()}
         if isinstance(value, set | frozenset):
