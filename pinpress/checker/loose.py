@@ -105,7 +105,7 @@ class Loose:
                     self._runner, Project(str(self._root)), named, store="loose-runs"
                 )
         for path, (data, document, saved) in waiting.items():
-            runs, problems = self.runs.sources[path]
+            runs, problems, _ = self.runs.sources[path]
             yield from self._subject(data, document, Sources({**runs, **saved}, problems))
 
     def _read(self, path: str, data: bytes) -> Document:

@@ -29,14 +29,18 @@ def run_scripts(
 ) -> Runs:
     scripts = {s.id: s for found, _ in named.values() for s in found.values()}
     cache = open_store(Path(project.root), store)
-    results, ran = runner.results(project, cache, scripts.values(), meanwhile)
-    failed = faults([Run(script, results[id]) for id, script in scripts.items()])
+    results, running, ran = runner.results(project, cache, scripts.values(), meanwhile)
+    failed = faults([Run(scripts[id], result) for id, result in results.items()])
+    usable = {id: result for id, result in (results | running).items() if id not in failed}
     sources = {
         path: Sources(
-            {name: Run(s, results[s.id]) for name, s in found.items() if s.id not in failed},
+            {name: Run(s, result) for name, s in found.items() if (result := usable.get(s.id))},
             (*problems, *(failed[s.id] for s in found.values() if s.id in failed)),
+            any(s.id in running for s in found.values()),
         )
         for path, (found, problems) in named.items()
     }
-    cached = sorted({script.name for script in scripts.values()} - {r.script for r in ran})
-    return Runs(sources, tuple(ran), tuple(cached), tuple(results.values()))
+    cached = sorted({scripts[id].name for id in results} - {r.script for r in ran})
+    return Runs(
+        sources, tuple(ran), tuple(cached), (*results.values(), *filter(None, running.values()))
+    )

@@ -52,7 +52,8 @@ class Subject:
             for name, run in sources.runs.items()
             for warning in notices(run, quiet if name == "post" else ())
         ]
-        self.facts = Facts(document, sources.runs)
+        self._waiting = sources.waiting
+        self.facts = Facts(document, {} if sources.waiting else sources.runs)
         try:
             self.snapshot = self._upgraded(read_snapshot(root, self.pins))
             self.snapshot = self.snapshot and without_held_back(self.snapshot, self.facts)
@@ -81,7 +82,7 @@ class Subject:
             self.facts,
             replace(before, excused=frozenset()) if before and pinning else before,
             self._memo,
-            complete=not self.obstacles,
+            complete=not (self.obstacles or self._waiting),
             pinning=pinning,
             retie=retie,
         )

@@ -56,11 +56,12 @@ class Console(Progress):
         self._tasks: dict[str, Any] = {}
         self._lock = threading.Lock()
         self._running = Counter[str]()
+        self._reasons: dict[str, str] = {}
 
     @property
     def running(self) -> list[str]:
         with self._lock:
-            return list(+self._running)
+            return [f"{script} ({self._reasons[script]})" for script in +self._running]
 
     def say(self, text: str) -> None:
         print(plain(text), file=self._out, flush=True)
@@ -74,6 +75,7 @@ class Console(Progress):
     def started(self, script: str, reason: str) -> None:
         with self._lock:
             self._running[script] += 1
+            self._reasons[script] = reason
         if not self._terminal:
             return
         from rich import console, progress

@@ -1,4 +1,4 @@
-// Added to each previewed page: reloads it on a change, and keeps the same text in view.
+// Added to each previewed page: reloads it on a change, and keeps the same text in view and the same folds open.
 (async () => {
   const store = sessionStorage, key = "pinpress " + location.pathname;
   const overlay = document.querySelector("details[id^=pinpress-]");
@@ -6,9 +6,21 @@
   const blocks = () => [...document.querySelectorAll("main :is(p, li, h1, h2, h3, h4, pre, tr, figure)")];
   const name = block => block.textContent.slice(0, 80);
 
+  // A fold or a tab is known by its title and its rank among those of that title.
+  const folds = () => {
+    const seen = {};
+    return [...document.querySelectorAll("main :is(details, .tabs > input)")].map(fold => {
+      const title = (fold.querySelector("summary") || fold.nextElementSibling || fold).textContent.replace(/\d+/g, "");
+      return [fold, `${seen[title] = (seen[title] || 0) + 1} ${title}`, fold.matches("input") ? "checked" : "open"];
+    });
+  };
+  const opened = JSON.parse(store[key + " folds"] || "{}");
+  delete store[key + " folds"];
+  for (const [fold, name, state] of folds()) fold[state] = opened[name] ?? fold[state];
+
   if (overlay) {
-    overlay.open = !store["pinpress folded"];
-    overlay.ontoggle = () => { store["pinpress folded"] = overlay.open ? "" : "yes"; };
+    overlay.open = !store[overlay.id];
+    overlay.ontoggle = () => { store[overlay.id] = overlay.open ? "" : "yes"; };
     // Room below the page, so that its end can be scrolled out from under the overlay.
     new ResizeObserver(() => { document.documentElement.style.paddingBottom = overlay.offsetHeight + "px"; }).observe(overlay);
   }
@@ -31,6 +43,7 @@
     const nearest = all.filter(block => block.offsetHeight).sort((a, b) => Math.abs(top(a) - 100) - Math.abs(top(b) - 100));
     const seen = nearest.slice(0, 30).map(block => [name(block), all.filter(other => name(other) === name(block)).indexOf(block), top(block)]);
     if (scrollY) store[key] = JSON.stringify({ height: scrollY + innerHeight, seen });
+    store[key + " folds"] = JSON.stringify(Object.fromEntries(folds().map(([fold, name, state]) => [name, fold[state]])));
     location.reload();
   }
 

@@ -12,17 +12,18 @@ from urllib.parse import quote, unquote, urlsplit
 from pinpress.files import digest
 from pinpress.model.problems import count
 from pinpress.model.results import Result
-from pinpress.report import format_problems
-from pinpress.site.building import Preview
+from pinpress.report import format_problems, grouped
+from pinpress.site.previewing import Preview
 
 _WAIT = "/.pinpress/wait"
 _SCRIPT = Path(__file__).with_name("preview.js")
 _RUNNING = """<div id="pinpress-running" role="status" dir="ltr" %s
   style="position:fixed; top:0; right:0; z-index:99; max-width:100%%; padding:.3rem .8rem;
   background:#1d5fa8; color:#fff; font:13px/1.5 system-ui,sans-serif">%s</div>"""
-_OVERLAY = """<details id="pinpress-problems" open dir="ltr" style="position:fixed; inset:auto 0 0;
-  z-index:99; max-height:45vh; overflow:auto; margin:0; padding:.6rem 1rem; background:#2b1416;
-  color:#ffe9e6; border-top:4px solid #e5534b; font:13px/1.5 ui-monospace,monospace">
+_RED, _AMBER = ("#2b1416", "#e5534b"), ("#2a2110", "#d9a031")
+_OVERLAY = """<details id="pinpress-%s" open dir="ltr" style="position:fixed; inset:auto 0 0;
+  z-index:99; max-height:45vh; overflow:auto; margin:0; padding:.6rem 1rem; background:%s;
+  color:#fff4ea; border-top:4px solid %s; font:13px/1.5 ui-monospace,monospace">
 <summary style="cursor:pointer; font-weight:700">%s</summary>
 <pre style="margin:.5rem 0; padding:0; border:0; background:none!important; color:inherit;
   font:inherit; white-space:pre-wrap; overflow-wrap:anywhere">%s</pre></details>"""
@@ -35,24 +36,29 @@ class PreviewServer(ThreadingHTTPServer):
         self.site = Preview(Result())
         self.version, self.overlay, self.running = "none", "", ""
 
-    def show(self, root: Path, site: Preview) -> None:
-        problems = site.result.problems
-        overlay = (
-            _OVERLAY % (count(len(problems), "problem"), escape(format_problems(root, problems)))
-            if problems
-            else ""
-        )
+    def show(self, root: Path, site: Preview, running: Collection[str]) -> None:
+        overlay = _overlay(root, site.result)
         with self.changed:
-            self.site, self.overlay, self.running = site, overlay, ""
-            self.version = digest(
-                overlay, *(path + file.digest for path, file in site.files.items())
-            )
-            self.changed.notify_all()
+            self.site, self.overlay = site, overlay
+            self.version = digest(overlay, *(path + f.digest for path, f in site.files.items()))
+            self.show_running(running)
 
     def show_running(self, scripts: Collection[str]) -> None:
         with self.changed:
             self.running = f"running {', '.join(sorted(scripts))}" if scripts else ""
             self.changed.notify_all()
+
+
+def _overlay(root: Path, result: Result) -> str:
+    """Problems come first, then passages to reread, then other warnings."""
+    warnings = sorted(grouped(result.warnings), key=lambda warning: warning.code != "reread")
+    if not (result.problems or warnings):
+        return ""
+    counts = {"problem": len(result.problems), "warning": len(result.warnings)}
+    title = ", ".join(count(number, noun) for noun, number in counts.items() if number)
+    name, colours = ("problems", _RED) if result.problems else ("warnings", _AMBER)
+    text = format_problems(root, [*result.problems, *warnings])
+    return _OVERLAY % (name, *colours, title, escape(text))
 
 
 class _Handler(BaseHTTPRequestHandler):

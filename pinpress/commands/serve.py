@@ -1,4 +1,4 @@
-"""`serve`: builds a preview on every save, and stops the runs that the save made obsolete."""
+"""`serve`: builds a preview on every save, and again whenever a script has ended."""
 
 import threading
 import time
@@ -9,11 +9,10 @@ from pinpress.commands.console import Console
 from pinpress.commands.preview_server import PreviewServer
 from pinpress.commands.watching import Watcher
 from pinpress.model.problems import UsageError
-from pinpress.run.runner import Runner, Superseded
-from pinpress.site.building import preview
+from pinpress.run.runner import Runner
+from pinpress.site.previewing import preview
 
-_SLOW = 0.5  # seconds, after which a page says what is running
-_PATIENCE = 10  # seconds of the first build, after which it is served unfinished
+_PATIENCE = 0.1  # seconds that a page waits for the scripts that a save starts
 
 
 def serve(root: Path, runner: Runner, console: Console, port: int) -> None:
@@ -23,30 +22,19 @@ def serve(root: Path, runner: Runner, console: Console, port: int) -> None:
         raise UsageError(
             f"port {port} can't be used ({error}); choose another with --port"
         ) from None
-    watcher, opened, started = Watcher(root), time.perf_counter(), 0.0
+    watcher, runner.patience = Watcher(root), _PATIENCE
     listener = threading.Thread(target=server.serve_forever, daemon=True)
-
-    def listen() -> None:
-        if listener.ident is None:
-            listener.start()
-            console.say(f"serving http://127.0.0.1:{server.server_port}/ (Ctrl-C stops)")
-
-    def superseded() -> bool:
-        if time.perf_counter() - started > _SLOW:
-            server.show_running(console.running)
-        if time.perf_counter() - opened > _PATIENCE:
-            listen()
-        return watcher.changed()
-
-    runner.superseded = superseded
     with server, suppress(KeyboardInterrupt):
+        started = time.perf_counter()
         while True:
-            started = time.perf_counter()
-            with suppress(Superseded):
-                site = preview(root, runner, server.site)
-                watcher.follow(site)
-                server.show(root, site)
+            site = preview(root, runner, server.site)
+            watcher.follow(site)
+            server.show(root, site, console.running)
+            if not runner.busy:
                 console.result(site.result, "previewed", time.perf_counter() - started)
-                listen()
-                while not watcher.changed():
-                    pass
+            if listener.ident is None:
+                listener.start()
+                console.say(f"serving http://127.0.0.1:{server.server_port}/ (Ctrl-C stops)")
+            while not ((saved := watcher.changed()) or runner.has_news):
+                server.show_running(console.running)
+            runner.catching_up, started = not saved, time.perf_counter() if saved else started

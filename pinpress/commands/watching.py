@@ -11,7 +11,7 @@ import watchfiles
 from pinpress.files import relative_path
 from pinpress.model.results import Result
 from pinpress.run.probes import site_folders
-from pinpress.site.building import Preview
+from pinpress.site.previewing import Preview
 
 _OF_SQLITE = ("-wal", "-shm", "-journal")
 _POLL_SECONDS = 0.3

@@ -255,6 +255,11 @@ class Sources(NamedTuple):
 
     runs: Mapping[str, Run] = {}
     problems: tuple[Problem, ...] = ()
+    waiting: bool = False  # in a preview: some are still running, and have their old results here
+
+    @property
+    def whole(self) -> bool:
+        return not (self.problems or self.waiting)
 
 
 def claim_name(path: str) -> str:

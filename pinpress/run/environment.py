@@ -15,7 +15,12 @@ _FIXED = {
     "MPLBACKEND": "Agg",
 }
 # One thread each, whatever `--jobs` is: the number of threads can change a sum's last digits.
-_THREADS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
+THREAD_VARIABLES = (
+    "OMP_NUM_THREADS",
+    "OPENBLAS_NUM_THREADS",
+    "MKL_NUM_THREADS",
+    "VECLIB_MAXIMUM_THREADS",
+)
 _OF_THE_SHELL = (
     "_",
     "PWD",
@@ -46,7 +51,7 @@ def script_environment() -> dict[str, str]:
         for name, value in os.environ.items()
         if name not in _OF_THE_SHELL and not name.startswith("PYTEST_")
     }
-    return dict.fromkeys(_THREADS, "1") | inherited | _FIXED
+    return dict.fromkeys(THREAD_VARIABLES, "1") | inherited | _FIXED
 
 
 def native_variables(environment: Mapping[str, str]) -> str:

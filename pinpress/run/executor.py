@@ -30,6 +30,7 @@ class Ticket:
     def __init__(self) -> None:
         self.stopped = False
         self.scratch: Path | None = None
+        self.script: Script | None = None  # the edited one that it went on with, if any
 
     def stop(self) -> None:
         self.stopped = True

@@ -7,6 +7,7 @@ import tempfile
 import threading
 from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 
@@ -67,10 +68,14 @@ def _resume(job: Job, scratch: Path) -> int | str | None:
     return None
 
 
-def _collect(job: Job, scratch: Path, ending: int | str) -> RunResult:
+def _collect(job: Job, scratch: Path, ending: int | str, ticket: Ticket) -> RunResult:
     from pinpress.run.collect import collect
+    from pinpress.run.pauses import taken_over
 
-    return collect(job, scratch, ending)
+    ticket.script = taken_over(scratch) if job.pauses else None
+    if ticket.script is None:
+        return collect(job, scratch, ending)
+    return replace(collect(job._replace(script=ticket.script), scratch, ending), resumed=True)
 
 
 class LocalExecutor:
@@ -95,13 +100,13 @@ class LocalExecutor:
                     ticket.stop()
             try:
                 if job.resume and (ending := _resume(job, scratch)) is not None:
-                    return _collect(job, scratch, ending)
-                return self._from_the_start(job._replace(resume=""), scratch)
+                    return _collect(job, scratch, ending, ticket)
+                return self._from_the_start(job._replace(resume=""), scratch, ticket)
             finally:
                 with self._lock:
                     self._running.remove(ticket)
 
-    def _from_the_start(self, job: Job, scratch: Path) -> RunResult:
+    def _from_the_start(self, job: Job, scratch: Path, ticket: Ticket) -> RunResult:
         with self._lock:
             worker = self._idle.pop() if self._idle else None
         if worker is None or worker.suits != _key(job) or not worker.accepts(job, scratch):
@@ -116,7 +121,7 @@ class LocalExecutor:
                 self._idle.append(worker)
         if not keep:
             worker.close()
-        return _collect(job, scratch, ending)
+        return _collect(job, scratch, ending, ticket)
 
     def close(self) -> None:
         with self._lock:

@@ -14,6 +14,7 @@ from typing import NamedTuple
 from pinpress import limits
 from pinpress.files import digest, replace_file
 from pinpress.model.runs import Input, Script
+from pinpress.run.log import read_log
 from pinpress.run.probes import Prober, describe
 
 _GOES_ON_A_BLOCK = re.compile(r"\s*\n?(?:[ \t]|(?:else|elif|except|finally)\b)")
@@ -61,7 +62,43 @@ def find_pause(folder: str, script: Script, prober: Prober) -> tuple[str, str]:
             elif changed := prober.changed(pause.inputs):
                 remark = remark or f"from the start, since {describe(changed)} changed"
                 file.unlink()
-            elif script.notebook or not _GOES_ON_A_BLOCK.match(script.cells[cells][1]):
+            elif goes_on_from(script, script, cells):
                 file.touch()
                 return pause.key, f"resumed after {place}"
     return "", remark
+
+
+def goes_on_from(old: Script, new: Script, cells: int) -> bool:
+    """Whether a run of so many cells of one script is the start of a run of the other."""
+    if len(new.cell_ends) < cells or pause_key(old, cells) != pause_key(new, cells):
+        return False
+    return new.notebook or not any(_GOES_ON_A_BLOCK.match(c) for _, c in new.cells[cells:][:1])
+
+
+def hand_over(scratch: Path | None, old: Script, new: Script) -> bool:
+    """Leaves an edited script for a running one to take up after its cell. False if that cell, or
+    one above it, is edited."""
+    begun = max(map(int, read_log(scratch).notes["cell"]), default=0) if scratch else 0
+    if scratch and begun and goes_on_from(old, new, begun):
+        with suppress(OSError):  # it has just ended
+            replace_file(scratch / "edited", pickle.dumps(new))
+            return True
+    return False
+
+
+def take_over(scratch: Path, old: Script, cells: int) -> Script | None:
+    """In the script's process. What it leaves tells the build which script has run."""
+    with suppress(OSError):
+        data = (scratch / "edited").read_bytes()
+        new: Script = pickle.loads(data)
+        if new != old and goes_on_from(old, new, cells):
+            (scratch / "taken").write_bytes(data)
+            return new
+    return None
+
+
+def taken_over(scratch: Path) -> Script | None:
+    with suppress(OSError, EOFError, pickle.UnpicklingError):
+        script: Script = pickle.loads((scratch / "taken").read_bytes())
+        return script
+    return None

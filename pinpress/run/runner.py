@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from pinpress.files import digest
@@ -13,6 +14,7 @@ from pinpress.model.runs import Input, Progress, Project, Ran, RunResult, Script
 from pinpress.run.cache import RunCache
 from pinpress.run.environment import installed_versions, script_environment
 from pinpress.run.executor import Executor, Job, Ticket
+from pinpress.run.held import Held
 from pinpress.run.probes import ABSENT, FOLDER, Prober
 from pinpress.store import Store
 
@@ -20,34 +22,49 @@ if TYPE_CHECKING:
     from concurrent.futures import Future, ThreadPoolExecutor
 
 
-class Superseded(Exception):
-    """The wait for scripts was given up, since the site has changed. They are still running."""
-
-
 class _Flight(NamedTuple):
     """A script that is running, or waiting for its turn."""
 
+    script: Script
     keys: tuple[str, ...]
     ticket: Ticket
-    outcome: "Future[tuple[RunResult, Ran]]"
+    outcome: "Future[tuple[RunResult, Ran | None]]"
+
+
+class Answers(NamedTuple):
+    """By each script's id. One that is still `running` has what it last showed, if anything."""
+
+    results: dict[str, RunResult]
+    running: dict[str, RunResult | None]
+    ran: list[Ran]
 
 
 @dataclass
 class Runner:
-    """Close it after use. A `lasting` one is for previews: it holds its workers between calls, lets
-    scripts run on from one call into the next, and resumes them from their slow cells."""
+    """Close it after use. A `lasting` one is for previews: it holds its workers between calls, and
+    resumes scripts from their slow cells. With `patience` it waits only so many seconds, and lets
+    scripts run on from one call into the next."""
 
     jobs: int | None = None
     scheduler: str | None = None
     fresh: bool = False
     lasting: bool = False
     progress: Progress = field(default_factory=Progress)
-    superseded: Callable[[], bool] = bool  # asked again and again while scripts run
+    patience: float | None = None
+    catching_up: bool = False  # a script has ended, and nothing was saved since the last call
     _executor: Executor | None = None
     _pool: "ThreadPoolExecutor | None" = None
     _flights: dict[str, _Flight] = field(default_factory=dict)
-    _resumed: dict[str, tuple[tuple[str, ...], RunResult]] = field(default_factory=dict)
+    _held: Held = field(default_factory=Held)
     _pauses: str = ""
+
+    @property
+    def busy(self) -> bool:
+        return bool(self._flights)
+
+    @property
+    def has_news(self) -> bool:
+        return any(flight.outcome.done() for flight in self._flights.values())
 
     def results(
         self,
@@ -55,43 +72,31 @@ class Runner:
         store: Store,
         scripts: Iterable[Script],
         meanwhile: Callable[[], None] | None,
-    ) -> tuple[dict[str, RunResult], list[Ran]]:
+    ) -> Answers:
         """`meanwhile` is called once scripts have started, if they leave a core free."""
         environment, installed = script_environment(), installed_versions()
-        cache = RunCache(store, installed, environment)
-        prober = Prober(project, environment)
-        results: dict[str, RunResult] = {}
-        pending: list[tuple[Script, str]] = []
-        for script in scripts:
-            found = "--fresh" if self.fresh else self._find(script, cache, prober)
-            if isinstance(found, str):
-                pending.append((script, found))
-            else:
-                results[script.id] = found
-        self._stop_obsolete({script.id: cache.keys(script) for script, _ in pending}, prober)
-        if not pending:
-            return results, []
-        adopted, (executor, pool) = set(self._flights), self._started()
-        warm = self.lasting or len(pending) > 2 * executor.width
-        for script, reason in pending:
-            if script.id not in adopted:
-                job, ticket = Job(project, script, self.fresh, warm, installed), Ticket()
-                outcome = pool.submit(self._run, executor, job, ticket, reason, cache)
-                self._flights[script.id] = _Flight(cache.keys(script), ticket, outcome)
-        # Not in this thread: Ctrl-C within an import can leave the import lock held for good.
-        aside = (
-            [pool.submit(_soon, meanwhile)] if meanwhile and len(pending) < executor.width else []
-        )
-        done = self._wait(aside)
-        results |= {name: result for name, (result, _) in done.items()}
-        ran = [ran for _, ran in done.values()]
-        prober = Prober(project, environment)
-        if outrun := [
-            s for s, _ in pending if s.id in adopted and prober.changed(_not_its_own(results[s.id]))
-        ]:
-            again, more = self.results(project, store, outrun, None)
-            results, ran = results | again, ran + more
-        return results, sorted(ran)
+        cache, prober = RunCache(store, installed, environment), Prober(project, environment)
+        self._held.saves += not self.catching_up
+        landed = self._landed(list(self._flights))
+        wanted = {script.id: script for script in scripts}
+        found = {id: self._find(script, cache, prober) for id, script in wanted.items()}
+        reasons = {id: reason for id, reason in found.items() if isinstance(reason, str)}
+        self._stop_obsolete({id: wanted[id] for id in reasons}, cache, prober)
+        jobs = [
+            (Job(project, wanted[id], self.fresh, installed=installed), reason)
+            for id, reason in reasons.items()
+            if id not in self._flights
+        ]
+        quick = self._launch(jobs, cache, meanwhile) if jobs else {}
+        results = {id: result for id, result in found.items() if not isinstance(result, str)}
+        results |= {id: result for id, (result, _) in quick.items()}
+        for id, result in results.items() if self.lasting else ():
+            self._held.shown(wanted[id], result)
+        if not self._flights:
+            self.progress.all_finished()
+        running = {id: self._held.stand_in(wanted[id]) for id in wanted if id not in results}
+        ran = sorted(ran for _, ran in (*landed.values(), *quick.values()) if ran)
+        return Answers(results, running, ran)
 
     def execute(self, jobs: Sequence[Job]) -> list[RunResult]:
         """Run these on this machine, past the cache."""
@@ -100,7 +105,8 @@ class Runner:
             return list(pool.map(lambda job: executor.execute(job, Ticket()), jobs))
 
     def close(self) -> None:
-        self._stop_obsolete({}, None)
+        while self._flights:
+            self._flights.popitem()[1].ticket.stop()
         if self._executor and self._pool:
             self._pool.shutdown(wait=False, cancel_futures=True)
             self._executor.close()
@@ -112,63 +118,87 @@ class Runner:
         self._executor, self._pool, self._pauses = None, None, ""
 
     def _find(self, script: Script, cache: RunCache, prober: Prober) -> RunResult | str:
-        found = cache.find(script, prober)
-        keys, resumed = self._resumed.get(script.id, ((), RunResult()))
-        if (
-            isinstance(found, str)
-            and keys == cache.keys(script)
-            and not prober.changed(resumed.inputs)
-        ):
-            return resumed
+        """The result that stands, or the reason to run."""
+        found = "--fresh" if self.fresh else cache.find(script, prober)
+        if isinstance(found, str) and self.lasting:
+            held = self._held.find(script, cache.keys(script), None if self.fresh else prober)
+            return held or found
         return found
 
-    def _stop_obsolete(self, wanted: Mapping[str, tuple[str, ...]], prober: Prober | None) -> None:
-        for name, (keys, ticket, _) in list(self._flights.items()):
-            if wanted.get(name) != keys or (prober and prober.changed(_only_read(ticket))):
-                self._flights.pop(name).ticket.stop()
+    def _stop_obsolete(self, wanted: Mapping[str, Script], cache: RunCache, prober: Prober) -> None:
+        """One whose edit lies below its running cell goes on, and is handed the new cells."""
+        for id, flight in list(self._flights.items()):
+            script, ticket = wanted.get(id), flight.ticket
+            keys = cache.keys(script) if script else ()
+            if not script or keys[1:] != flight.keys[1:] or prober.changed(_only_read(ticket)):
+                self._flights.pop(id).ticket.stop()
+            elif keys != flight.keys:
+                from pinpress.run.pauses import hand_over
+
+                self._flights[id] = flight._replace(script=script, keys=keys)
+                if not (self._pauses and hand_over(ticket.scratch, flight.script, script)):
+                    self._flights.pop(id).ticket.stop()
+
+    def _launch(
+        self, jobs: Sequence[tuple[Job, str]], cache: RunCache, meanwhile: Callable[[], None] | None
+    ) -> dict[str, tuple[RunResult, Ran | None]]:
+        """Returns what ends in time."""
+        from concurrent.futures import wait
+
+        executor, pool = self._started()
+        warm, outcomes = self.lasting or len(jobs) > 2 * executor.width, list["Future[Any]"]()
+        try:
+            for job, reason in jobs:
+                script, ticket, saves = job.script, Ticket(), self._held.saves
+                run = partial(self._run, executor, job._replace(warm=warm), ticket, reason, cache)
+                outcomes.append(pool.submit(run, saves))
+                self._flights[script.id] = _Flight(script, cache.keys(script), ticket, outcomes[-1])
+            # Not in this thread: Ctrl-C within an import can leave the import lock held for good.
+            if meanwhile and len(jobs) < executor.width:
+                outcomes.append(pool.submit(_soon, meanwhile))
+            # In short waits, since Windows lets no Ctrl-C into a long one.
+            while wait(outcomes, self.patience or 0.1).not_done and self.patience is None:
+                pass
+            return self._landed([job.script.id for job, _ in jobs])
+        except BaseException:
+            self.progress.all_finished()
+            raise
+        finally:
+            if not self.lasting:  # no thread may be left, since later stages fork
+                self.close()
+
+    def _landed(self, ids: Sequence[str]) -> dict[str, tuple[RunResult, Ran | None]]:
+        done = [id for id in ids if self._flights[id].outcome.done()]
+        return {id: self._flights.pop(id).outcome.result() for id in done}
 
     def _run(
-        self, executor: Executor, job: Job, ticket: Ticket, reason: str, cache: RunCache
-    ) -> tuple[RunResult, Ran]:
-        script, environment = job.script, script_environment()
-        if self._pauses and len(script.cell_ends) > 1:
+        self, executor: Executor, job: Job, ticket: Ticket, reason: str, cache: RunCache, saves: int
+    ) -> tuple[RunResult, Ran | None]:
+        environment = script_environment()
+        if self._pauses and job.script.cell_ends:
             from pinpress.run.pauses import find_pause
 
-            key, remark = find_pause(self._pauses, script, Prober(job.project, environment))
+            key, remark = find_pause(self._pauses, job.script, Prober(job.project, environment))
             job = job._replace(pauses=self._pauses, resume=key)
             reason += f"; {remark}" if remark else ""
-        self.progress.started(script.name, reason)
+        self.progress.started(job.script.name, reason)
         start = time.perf_counter()
         result = RunResult() if ticket.stopped else executor.execute(job, ticket)
-        ran = Ran(script.name, reason, time.perf_counter() - start, result.failure is not None)
+        script = ticket.script or job.script
         if ticket.stopped:
             self.progress.stopped(script.name)
-            return result, ran
+            return result, None
+        ran = Ran(script.name, reason, time.perf_counter() - start, result.failure is not None)
         result = replace(result, digest=digest(script.source, pickle.dumps(result)))
+        if self.lasting:
+            self._held.keep(script, cache.keys(script), result, saves)
         if result.failure is not None:
             if self.fresh:
                 cache.forget(script)
-        elif result.resumed:
-            self._resumed[script.id] = cache.keys(script), result
-        elif not Prober(job.project, environment).changed(result.inputs):
+        elif not (result.resumed or Prober(job.project, environment).changed(result.inputs)):
             cache.keep(script, result)
         self.progress.finished(ran)
         return result, ran
-
-    def _wait(self, aside: list["Future[Any]"]) -> dict[str, tuple[RunResult, Ran]]:
-        from concurrent.futures import wait
-
-        try:
-            outcomes = [flight.outcome for flight in self._flights.values()]
-            while wait([*outcomes, *aside], 0.03).not_done:
-                if self.superseded():
-                    raise Superseded
-            flights, self._flights = self._flights, {}
-            return {name: flight.outcome.result() for name, flight in flights.items()}
-        finally:
-            self.progress.all_finished()
-            if not self.lasting:  # no thread may be left, since later stages fork
-                self.close()
 
     def _started(self) -> tuple[Executor, "ThreadPoolExecutor"]:
         if self._executor is None or self._pool is None:
@@ -196,10 +226,6 @@ class Runner:
 def _soon(work: Callable[[], None]) -> None:
     time.sleep(0.01)  # the other threads start their workers first
     work()
-
-
-def _not_its_own(result: RunResult) -> tuple[Input, ...]:
-    return tuple(found for found in result.inputs if found.name not in result.writes)
 
 
 def _only_read(ticket: Ticket) -> tuple[Input, ...]:

@@ -1,8 +1,7 @@
 """Runs a site through the stages, as far as the caller wants."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import NamedTuple
 
 from pinpress.checker.caching import open_store
 from pinpress.files import StrPath
@@ -12,7 +11,6 @@ from pinpress.model.results import Result
 from pinpress.run.runner import Runner
 from pinpress.site import folders
 from pinpress.site.advice import before_publishing, leftovers, surprises
-from pinpress.site.artifacts import Artifact
 from pinpress.site.assembly import Assembly, load_templates
 from pinpress.site.incremental import Posts
 from pinpress.site.publishing import publish
@@ -34,7 +32,7 @@ def run_site(
     """Listing `numbers` loads every rendered post, which a quick rebuild has no other need of."""
     try:
         with open_site(site, runner, url) as workspace:
-            posts, assembly = _prepare(workspace, workspace.select(names), drafts=False)
+            posts, assembly = prepare(workspace, workspace.select(names), drafts=False)
             if not names:
                 workspace.problems += before_publishing(workspace, posts.entries.values())
             if runner.fresh and workspace.frozen and not publishing:
@@ -46,7 +44,7 @@ def run_site(
                 from pinpress.site.proving import prove_downloads
 
                 notes = prove_downloads(workspace, posts, installing=install)
-            result = replace(_result(workspace, posts, numbers, strict), notes=tuple(notes))
+            result = replace(result_of(workspace, posts, numbers, strict), notes=tuple(notes))
             if publishing and result.ok:
                 written = publish(workspace.root, workspace.settings, assembly.artifacts.values())
                 result = replace(result, written=written)
@@ -55,53 +53,7 @@ def run_site(
         return Result(each_once(error.problems))
 
 
-class Preview(NamedTuple):
-    result: Result
-    files: Mapping[str, Artifact] = {}
-    sources: Mapping[str, str] = {}  # of each file
-    output: str = ""
-    url: str = ""
-    written: frozenset[str] = frozenset()  # by scripts, which must not set off another build
-    read: frozenset[str] = frozenset()
-    listed: frozenset[str] = frozenset()
-
-
-def preview(site: StrPath, runner: Runner, before: Preview) -> Preview:
-    """The site with its drafts, in memory, rendered as far as its problems allow."""
-    try:
-        with open_site(site, runner) as workspace:
-            posts, assembly = _prepare(workspace, [], drafts=True)
-            result = _result(workspace, posts, numbers=False, strict=False)
-            files, sources = {}, {}
-            # What a problem keeps from being made stays as it was, while its source is there.
-            for path, source in before.sources.items() if not result.ok else ():
-                if (workspace.root / source).exists() if source else errors(workspace.problems):
-                    files[path], sources[path] = before.files[path], source
-            for path, artifact in assembly.artifacts.items():
-                same = path in before.files and before.files[path].digest == artifact.digest
-                files[path] = before.files[path] if same else Artifact.of(path, artifact.load())
-                sources[path] = assembly.source_of(path)
-            runs = posts.runs.results
-            written = frozenset(path for run in runs for path in run.writes)
-            read, listed = (
-                frozenset(i.name for run in runs for i in run.inputs if i.own and i.kind in kinds)
-                for kinds in (("file",), ("list", "sizes"))
-            )
-            return Preview(
-                result,
-                files,
-                sources,
-                workspace.settings.output,
-                workspace.settings.url,
-                written,
-                read,
-                listed,
-            )
-    except SiteError as error:
-        return before._replace(result=Result(each_once(error.problems)))
-
-
-def _prepare(workspace: Workspace, chosen: list[str], *, drafts: bool) -> tuple[Posts, Assembly]:
+def prepare(workspace: Workspace, chosen: list[str], *, drafts: bool) -> tuple[Posts, Assembly]:
     templates = load_templates(workspace)
     posts = Posts(workspace, templates)
     posts.process(set(chosen), drafts=drafts)
@@ -130,7 +82,7 @@ def _prepare(workspace: Workspace, chosen: list[str], *, drafts: bool) -> tuple[
     return posts, assembly
 
 
-def _result(workspace: Workspace, posts: Posts, numbers: bool, strict: bool) -> Result:
+def result_of(workspace: Workspace, posts: Posts, numbers: bool, strict: bool) -> Result:
     checked = sorted(path for path in posts.problems if path in posts.entries)
     counts = [posts.entries[path].totals for path in checked]
     shared = errors(each_once(workspace.problems))

@@ -65,25 +65,13 @@ class Posts:
             self._known |= in_parallel(self._fill_cache, unknown, workspace.runner.jobs)
         waiting: dict[str, Post | None] = {}
         for path in workspace.posts:
-            data = b""
-            try:
-                data = document_bytes(workspace.root, path)
-                entry, post = self._outline(path, data)
-            except SiteError as error:
-                self.unreadable.append(path)
-                if path in chosen or (not chosen and (drafts or not looks_like_draft(path, data))):
-                    self.problems[path] = list(error.problems)
-                continue
-            if entry.info.draft and not (drafts or path in chosen):
-                self.drafts[path] = entry
-                continue
-            self.entries[path] = entry
-            if chosen and path not in chosen:
-                continue
-            if entry.needs == _NO_SCRIPTS:
-                self._finish(path, post)  # at once, so that few trees are alive at a time
-            else:
-                waiting[path] = post
+            checked = path in chosen or not chosen
+            post = self._enter(path, checked=checked, even_a_draft=drafts or path in chosen)
+            if checked and path in self.entries:
+                if self.entries[path].needs == _NO_SCRIPTS:
+                    self._finish(path, post)  # at once, so that few trees are alive at a time
+                else:
+                    waiting[path] = post
         self.runs = run_posts(workspace, {path: self.entries[path].needs for path in waiting})
         changed = [(path, post) for path, post in waiting.items() if post]
         self.entries |= in_parallel(self._finish_all, changed, workspace.runner.jobs, least=3)
@@ -94,6 +82,20 @@ class Posts:
             self._store.keep_only([_INDEX, *index])
         if index != self._stored:
             self._store.put(_INDEX, (self._setup, index))
+
+    def _enter(self, path: str, *, checked: bool, even_a_draft: bool) -> Post | None:
+        """Files it as an entry, a draft or unreadable. Returns the post, if it had to be read."""
+        data = b""
+        try:
+            data = document_bytes(self._workspace.root, path)
+            entry, post = self._outline(path, data)
+        except SiteError as error:
+            self.unreadable.append(path)
+            if checked and (even_a_draft or not looks_like_draft(path, data)):
+                self.problems[path] = list(error.problems)
+            return None
+        (self.drafts if entry.info.draft and not even_a_draft else self.entries)[path] = entry
+        return post
 
     def rendered(self, path: str) -> RenderedPost:
         if path not in self._rendered:
@@ -132,8 +134,7 @@ class Posts:
         included = (notebook.source.path,) if (notebook := post.document.source.included) else ()
         text = self._text_key(path, data, included)
         needs = post.document.needs
-        # Until its scripts have run, any call or cell of a post may turn out to be a figure.
-        anchors = _with_figures(post, len(post.document.calls) + len(post.document.cells))
+        anchors = _with_figures(post, _most_figures(post))
         return Outline(
             digest(text, repr(post.info)) if post.follows_the_clock else text,
             post.info,
@@ -172,7 +173,7 @@ class Posts:
             shared += (
                 p for p in read if shareable(workspace.root, workspace.settings, p, folders.SOURCES)
             )
-        verdict_key = digest(*checked, *map(repr, sources.problems))
+        verdict_key = digest(*checked, *map(repr, sources.problems), str(sources.waiting))
         shared += (
             file_digest(workspace.root / file) or "" for file in self.entries[path].bibliographies
         )
@@ -201,16 +202,14 @@ class Posts:
             verdict = Subject(
                 workspace.root, b"", post.document, sources, memo, arguments_for(post)
             ).verdict()
-        rendered, more = render_post(post, sources.runs, workspace, verdict, self._templates, memo)
+        rendered, more = render_post(post, sources, workspace, verdict, self._templates, memo)
         found = unless_ignored(
             [*post.problems, *verdict.problems, *more], post.document.rules.ignore
         )
         self.problems[path] = list(found)
         counts = Counter(account.account for account in verdict.accounts)
         self.entries[path] = self.entries[path]._replace(
-            anchors=_with_figures(
-                post, len(post.document.calls) if sources.problems else rendered.figures
-            ),
+            anchors=_with_figures(post, rendered.figures if sources.whole else _most_figures(post)),
             stamp=stamp,
             sound=not errors(found),
             totals=tuple(counts[kind] for kind in KINDS),
@@ -226,6 +225,11 @@ class Posts:
         )
         self._rendered[path] = rendered
         self._store.put(path, _Kept(verdict_key, verdict, stamp, rendered, memo.used))
+
+
+def _most_figures(post: Post) -> int:
+    """Until its scripts have run, any call or cell may turn out to be one."""
+    return len(post.document.calls) + len(post.document.cells)
 
 
 def _with_figures(post: Post, figures: int) -> frozenset[str]:

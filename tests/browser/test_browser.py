@@ -176,13 +176,26 @@ def test_a_save_keeps_the_same_text_in_view_and_the_overlay_folded(page, site, s
     overlay = page.locator("#pinpress-problems")
     assert overlay.locator("pre").evaluate("pre => pre.scrollWidth <= pre.clientWidth")
     overlay.locator("summary").click()
-    page.wait_for_function("sessionStorage['pinpress folded']")
+    page.wait_for_function("sessionStorage['pinpress-problems']")
     save("Another", "prnt(2)")
     assert overlay.get_attribute("open") is None
     page.keyboard.press("Shift")
     page.evaluate("scrollTo(0, 1e6)")
     footer = page.locator("footer").bounding_box()
     assert footer["y"] + footer["height"] <= overlay.bounding_box()["y"] + 1
+
+
+def test_a_save_keeps_folds_and_tabs_as_they_were(page, site, serve):
+    body = (
+        "> [!ANSWER]\n> One\n\n> [!ANSWER]\n> Two\n\n::: panel-tabset\n## A\nAy\n\n## B\nBee\n:::"
+    )
+    page.goto(serve(site.post(body)) + "posts/a/")
+    page.locator(".answer summary").last.click()
+    page.locator(".tabs label").last.click()
+    site.post(f"New words\n\n{body}")
+    page.get_by_text("New words").wait_for()
+    page.get_by_text("Two").wait_for()
+    assert page.get_by_text("Bee").is_visible() and not page.get_by_text("One").is_visible()
 
 
 def test_every_page_is_valid_html(sites, tmp_path):

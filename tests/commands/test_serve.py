@@ -2,6 +2,7 @@ import os
 import re
 import socket
 import sqlite3
+import sys
 import time
 from contextlib import closing
 from urllib.error import HTTPError
@@ -12,6 +13,7 @@ import pytest
 
 from pinpress.checker.caching import locked
 from pinpress.model.runs import Progress
+from tests.conftest import posix
 
 
 def get(url, **headers):
@@ -29,6 +31,7 @@ def test_a_save_rebuilds_and_problems_show_over_the_page(site, serve, wait_until
     )
     url = serve(site)
     assert url.startswith("http://127.0.0.1:")
+    wait_until(shows(url, 'class="checked"'))
     status, page = get(url + "posts/a")
     assert status == 200 and "First" in page and "pinpress-problems" not in page
     assert "Soon" in get(url + "posts/wip/")[1]
@@ -90,7 +93,7 @@ def test_a_save_replaces_a_run_that_it_makes_obsolete(site, serve, wait_until):
     wait_until(lambda: (site.root / "../pid").exists() and site.read("../pid"))
     site.write({"code/s.py": "print('mended')"})
     wait_until(shows(url, "<samp>mended"))
-    assert not shows(url, "running code/s.py")()
+    wait_until(lambda: not shows(url, "running code/s.py")())
     wait_until(lambda: not psutil.pid_exists(int(site.read("../pid"))))
 
 
@@ -101,13 +104,12 @@ def test_a_save_of_prose_lets_a_run_go_on(site, serve, wait_until):
         "psutil.Process().nice()\nwhile psutil.Process().nice() == nice: time.sleep(0.02)"
     )
     site.write({"code/s.py": script})
-    wait_until(shows(url, "running code/s.py"))
-    site.replace("posts/a.md", "\nx", "\nNew words")
     wait_until(lambda: (site.root / "../runs").exists() and site.read("../runs"))
-    time.sleep(0.5)
+    site.replace("posts/a.md", "\nx", "\nNew words")
+    wait_until(shows(url, "New words"))
     [pid] = site.read("../runs").split()
     psutil.Process(int(pid)).nice(psutil.IDLE_PRIORITY_CLASS if os.name == "nt" else 19)
-    wait_until(shows(url, "New words"))
+    wait_until(lambda: not shows(url, "running code/s.py")())
     assert site.read("../runs").split() == [pid]
 
 
@@ -142,3 +144,56 @@ def test_a_command_says_that_it_waits(site):
         process = site.start("pin")
         assert "waiting" in process.stdout.readline()
     process.communicate()
+
+
+HELD_UP = "import psutil, time\nwhile not psutil.Process().nice(): time.sleep(0.02)\n"
+NOTES_ITS_RUN = "import os\nwith open('../runs', 'a') as runs: runs.write(f'{os.getpid()} ')\n"
+
+
+def runs(site):
+    return site.read("../runs").split() if (site.root / "../runs").exists() else []
+
+
+@posix
+def test_no_edit_waits_for_a_running_script_and_its_old_output_stays(site, serve, wait_until):
+    site.post('Old words\n\n{{ output("s.py") }}', "print('first')").pin()
+    url = serve(site.write({"posts/b.md": "Other"}))
+    site.write({"code/s.py": NOTES_ITS_RUN + HELD_UP + "print('second')"})
+    [pid] = wait_until(lambda: runs(site))
+    site.write({"posts/b.md": "```python run\nprint('another')\n```"})
+    site.replace("posts/a.md", "Old words", "New words")
+    wait_until(lambda: "<samp>another" in get(url + "posts/b/")[1] and shows(url, "New words")())
+    assert shows(url, "<samp>first")() and shows(url, "running code/s.py (the script changed)")()
+    assert "posts/a.md:" not in get(url + "posts/a/")[1]
+    os.setpriority(os.PRIO_PROCESS, int(pid), 1)
+    wait_until(shows(url, "<samp>second"))
+    assert runs(site) == [pid]
+
+
+def test_a_failed_script_runs_again_only_when_what_it_read_has_changed(site, serve, wait_until):
+    script = NOTES_ITS_RUN + "print(1 / int(open('data/n').read()), 'it is')"
+    url = serve(site.write({"data/n": "0"}).post('Old\n\n{{ output("s.py") }}', script))
+    wait_until(shows(url, "ZeroDivisionError"))
+    site.replace("posts/a.md", "Old", "New words")
+    wait_until(lambda: shows(url, "New words")() and shows(url, "ZeroDivisionError")())
+    assert len(runs(site)) == 1
+    site.write({"data/n": "4"})
+    wait_until(shows(url, "<samp>0.25"))
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs fork")
+@pytest.mark.parametrize("below", [[], ["print('old')"]])
+def test_an_edit_below_the_running_cell_lets_it_go_on(site, serve, wait_until, below):
+    slow = NOTES_ITS_RUN.replace("../", "../../") + HELD_UP
+    url = serve(site.notebook(slow, *below))
+    [pid] = wait_until(lambda: runs(site))
+    site.notebook(slow, "print('zeppelin', 'cell')")
+    wait_until(shows(url, "zeppelin"))
+    os.setpriority(os.PRIO_PROCESS, int(pid), 1)
+    wait_until(shows(url, "zeppelin cell"))
+    assert runs(site) == [pid]
+
+
+def test_warnings_show_in_the_browser(site, serve):
+    page = get(serve(site.post("{{< youtube x >}}")) + "posts/a/")[1]
+    assert "1 warning<" in page and "warning[unsupported]" in page

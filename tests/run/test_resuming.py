@@ -4,13 +4,14 @@ import random
 import sys
 from contextlib import closing, suppress
 
+import pandas
 import psutil
 import pytest
 
 from pinpress import limits
 from pinpress.model.results import Result
 from pinpress.run.runner import Runner
-from pinpress.site.building import Preview, preview
+from pinpress.site.previewing import Preview, preview
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs fork")
 SLOW = f"import time; time.sleep({limits.SLOW_CELL_SECONDS})\n"
@@ -123,3 +124,18 @@ def test_only_a_few_are_kept_and_none_outlives_serve(site, wait_until):
         finally:
             process.kill()
         wait_until(lambda: not paused(site))
+
+
+def test_a_cell_added_below_the_last_goes_on_from_it(site, runner):
+    look(write(site, [SLOW]), runner)
+    assert "resumed after" in reason(write(site, [SLOW, "print(1)"]), runner)
+
+
+def test_parquet_is_read_before_and_after_a_pause(site, runner):
+    pandas.DataFrame({"x": [1, 2]}).to_parquet(site.root / "t.parquet")
+    read = "pd.read_parquet('t.parquet').x.sum()"
+    first = f"import pandas as pd\nx = {read}"
+    look(write(site, [f"{SLOW}{first}", "pass"]), runner)
+    found = look(write(site, [f"{SLOW}{first}", f"print('sum', {read})"]), runner)
+    assert "resumed after" in found.result.ran[0].reason
+    assert b"sum 3" in found.files["posts/a/index.html"].load()

@@ -96,24 +96,42 @@ class Harness:
         self._cells.load(self._job.script)
         started = time.monotonic()
         while True:
-            self._cells.run(self._shown.cell)
-            if self._shown.cell + 1 >= len(self._job.script.cell_ends) or os.getpid() != self._pid:
+            done = self._shown.cell + 1
+            if self._job.pauses:
+                self.watch.note("cell", str(done))
+            self._cells.run(done - 1)
+            if os.getpid() != self._pid:
                 return
             self._figures.capture_all()
-            self._shown.mark("end")
+            if self._job.pauses:
+                self._follow_edits(done)
             if self._job.pauses and time.monotonic() - started > limits.SLOW_CELL_SECONDS:
-                self._pause()
+                self._pause(done)
                 started = time.monotonic()
+            if done >= len(self._job.script.cell_ends):
+                return
+            self._shown.mark("end")
 
-    def _pause(self) -> None:
+    def _follow_edits(self, done: int) -> None:
+        with self.watch.paused():
+            from pinpress.run.pauses import take_over
+
+            script = take_over(self._scratch, self._job.script, done)
+        if script:
+            self._go_on(self._job._replace(script=script), self._scratch)
+
+    def _pause(self, done: int) -> None:
         with self.watch.paused():
             from pinpress.run.child.pausing import pause
 
-            resumed = pause(self._job, self._scratch, self._shown.cell, self.watch)
+            resumed = pause(self._job, self._scratch, done, self.watch)
         if resumed:
-            self._adopt(*resumed)
-            self.watch.go_on(self._scratch / "log", self._job.script.source)
-            self._cells.load(self._job.script)
+            self._go_on(*resumed)
+
+    def _go_on(self, job: Job, scratch: Path) -> None:
+        self._adopt(job, scratch)
+        self.watch.go_on(scratch / "log", job.script.source)
+        self._cells.load(job.script)
 
     def _start_cells(self, main: ModuleType) -> _Cells:
         if not self._job.script.notebook:
@@ -188,7 +206,6 @@ class Harness:
             start, end = (frame.colno or 0, frame.end_colno or 0) if one_line else (0, 0)
             frames.append(Location(frame.filename, frame.lineno or 1, start + 1, end - start))
         message = f"{type(error).__name__}: {str(error).strip()}".removesuffix(": ")
-        help = "mend the script; nothing is cached or published until it runs"
         if isinstance(error, SyntaxError) and error.filename:
             frames.append(Location(error.filename, error.lineno or 1, error.offset or 1, 1))
             message = f"{type(error).__name__}: {error.msg}"
@@ -199,19 +216,21 @@ class Harness:
                 else f"the message {error.code!r}"
             )
             message = f"the script exited with {status}"
-        elif isinstance(error, ModuleNotFoundError):
-            folder = posixpath.dirname(self._job.script.path) or "."
-            help = (
-                f"install the package where pinpress is installed, or put the module in {folder}/"
-            )
-        elif isinstance(error, FileNotFoundError) and self._job.script.notebook:
-            help = "a notebook runs in its own folder, so write the path from there"
-        elif isinstance(error, FileNotFoundError):
-            help = "scripts run from the site's root, so write paths like data/file.csv"
         cell = self._job.script.cell_file(self._file, self._shown.cell)
         if self._job.script.notebook and all(frame.file != cell for frame in frames):
             frames.insert(0, Location(cell))  # IPython itself objects, as to an unknown magic
-        return Failure(message, help, tuple(frames))
+        return Failure(message, _help(error, self._job.script), tuple(frames))
+
+
+def _help(error: BaseException, script: Script) -> str:
+    if isinstance(error, ModuleNotFoundError):
+        folder = posixpath.dirname(script.path) or "."
+        return f"install the package where pinpress is installed, or put the module in {folder}/"
+    if not isinstance(error, FileNotFoundError):
+        return "mend the script; nothing is cached or published until it runs"
+    if script.notebook:
+        return "a notebook runs in its own folder, so write the path from there"
+    return "scripts run from the site's root, so write paths like data/file.csv"
 
 
 def main(at_start: set[str]) -> None:

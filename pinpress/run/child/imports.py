@@ -56,6 +56,7 @@ def install(watch: Watch, after_import: Mapping[str, Callable[[Any], None]]) -> 
         standard = package in sys.stdlib_module_names or "lib-dynload" in self.path
         harmless = standard or package in _TRANSPARENT or self.name in _ONLY_COMPUTE
         if self.name in _READS_NATIVELY or not harmless:
+            watch.libraries.add(package)
             watch.lose_sight(self.path, library=True)
         exec_native(self, module)
 

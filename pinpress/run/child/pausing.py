@@ -14,6 +14,7 @@ from pathlib import Path
 
 from pinpress import limits
 from pinpress.run.child.watch import Watch
+from pinpress.run.environment import THREAD_VARIABLES
 from pinpress.run.executor import Job
 from pinpress.run.log import read_log
 from pinpress.run.pauses import Pause, pause_key, record
@@ -88,12 +89,20 @@ def _size() -> int:
     return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE")
 
 
+def _threads_come_back(watch: Watch) -> bool:
+    """Arrow, which pandas reads Parquet with, starts its own again in a fork."""
+    pools = (os.environ.get(name) for name in THREAD_VARIABLES)
+    only_arrows = watch.libraries == {"pyarrow"} and all(size == "1" for size in pools)
+    return only_arrows and len(sys._current_frames()) == 1
+
+
 def _obstacle(job: Job, watch: Watch) -> str:
     """What a fork would not get a true copy of."""
     if sys.platform != "linux" or not hasattr(os, "fork"):
         return "it can't be paused on this system"
-    if has_threads():
-        return "a thread is running"
+    if has_threads() and not _threads_come_back(watch):
+        libraries = ", ".join(sorted(watch.libraries))
+        return "a thread is running" + (f", perhaps of {libraries}" if libraries else "")
     children = Path(f"/proc/self/task/{os.getpid()}/children")
     if job.script.starts_a_pool or (children.exists() and children.read_text().strip()):
         return "it has processes of its own"

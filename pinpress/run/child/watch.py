@@ -25,6 +25,7 @@ class Watch:
         self.environment = dict(os.environ)
         self.inputs: dict[tuple[str, str], Input] = {}
         self.modules: set[str] = set()  # every top-level name that an import asked for
+        self.libraries: set[str] = set()  # the native ones, but for those known to be plain
         self._made: set[str] = set()
         self._glanced: set[str] = set()  # files that a package has tested for, and no more
         self._noted: set[tuple[str, str]] = set()
@@ -164,10 +165,8 @@ class Watch:
                 return
             prober = self._module_prober if kind == "module" else self._prober()
             state = known.state if known else prober.state(kind, name)
-            if who == "import" and outside and kind == "file" and state in (FOLDER, ABSENT):
-                # A package makes its own settings folder on first use; that changes no result.
-                if not name.endswith("rc"):
-                    return
+            if who == "import" and outside and _is_a_settings_folder(kind, name, state):
+                return
             self.inputs[kind, name] = Input(kind, name, state, own)
             self._write("input", kind, name, state, own)
             if self._withheld and (kind in ("site", "sizes") or name in self._withheld):
@@ -211,3 +210,8 @@ class Watch:
     def _write(self, *record: object) -> None:
         if self._log is not None:
             os.write(self._log, json.dumps(record).encode() + b"\n")
+
+
+def _is_a_settings_folder(kind: str, name: str, state: str) -> bool:
+    """A package makes its own on first use, which changes no result."""
+    return kind == "file" and state in (FOLDER, ABSENT) and not name.endswith("rc")
