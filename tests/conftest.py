@@ -1,5 +1,6 @@
 """A tiny site for each test, driven as an author would drive it."""
 
+import compileall
 import json
 import re
 import shutil
@@ -27,6 +28,8 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 REPOSITORY = Path(__file__).parent.parent
+# As an install would. Where Python may not write bytecode, each process would compile the engine.
+compileall.compile_dir(Path(pinpress.__file__).parent, quiet=2)
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX")
 
 

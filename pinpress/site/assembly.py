@@ -83,49 +83,55 @@ class Assembly:
         return self._owners.get(address.casefold(), ("", ""))[1]
 
     def assemble(self, *, whole: bool) -> None:
+        """Whatever claims an address first has it."""
         posts = self._posts
-        pages = []
-        for source, page in self._layout.of_posts():
-            if self._claim(page.path, source) and source in posts.problems:
-                pages.append(page)
-        for source, entry in posts.entries.items():
-            for address, content in entry.files:
-                # A script is the same whichever post publishes it.
-                if self._claim(address, source, shared=folders.within(address, folders.CODE)):
-                    self.artifacts[address] = Artifact(
-                        address, content, partial(self._from_rendered, source, address)
-                    )
-        self._add_static()
-        styles = [
-            self.artifacts[name] for name in ("style.css", "site.css") if name in self.artifacts
+        pages = [
+            page
+            for source, page in self._layout.of_posts()
+            if self._claim(page.path, source) and source in posts.problems
         ]
-        for page in self._layout.of_site(styles):
-            # The author's own archive or 404 page takes the place of the theme's.
-            if page.path.casefold() not in self._owners and self._claim(page.path, "") and whole:
-                pages.append(page)
-        for source, page in self._layout.redirects():
-            if page.path.casefold() in self._owners:
-                message = f"/{page.path} is taken, so it doesn't redirect here"
-                self._warn(
-                    posts.entries[source], message, "take the alias out, or move what is there"
-                )
-            elif self._claim(page.path, source) and whole:
-                pages.append(page)
-        digests = self._add_pages(pages)
+        self._add_files_of_posts()
+        self._add_static()
+        around = [*self._pages_of_site(), *self._redirects()]
+        digests = self._add_pages(pages + around if whole else pages)
         for source, problems in posts.problems.items():
             if source in posts.entries:
-                entry = posts.entries[source]
-                image = [self._images[source]] if source in self._images else []
-                links = map(self._settled, (*entry.links, *entry.output_links, *image))
-                if needed := [
-                    link for link in links if self._copy_asset(link, problems) and not link.optional
-                ]:
-                    problems += self._check_links(needed)
+                self._follow_links(posts.entries[source], problems)
         if whole:
             self._add_what_lists_need()
         self._refuse_files_as_folders()
         if whole and digests != self._known:
             self._store.put("pages", digests)
+
+    def _add_files_of_posts(self) -> None:
+        for source, entry in self._posts.entries.items():
+            for address, content in entry.files:
+                # A script is the same whichever post publishes it.
+                if self._claim(address, source, shared=folders.within(address, folders.CODE)):
+                    load = partial(self._from_rendered, source, address)
+                    self.artifacts[address] = Artifact(address, content, load)
+
+    def _pages_of_site(self) -> Iterator[Page]:
+        """The author's own archive or 404 page takes the place of the theme's."""
+        styles = [self.artifacts[n] for n in ("style.css", "site.css") if n in self.artifacts]
+        for page in self._layout.of_site(styles):
+            if page.path.casefold() not in self._owners and self._claim(page.path, ""):
+                yield page
+
+    def _redirects(self) -> Iterator[Page]:
+        for source, page in self._layout.redirects():
+            if page.path.casefold() in self._owners:
+                message = f"/{page.path} is taken, so it doesn't redirect here"
+                help = "take the alias out, or move what is there"
+                self._warn(self._posts.entries[source], message, help)
+            elif self._claim(page.path, source):
+                yield page
+
+    def _follow_links(self, entry: Outline, problems: list[Problem]) -> None:
+        image = self._images.get(entry.info.source)
+        links = map(self._settled, (*entry.links, *entry.output_links, *filter(None, [image])))
+        if needed := [k for k in links if self._copy_asset(k, problems) and not k.optional]:
+            problems += self._check_links(needed)
 
     def _add_what_lists_need(self) -> None:
         """Thumbnails, and the index for search."""

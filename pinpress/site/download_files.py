@@ -24,6 +24,10 @@ class DownloadFiles(NamedTuple):
     private: frozenset[str]
     elsewhere: frozenset[str]
 
+    @property
+    def withheld(self) -> frozenset[str]:
+        return self.private | self.elsewhere
+
 
 def shareable(
     root: Path, settings: Settings, path: str, places: tuple[str, ...] = _SHAREABLE
@@ -37,12 +41,7 @@ def shareable(
 
 def find_download_files(root: Path, settings: Settings, runs: Collection[Run]) -> DownloadFiles:
     frozen = next((run.result.frozen for run in runs if run.result.frozen), None)
-    inputs = [i for run in runs if not run.result.frozen for i in run.result.inputs if i.own]
-    read = {
-        found.name for found in inputs if found.kind == "file" and (root / found.name).is_file()
-    }
-    if any(found.kind == "site" for run in runs for found in run.result.inputs):
-        read |= _mentioned(root, read, [run.script for run in runs])
+    read = _read_by(root, runs)
     # A notebook keeps its data beside itself.
     notebooks = {run.script.path for run in runs if run.script.notebook}
     places = (*_SHAREABLE, *folders.PROSE) if notebooks else _SHAREABLE
@@ -67,6 +66,14 @@ def find_download_files(root: Path, settings: Settings, runs: Collection[Run]) -
         else:
             (private if settings.is_private(path) else elsewhere).add(path)
     return DownloadFiles(packed, frozenset(private), frozenset(elsewhere))
+
+
+def _read_by(root: Path, runs: Collection[Run]) -> set[str]:
+    inputs = (i for run in runs if not run.result.frozen for i in run.result.inputs if i.own)
+    read = {i.name for i in inputs if i.kind == "file" and (root / i.name).is_file()}
+    if any(found.kind == "site" for run in runs for found in run.result.inputs):
+        read |= _mentioned(root, read, [run.script for run in runs])
+    return read
 
 
 def _mentioned(root: Path, read: set[str], scripts: list[Script]) -> set[str]:

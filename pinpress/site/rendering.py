@@ -1,13 +1,13 @@
 """Renders one post, with its figures, its scripts' pages and its zip."""
 
 import posixpath
-from collections.abc import Mapping
+from collections.abc import Sequence
 from datetime import datetime
 
 from pinpress.files import digest
 from pinpress.model.accounts import Verdict
 from pinpress.model.problems import Problem, SiteError
-from pinpress.model.runs import Run
+from pinpress.model.runs import Run, Sources
 from pinpress.site import folders
 from pinpress.site.download_files import DownloadFiles, find_download_files
 from pinpress.site.html import sources
@@ -25,97 +25,107 @@ from pinpress.store import Memo
 
 def render_post(
     post: Post,
-    runs: Mapping[str, Run],
+    found: Sources,
     workspace: Workspace,
     verdict: Verdict,
     templates: Templates,
     memo: Memo,
 ) -> tuple[RenderedPost, list[Problem]]:
-    download_files, problems = DownloadFiles({}, frozenset(), frozenset()), list[Problem]()
+    runs, settings = list(found.runs.values()), workspace.settings
+    files, problems = DownloadFiles({}, frozenset(), frozenset()), list[Problem]()
     try:
-        if runs:
-            download_files = find_download_files(workspace.root, workspace.settings, runs.values())
+        files = find_download_files(workspace.root, settings, runs) if runs else files
     except SiteError as error:
         problems += error.problems
-    withheld = download_files.private | download_files.elsewhere
-    markup = Markup(post, verdict, runs, withheld, workspace, templates, memo)
-    body, files = markup.body(), markup.blocks.files
+    markup = Markup(post, verdict, found, files.withheld, workspace, templates, memo)
+    body, blocks = markup.body(), markup.blocks
     receipts = tuple(map(markup.receipts.of_number, verdict.accounts))
-    listings: dict[str, Listing] = {}
-    download = None
-    if shared := [
-        r
-        for r in runs.values()
-        if r.script.path not in withheld or (r.script.document and not r.script.notebook)
-    ]:
-        scripts = tuple(script_address(run.script, post) for run in shared)
-        for address, run in zip(scripts, shared, strict=True):
-            helpers = _helpers(run, download_files)
-            for helper in set(helpers) - listings.keys():
-                files[helper] = download_files.packed[helper]
-                listings[helper] = Listing(
-                    highlight(
-                        files[helper].decode("utf-8-sig", "replace").replace("\r\n", "\n"),
-                        "python",
-                        memo,
-                    )
-                )
-            files[address] = post.data if run.script.notebook else run.script.source.encode()
-            language = post.document.language if run.script.notebook else "python"
-            tables = (c for c in post.document.calls if c.name == "table")
-            shown = {str(call.target) for call in tables if call.script == run.script.label}
-            listings[address] = Listing(
-                highlight(run.script.source, language, memo),
-                sources.printed(run),
-                helpers,
-                sources.outputs(run),
-                tuple(sources.variable_table(run, n) for n in sorted(shown & {*run.result.tables})),
-                tuple(markup.receipts.mentions[run.script.label]),
-            )
-        archive = f"{post.info.folder}/{posixpath.basename(post.info.folder)}.zip"
-        guide = readme(post, shared, verdict.accounts, sorted(withheld))
-        # Each result's digest stands for the content of the files that it read.
-        key = (guide, digest(post.data), *(run.result.digest for run in shared))
-        files[archive] = memo.get(("zip", *key), lambda: pack(post, shared, download_files, guide))
-        private = bool(withheld) and not download_files.elsewhere
-        download = Download(
-            archive, scripts, tuple(sorted(withheld)), private, post.document.notebook
-        )
-    frozen = next((run.result.frozen for run in runs.values() if run.result.frozen), None)
-    wants_preview = workspace.settings.url and markup.blocks.pictures and not post.info.image
+    shared = [run for run in runs if _is_shared(run, files)]
+    listings = _listings(post, shared, files, markup, memo)
+    download = _download(post, shared, files, verdict, blocks, memo) if shared else None
+    frozen = next((run.result.frozen for run in runs if run.result.frozen), None)
+    wants_card = settings.url and blocks.pictures and not post.info.image
     rendered = RenderedPost(
         body=body,
         title_id=markup.title_id,
         headings=tuple(markup.headings),
-        figures=len(markup.blocks.pictures),
+        figures=len(blocks.pictures),
         accounts=verdict.accounts,
-        files=files,
+        files=blocks.files,
         listings=dict(sorted(listings.items())),
         download=download,
-        python=next((run.result.python for run in runs.values() if run.result.python), ""),
-        packages=tuple(
-            sorted({package for run in runs.values() for package in run.result.packages})
-        ),
+        python=max((run.result.python for run in runs), default=""),
+        packages=tuple(sorted({package for run in runs for package in run.result.packages})),
         receipts=receipts,
         saved=post.saved is not None and post.document.source.holds_outputs,
-        preview=_preview(markup.blocks, memo) if wants_preview else "",
+        preview=_card(blocks, memo) if wants_card else "",
         links=tuple(markup.addresses.in_outputs),
-        cover=markup.blocks.cover or Cover(),
+        cover=blocks.cover or Cover(),
         computed=datetime.fromisoformat(frozen.computed) if frozen else None,
     )
     return rendered, problems + markup.problems
 
 
-def _helpers(run: Run, download_files: DownloadFiles) -> tuple[str, ...]:
-    read = {found.name for found in run.result.inputs if found.kind == "file"} - {run.script.path}
-    return tuple(
-        p
-        for p in download_files.packed
-        if p in read and p.endswith(".py") and folders.within(p, folders.CODE)
+def _is_shared(run: Run, files: DownloadFiles) -> bool:
+    """A post's `run` fences are in no file that could be private."""
+    return run.script.path not in files.withheld or bool(
+        run.script.document and not run.script.notebook
     )
 
 
-def _preview(blocks: Blocks, memo: Memo) -> str:
+def _listings(
+    post: Post, runs: Sequence[Run], files: DownloadFiles, markup: Markup, memo: Memo
+) -> dict[str, Listing]:
+    """Of each script and helper, whose raw files it also publishes."""
+    listings: dict[str, Listing] = {}
+    for run in runs:
+        script, helpers = run.script, _helpers(run, files)
+        for helper in set(helpers) - listings.keys():
+            markup.blocks.files[helper] = files.packed[helper]
+            text = files.packed[helper].decode("utf-8-sig", "replace").replace("\r\n", "\n")
+            listings[helper] = Listing(highlight(text, "python", memo))
+        address = script_address(script, post)
+        markup.blocks.files[address] = post.data if script.notebook else script.source.encode()
+        tables = (call for call in post.document.calls if call.name == "table")
+        shown = {str(call.target) for call in tables if call.script == script.label}
+        listings[address] = Listing(
+            highlight(script.source, post.document.language if script.notebook else "python", memo),
+            sources.printed(run),
+            helpers,
+            sources.outputs(run),
+            tuple(sources.variable_table(run, n) for n in sorted(shown & {*run.result.tables})),
+            tuple(markup.receipts.mentions[script.label]),
+        )
+    return listings
+
+
+def _helpers(run: Run, files: DownloadFiles) -> tuple[str, ...]:
+    read = {found.name for found in run.result.inputs if found.kind == "file"} - {run.script.path}
+    modules = (p for p in files.packed if p.endswith(".py") and folders.within(p, folders.CODE))
+    return tuple(path for path in modules if path in read)
+
+
+def _download(
+    post: Post,
+    runs: Sequence[Run],
+    files: DownloadFiles,
+    verdict: Verdict,
+    blocks: Blocks,
+    memo: Memo,
+) -> Download:
+    missing = tuple(sorted(files.withheld))
+    guide = readme(post, runs, verdict.accounts, missing)
+    # Each result's digest stands for the content of the files that it read.
+    key = ("zip", guide, digest(post.data), *(run.result.digest for run in runs))
+    data = memo.get(key, lambda: pack(post, runs, files, guide))
+    archive = blocks.publish(f"{posixpath.basename(post.info.folder)}.zip", data)
+    scripts = tuple(script_address(run.script, post) for run in runs)
+    private = bool(missing) and not files.elsewhere
+    return Download(archive, scripts, missing, private, post.document.notebook)
+
+
+def _card(blocks: Blocks, memo: Memo) -> str:
+    """The picture for a link's card."""
     first = blocks.pictures[0]
     if not first.endswith(".svg"):
         return first

@@ -136,3 +136,17 @@ def test_a_failed_write_names_its_file(site, monkeypatch):
 
     monkeypatch.setattr("os.fsync", full)
     assert "posts/a.pins:1:1: error" in site.post("x", "x = 1").cli("pin").text
+
+
+def test_a_failing_cell_is_the_only_problem_and_its_label_is_not_missed(site):
+    site.write(cell("#| label: fig-x\n1 / 0"))
+    site.write({"posts/a.qmd": site.read("posts/a.qmd") + "See @fig-x, @fig-x-1 and @fig-y."})
+    messages = [problem.message for problem in site.check().problems]
+    assert messages == ["ZeroDivisionError: division by zero", "nothing has the label `fig-y`"]
+
+
+def test_an_interactive_chart_keeps_its_caption_and_label(site):
+    code = "#| label: fig-x\n#| fig-cap: Rents\n%%html\n<script></script>"
+    site.write(cell(code, "interactive: true"))
+    page = site.write({"posts/a.qmd": site.read("posts/a.qmd") + "See @fig-x."}).published()
+    assert "Figure 1. Rents" in page.text and 'href="#fig-x"' in page.prose

@@ -185,9 +185,9 @@ class Blocks:
             caption=Html(caption),
         )
 
-    def diagram(self, fence: Node, where: Location) -> str:
+    def diagram(self, fence: Node) -> str:
         try:
-            picture = diagram(fence.text, where, self._memo)
+            picture = diagram(fence.text, self._post.document.source.at(fence.start), self._memo)
         except SiteError as error:
             self.problems += error.problems
             return self.fence(fence)

@@ -1,18 +1,17 @@
 """Writes a post's tree as HTML, with a receipt on each checked number."""
 
-import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable
 from functools import cached_property, partial
 from html import escape
 from itertools import count
 
-from pinpress.documents.autolinks import autolinks
 from pinpress.model.accounts import CHECKED, Verdict
 from pinpress.model.documents import Node
 from pinpress.model.problems import Problem, SiteError, errors
-from pinpress.model.runs import Run
+from pinpress.model.runs import Sources
+from pinpress.site.html import tags
 from pinpress.site.html.addresses import Addresses
 from pinpress.site.html.aids import margin_first, on_the_page
 from pinpress.site.html.bibliography import Bibliography
@@ -49,7 +48,7 @@ class Markup:
         self,
         post: Post,
         verdict: Verdict,
-        runs: Mapping[str, Run],
+        sources: Sources,
         withheld: Collection[str],
         workspace: Workspace,
         templates: Templates,
@@ -57,7 +56,8 @@ class Markup:
     ) -> None:
         self._post = post
         self._say = templates.say
-        self._references = References(post.document.source, self._say)
+        runs, promised = sources.runs, () if sources.whole else _labels_of_results(post)
+        self._references = References(post.document.source, self._say, promised)
         self.blocks = Blocks(post, runs, withheld, templates, self._references, memo)
         self.addresses = Addresses(post, self.blocks, workspace.settings)
         self.receipts = Receipts(post.document, runs, self.blocks, self._say)
@@ -131,121 +131,67 @@ class Markup:
         return html
 
     def _one(self, node: Node) -> str:
-        kind, attrs = node.kind, node.attrs
-        if tag := _TAGS.get(kind):
-            end = "" if kind in ("em", "strong", "del") else "\n"
+        if tag := _TAGS.get(node.kind):
+            end = "" if tag in ("em", "strong", "del") else "\n"
             return f"<{tag}>{self._all(node.children)}</{tag}>{end}"
-        match kind:
-            case "break":
-                return "<br>\n" if attrs["hard"] else "\n"
-            case "code":
-                return f"<code>{_escape(node.text)}</code>"
-            case "math":
-                return self._formulas.html(node)
-            case "claim" if node.start in self._statements and not self._plain:
-                html, statement = (
-                    self._without_receipts(node.children),
-                    self._statements[node.start],
-                )
-                return self.receipts.statement(html, statement, node.start)
-            case "link":
-                link = self._post.links[attrs["link"]] if "link" in attrs else None
-                term = link and link.address == "glossary/index.html" and link.anchor
-                opening = '<a class="term"' if term else "<a"
-                text = self._without_receipts(node.children)
-                return f'{opening} href="{self.addresses.of(node)}"{_title(node)}>{text}</a>'
-            case "image":
-                self._note_picture(node)
-                source, alt = (
-                    self.addresses.of(node),
-                    _escape(
-                        attrs.get("values", {}).get("fig-alt") or attrs.get("alt") or node.plain()
-                    ),
-                )
-                return f'<img src="{source}" alt="{alt}"{_title(node)}{_size(node)} loading="lazy">'
-            case "heading":
-                return self._heading(node)
-            case "title":
-                self.title_id = attrs["id"]
-                return _alias(node)
-            case "list":
-                tag, first = (
-                    ("ul", "")
-                    if attrs["first"] is None
-                    else ("ol", "" if attrs["first"] == 1 else f' start="{attrs["first"]}"')
-                )
-                return f"<{tag}{first}>\n{self._all(node.children)}</{tag}>\n"
-            case "task":
-                state = 'checked aria-label="done"' if attrs["done"] else 'aria-label="to do"'
-                return f'<input type="checkbox" disabled {state}> '
-            case "rule":
-                return "<hr>\n"
-            case "fence":
-                return self.blocks.fence(node)
-            case "diagram":
-                return self.blocks.diagram(node, self._post.document.source.at(node.start))
-            case "tabs":
-                return self._tabs(node)
-            case "code-cell":
-                return self._cells.block(node, self._captions(node))
-            case "inline-cell":
-                return self._cells.inline(node)
-            case "captioned":
-                *content, caption = node.children
-                return self.blocks.captioned(
-                    attrs["of"],
-                    partial(self._laid_out, node, content),
-                    self._all(caption.children),
-                    attrs["label"],
-                )
-            case "div":
-                for formula in attrs.get("unseen", ()):
-                    self._formulas.html(formula)
-                html = self._laid_out(node, node.children)
-                return (
-                    f'<div id="{escape(attrs["label"])}">\n{html}</div>\n'
-                    if attrs["label"]
-                    else html
-                )
-            case "citation":
-                return self._bibliography.cite(node)
-            case "references":
-                return ", ".join(map(self._one, node.children)) + _escape(attrs["after"])
-            case "reference":
-                link_html = self._references.link(attrs["to"], attrs["style"], node)
-                return (
-                    _escape(attrs.get("before", "")) + link_html + _escape(attrs.get("after", ""))
-                )
-            case "call":
-                return self._call(node) if "call" in attrs else ""
-            case "table":
-                return self._table(node)
-            case "callout":
-                title, *content = node.children
-                return self.blocks.render(
-                    "callout",
-                    kind=attrs["kind"],
-                    fold=attrs.get("fold", ""),
-                    title=Html(self._without_receipts(title.children).strip()),
-                    body=Html(self._all(content)),
-                )
-            case "footnote":
-                self._footnotes.define(node)
-                return ""
-            case "footnote-reference":
-                return self._footnotes.mark(attrs["name"])
-            case "tag":
-                return self._tag(node)
-        return self._all(node.children)
+        write = _WRITERS.get(node.kind)
+        return write(self, node) if write else self._all(node.children)
+
+    def _claim(self, node: Node) -> str:
+        if node.start not in self._statements or self._plain:
+            return self._all(node.children)
+        html = self._without_receipts(node.children)
+        return self.receipts.statement(html, self._statements[node.start], node.start)
+
+    def _link(self, node: Node) -> str:
+        link = self._post.links[node.attrs["link"]] if "link" in node.attrs else None
+        term = link and link.address == "glossary/index.html" and link.anchor
+        opening, text = '<a class="term"' if term else "<a", self._without_receipts(node.children)
+        return f'{opening} href="{self.addresses.of(node)}"{tags.title(node)}>{text}</a>'
+
+    def _image(self, node: Node) -> str:
+        if "link" in node.attrs and not self.blocks.cover:
+            address = first_picture([self._post.links[node.attrs["link"]].address])
+            self.blocks.cover = Cover(address) if address else None
+        return tags.image(node, self.addresses.of(node))
+
+    def _title(self, node: Node) -> str:
+        self.title_id = node.attrs["id"]
+        return tags.alias(node)
+
+    def _captioned(self, node: Node) -> str:
+        *content, caption = node.children
+        body, html = partial(self._laid_out, node, content), self._all(caption.children)
+        return self.blocks.captioned(node.attrs["of"], body, html, node.attrs["label"])
+
+    def _div(self, node: Node) -> str:
+        for formula in node.attrs.get("unseen", ()):
+            self._formulas.html(formula)
+        return tags.labelled(node, self._laid_out(node, node.children))
+
+    def _reference(self, node: Node) -> str:
+        before, after = (tags.text(node.attrs.get(side, "")) for side in ("before", "after"))
+        if node.children:  # several in one pair of brackets
+            return ", ".join(map(self._reference, node.children)) + after
+        return before + self._references.link(node.attrs["to"], node.attrs["style"], node) + after
+
+    def _callout(self, node: Node) -> str:
+        title, *content = node.children
+        return self.blocks.render(
+            "callout",
+            kind=node.attrs["kind"],
+            fold=node.attrs.get("fold", ""),
+            title=Html(self._without_receipts(title.children).strip()),
+            body=Html(self._all(content)),
+        )
+
+    def _footnote(self, node: Node) -> str:
+        self._footnotes.define(node)
+        return ""
 
     @cached_property
     def _formulas(self) -> Formulas:
         return Formulas(self._post.document.source, self._references)
-
-    def _note_picture(self, image: Node) -> None:
-        if "link" in image.attrs and not self.blocks.cover:
-            address = first_picture([self._post.links[image.attrs["link"]].address])
-            self.blocks.cover = Cover(address) if address else None
 
     def _laid_out(self, div: Node, content: Iterable[Node]) -> str:
         parts = [self._all([node]) for node in content]
@@ -257,13 +203,13 @@ class Markup:
             {
                 "id": heading.attrs["id"],
                 "title": Html(self._without_receipts(heading.children)),
-                "body": Html(_alias(heading) + self._all(content)),
+                "body": Html(tags.alias(heading) + self._all(content)),
             }
             for heading, *content in (tab.children for tab in node.children if tab.kind == "tab")
         ]
-        html = before + self.blocks.render("tabs", name=f"_tabs{name}", tabs=tabs)
-        label = node.attrs["label"]
-        return f'<div id="{escape(label)}">\n{html}</div>\n' if label else html
+        return tags.labelled(
+            node, before + self.blocks.render("tabs", name=f"_tabs{name}", tabs=tabs)
+        )
 
     def _captions(self, node: Node) -> dict[str, list[Caption]]:
         found = defaultdict(list)
@@ -278,7 +224,7 @@ class Markup:
             else node.text
         )
         if self._plain or not text:
-            return _escape(text)
+            return tags.text(text)
         parts, done = [], 0
         first = bisect_left(self._starts, node.offsets[0])
         last = bisect_right(self._starts, node.offsets[-1])
@@ -289,11 +235,11 @@ class Markup:
             )
             if start >= done:
                 parts += [
-                    _linked(text[done:start]),
-                    self.receipts.number(_escape(text[start:end]), account),
+                    tags.linked(text[done:start]),
+                    self.receipts.number(tags.text(text[start:end]), account),
                 ]
                 done = end
-        return "".join(parts) + _linked(text[done:])
+        return "".join(parts) + tags.linked(text[done:])
 
     def _before(self, node: Node) -> str:
         """The character that a reader sees before a text, near enough to turn a quote by."""
@@ -309,9 +255,11 @@ class Markup:
         link = (
             f'<a class="anchor" href="{href}" aria-label="{escape(self._say("section_link"))}"></a>'
         )
-        return f'<h{level} id="{escape(anchor)}">{_alias(node)}{text}{link}</h{level}>\n'
+        return f'<h{level} id="{escape(anchor)}">{tags.alias(node)}{text}{link}</h{level}>\n'
 
     def _call(self, node: Node) -> str:
+        if "call" not in node.attrs:
+            return ""
         phrases = {phrase.attrs["role"]: phrase for phrase in node.children}
         alt, caption = (phrases.get(role, Node("phrase", 0, 0)) for role in ("alt", "caption"))
         return self.blocks.call(
@@ -343,41 +291,41 @@ class Markup:
             ):
                 html = html[:start] + self.addresses.of(attribute) + html[end:]
             elif any(child.kind == "claim" for child in attribute.children):
-                html = html[:start] + _escape(attribute.plain()) + html[end:]
+                html = html[:start] + tags.text(attribute.plain()) + html[end:]
         return html
 
 
-def _escape(text: str) -> str:
-    return escape(printable(text))
+def _labels_of_results(post: Post) -> tuple[str, ...]:
+    document = post.document
+    labels = (*(c.options.get("label") for c in document.cells), *(c.label for c in document.calls))
+    return tuple(str(label) for label in labels if label)
 
 
-def _alias(heading: Node) -> str:
-    return (
-        f'<span id="{_escape(heading.attrs["alias"])}"></span>' if "alias" in heading.attrs else ""
-    )
-
-
-def _linked(text: str) -> str:
-    parts, done = [], 0
-    for start, end, address in autolinks(text):
-        parts.append(
-            f"{_escape(text[done:start])}<a "
-            f'href="{_escape(address)}">{_escape(text[start:end])}</a>'
-        )
-        done = end
-    return "".join(parts) + _escape(text[done:])
-
-
-def _size(image: Node) -> str:
-    values = image.attrs.get("values", {})
-    given = ((side, values.get(side, "")) for side in ("width", "height"))
-    sizes = [
-        f"{side}: {size}{'px' if size.isdigit() else ''}"
-        for side, size in given
-        if re.fullmatch(r"[\d.]+(?:%|[a-z]{2,3})?", size)
-    ]
-    return f' style="{sizes[0]}"' if sizes else ""
-
-
-def _title(node: Node) -> str:
-    return f' title="{_escape(node.attrs["title"])}"' if node.attrs["title"] else ""
+_WRITERS: dict[str, Callable[[Markup, Node], str]] = {
+    "break": lambda _, node: "<br>\n" if node.attrs["hard"] else "\n",
+    "rule": lambda _, node: "<hr>\n",
+    "code": lambda _, node: f"<code>{tags.text(node.text)}</code>",
+    "task": lambda _, node: tags.task(node),
+    "list": lambda markup, node: tags.listed(node, markup._all(node.children)),
+    "math": lambda markup, node: markup._formulas.html(node),
+    "fence": lambda markup, node: markup.blocks.fence(node),
+    "diagram": lambda markup, node: markup.blocks.diagram(node),
+    "code-cell": lambda markup, node: markup._cells.block(node, markup._captions(node)),
+    "inline-cell": lambda markup, node: markup._cells.inline(node),
+    "citation": lambda markup, node: markup._bibliography.cite(node),
+    "footnote-reference": lambda markup, node: markup._footnotes.mark(node.attrs["name"]),
+    "footnote": Markup._footnote,
+    "claim": Markup._claim,
+    "link": Markup._link,
+    "image": Markup._image,
+    "heading": Markup._heading,
+    "title": Markup._title,
+    "tabs": Markup._tabs,
+    "captioned": Markup._captioned,
+    "div": Markup._div,
+    "reference": Markup._reference,
+    "call": Markup._call,
+    "table": Markup._table,
+    "callout": Markup._callout,
+    "tag": Markup._tag,
+}

@@ -15,7 +15,10 @@ _PENDING = re.compile("\x02(\\d+)\x02")
 
 
 class References:
-    def __init__(self, source: Source, say: Callable[..., str]) -> None:
+    """`promised` are the labels of results that a failed or running script has not given."""
+
+    def __init__(self, source: Source, say: Callable[..., str], promised: tuple[str, ...]) -> None:
+        self._promised = promised
         self._source = source
         self._say = say
         self._labels: dict[str, tuple[str, str]] = {}
@@ -66,6 +69,8 @@ class References:
 
     def _html(self, label: str, style: str, node: Node) -> str:
         known = [name for name in self._labels if name]
+        if label not in self._labels and label.startswith(self._promised):
+            return escape(printable(label))
         if label not in self._labels:
             where = self._source.at(node.start, node.end)
             help = did_you_mean(label, known, "label a figure, table, equation or heading with it")
