@@ -42,6 +42,9 @@ def scripts(work: Path, options: Namespace) -> None:
     row("the same, after a prose edit", prose, prose_peer, their_prose)
     row("the same, after one script's edit", script, script_peer, their_script)
     row("the same, under `serve`", served, script_peer, their_script)
+    ours.freeze()
+    frozen, their_cold = in_turns(repeats, ours.from_nothing, mkdocs.from_nothing)
+    row("the same, frozen, in a new clone", frozen, "MkDocs", their_cold)
 
 
 def notebooks(work: Path, options: Namespace) -> None:

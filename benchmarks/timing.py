@@ -90,6 +90,9 @@ class Bench:
             shutil.rmtree(self.root / folder, ignore_errors=True)
         return self._build("from nothing")
 
+    def freeze(self) -> None:
+        timed([*self.program, "freeze", *(f"p{n}" for n in range(self.count))], self.root)
+
     def after_prose_edit(self) -> float:
         self._edit(edit_prose)
         return self._build("prose edit")

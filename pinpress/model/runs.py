@@ -184,6 +184,7 @@ class Frozen(NamedTuple):
     packed: Mapping[str, bytes]  # the files of its download
     private: frozenset[str]
     elsewhere: frozenset[str]
+    cards: Mapping[str, bytes] = {}  # the PNG for a link's card, by the digest of its drawing
     held_back: frozenset[str] = frozenset()  # variables that may hold private data
 
 

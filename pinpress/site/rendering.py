@@ -7,7 +7,7 @@ from datetime import datetime
 from pinpress.files import digest
 from pinpress.model.accounts import Verdict
 from pinpress.model.problems import Problem, SiteError
-from pinpress.model.runs import Run, Sources
+from pinpress.model.runs import Frozen, Run, Sources
 from pinpress.site import folders
 from pinpress.site.download_files import DownloadFiles, find_download_files
 from pinpress.site.html import sources
@@ -58,7 +58,7 @@ def render_post(
         packages=tuple(sorted({package for run in runs for package in run.result.packages})),
         receipts=receipts,
         saved=post.saved is not None and post.document.source.holds_outputs,
-        preview=_card(blocks, memo) if wants_card else "",
+        preview=_card(blocks, frozen, memo) if wants_card else "",
         links=tuple(markup.addresses.in_outputs),
         cover=blocks.cover or Cover(),
         computed=datetime.fromisoformat(frozen.computed) if frozen else None,
@@ -124,10 +124,12 @@ def _download(
     return Download(archive, scripts, missing, private, post.document.notebook)
 
 
-def _card(blocks: Blocks, memo: Memo) -> str:
+def _card(blocks: Blocks, frozen: Frozen | None, memo: Memo) -> str:
     """The picture for a link's card."""
     first = blocks.pictures[0]
     if not first.endswith(".svg"):
         return first
-    png = memo.get(("png", digest(blocks.files[first])), lambda: as_png(blocks.files[first]))
+    svg = blocks.files[first]
+    kept = frozen.cards.get(digest(svg)) if frozen else None
+    png = kept or memo.get(("png", digest(svg)), lambda: as_png(svg))
     return blocks.publish("figure-1.png", png) if png else ""

@@ -4,7 +4,6 @@ The index is replaced last and in one step, so a kill leaves the old results or 
 """
 
 import json
-import re
 import shutil
 from collections.abc import Mapping
 from pathlib import Path
@@ -14,10 +13,11 @@ from pinpress import limits
 from pinpress.documents.text import confine, read_bytes, read_source
 from pinpress.files import digest, replace_file
 from pinpress.model.problems import COMMAND, Location, SiteError, shell_word
+from pinpress.patterns import regex
 
 FORMAT = 1
 ENDING, INDEX = ".frozen", "results.json"
-_OWN_FILE = re.compile(r"[a-z]+-(?P<content>[0-9a-f]{16})\.\w+")
+_OWN_FILE = regex(r"[a-z]+-(?P<content>[0-9a-f]{16})\.\w+")
 _ATTRIBUTES = "* -text\n"  # git must not change line ends, since names say what files hold
 
 

@@ -2,23 +2,27 @@
 
 import json
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from datetime import date
+from itertools import chain
 from typing import Any, NamedTuple
 
 from pinpress.checker.subjects import Subject
 from pinpress.checks.findings import Findings
 from pinpress.checks.written import read_written
+from pinpress.files import digest
 from pinpress.model.outputs import Output
 from pinpress.model.problems import Location, SiteError, errors
 from pinpress.model.runs import Run, RunResult, Sources
 from pinpress.run.probes import ABSENT, FOLDER, SPECIAL
 from pinpress.site.download_files import DownloadFiles, find_download_files
 from pinpress.site.freezing.encoding import Files, encode_file, encode_result, encode_value
+from pinpress.site.freezing.folder import file_name
 from pinpress.site.freezing.keeping import held_back, pruned, used_facts
 from pinpress.site.freezing.loading import code_digest, content_digest, runs_in
 from pinpress.site.html.charts import NoStill, still
+from pinpress.site.html.pictures import as_png, picture_in
 from pinpress.site.workspace import Workspace
 from pinpress.store import Memo
 
@@ -101,6 +105,7 @@ def _content(
         "computed": date.today().isoformat(),
         "scripts": scripts,
         "claims": {text: encode_value(answer) for text, answer in claim_values(subject).items()},
+        "cards": _card(results.values(), files),
         "download": {
             "files": {path: encode_file(data, files) for path, data in copies.items()},
             "private": sorted(download.private),
@@ -108,6 +113,20 @@ def _content(
         },
     }
     return Content(index, files)
+
+
+def _card(results: Iterable[RunResult], files: Files) -> dict[str, str]:
+    """The first drawing as a PNG, which would take most of a frozen post's time to make again."""
+    for result in results:
+        shown = (output for cell in result.cells for output in cell)
+        drawings = (
+            picture_in(o.forms, {}) for o in shown if "<svg" in o.forms.get("image/svg+xml", "")
+        )
+        for svg in chain((f.svg for f in result.figures), (d.data for d in drawings if d)):
+            if png := as_png(svg):
+                files[name := file_name("card", png, "png")] = png
+                return {digest(svg): name}
+    return {}
 
 
 def _files_read(

@@ -62,6 +62,7 @@ def runs_in(
         packed={p: decode_file(n, read) for p, n in download["files"].items() if p not in private},
         private=private.union(download["private"]),
         elsewhere=frozenset(download["elsewhere"]),
+        cards={drawing: read(name) for drawing, name in index.get("cards", {}).items()},
     )
     runs = {}
     for name, script in scripts.items():
