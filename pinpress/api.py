@@ -10,7 +10,6 @@ from pinpress.model.problems import Problem, SiteError, UsageError
 from pinpress.model.results import Result
 from pinpress.model.runs import Ran
 from pinpress.run.runner import Runner
-from pinpress.site.building import run_site
 from pinpress.targets import Past, Targets
 
 __all__ = ["Account", "Problem", "Ran", "Result", "UsageError", "build", "check"]
@@ -31,6 +30,8 @@ def build(
     address of a Dask cluster to run them on, and `url` stands in for the one in site.toml.
     `strict` makes warnings problems. Raises UsageError if the folder is no site.
     """
+    from pinpress.site.building import run_site  # a lint goes without
+
     with closing(Runner(jobs, scheduler, fresh)) as runner:
         return run_site(site, runner, publishing=True, url=url, strict=strict)
 

@@ -17,13 +17,12 @@ from pinpress.files import real_path, relative_path
 from pinpress.model.documents import Source
 from pinpress.model.problems import COMMAND, Problem, SiteError, count, errors
 from pinpress.model.results import Result
+from pinpress.patterns import regex
 
 _WINDOW = 160
 _MANY = 3
 _EACH_ITS_OWN = ("mismatch", "reread", "unaccounted", "truncated")  # each is about another number
-_PARTICULARS = re.compile(
-    r" \([\d,]+ times, first here\)|\d[\d.,-]*|(?<=alias )`.*`|(?<=published): .*"
-)
+_PARTICULARS = regex(r" \([\d,]+ times, first here\)|\d[\d.,-]*|(?<=alias )`.*`|(?<=published): .*")
 _SUMMARY_CHARS = 300_000  # GitHub drops a summary of over 1 MiB
 
 

@@ -1,10 +1,14 @@
-"""Decides what a command's arguments name: posts of the site, documents of no site, or both."""
+"""Decides what a command's arguments name: posts of the site, documents of no site, or both.
+
+What only a site needs is imported where it is used, so that a lint doesn't wait for it.
+"""
 
 import glob
 import os
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
+from functools import cached_property
 from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -25,15 +29,12 @@ from pinpress.model.problems import (
 from pinpress.model.results import Result
 from pinpress.run.runner import Runner
 from pinpress.site import folders
-from pinpress.site.building import run_site
-from pinpress.site.checking import drafts_left_out, post_subjects
 from pinpress.site.parallel import in_parallel
-from pinpress.site.settings_file import read_settings
-from pinpress.site.workspace import is_built, open_site
 
 if TYPE_CHECKING:
     from pinpress.checker.loose import Loose
     from pinpress.checker.subjects import Subject
+    from pinpress.site.settings import Settings
 
 
 def project_root(site: StrPath) -> Path:
@@ -85,11 +86,17 @@ class Targets:
             raise UsageError("--against needs the path of a document that is no post of the site")
 
     def is_post(self, path: str) -> bool:
-        return (
-            self._is_site
-            and folders.within(path, *folders.PROSE)
-            and is_built(self.root, path, read_settings(self.root))
-        )
+        if not (self._is_site and folders.within(path, *folders.PROSE)):
+            return False
+        from pinpress.site.workspace import is_built
+
+        return is_built(self.root, path, self._settings)
+
+    @cached_property
+    def _settings(self) -> "Settings":
+        from pinpress.site.settings_file import read_settings
+
+        return read_settings(self.root)
 
     def _exists(self, name: StrPath) -> Path | None:
         paths = (Path(os.path.abspath(base / name)) for base in self._bases())
@@ -178,6 +185,8 @@ class Targets:
     ) -> Result:
         result = Result()
         if self.whole_site or self.posts:
+            from pinpress.site.building import run_site
+
             result = run_site(
                 self.root,
                 runner,
@@ -207,7 +216,7 @@ class Targets:
             "documents": len(found),
             "notes": (*result.notes, *sorted(self.notes)),
         }
-        ignore = read_settings(self.root).ignore if result.posts else ()
+        ignore = self._settings.ignore if result.posts else ()
         mine = unless_ignored(chain(*found.values(), self.warnings), ignore)
         return Result.of([*result.problems, *result.warnings, *mine], strict=strict, **others)
 
@@ -240,6 +249,9 @@ class Targets:
         with ExitStack() as stack:
             stack.enter_context(refusals_as_problems(self.root))
             if self.whole_site or self.posts:
+                from pinpress.site.checking import drafts_left_out, post_subjects
+                from pinpress.site.workspace import open_site
+
                 workspace = stack.enter_context(open_site(self.root, runner))
                 named = workspace.select(self.posts)
                 subjects, unreadable = post_subjects(workspace, named, all_posts=self.whole_site)

@@ -2,8 +2,10 @@
 
 import re
 
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
-_PIECE = re.compile(
+from pinpress.patterns import regex
+
+_CONTROL = regex(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_PIECE = regex(
     r"\x1b\[([0-9;?]{0,40})[ -/]*([@-~])|\x1b\][^\x07\x1b\n]*(?:\x07|\x1b\\)|\x1b[()]?[0-~]"
     r"|([^\x00-\x08\x0a-\x1f\x7f-\x9f]+)|.",
     re.S,

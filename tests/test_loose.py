@@ -2,6 +2,8 @@
 
 import json
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -269,3 +271,16 @@ def test_a_pages_folder_does_not_make_a_site(project):
     project.write({"pages/about.md": "[x](gone.md)", "app.js": "", "package.json": "{}"})
     assert project.cli("check", ".").status == 0 and not (project.root / ".pinpress").exists()
     assert "broken-link" in project.write({"site.toml": ""}).cli("check", ".").text
+
+
+def test_a_lint_imports_nothing_that_only_a_site_needs(project):
+    project.notebook(("print(1)", ["1\n"]), "md:It is 1.", path="a.ipynb")
+    code = (
+        "import sys, pinpress; pinpress.main(['check', '.', '--no-history']); print(*sys.modules)"
+    )
+    done = subprocess.run(
+        [sys.executable, "-c", code], cwd=project.root, capture_output=True, text=True
+    )
+    loaded = set(done.stdout.split())
+    assert "pinpress.checks.verdicts" in loaded
+    assert not {"jinja2", "numpy", "pinpress.site.settings", "pinpress.site.building"} & loaded

@@ -6,9 +6,10 @@ import re
 from pinpress.model.documents import Source
 from pinpress.model.problems import Location
 from pinpress.model.runs import Table
+from pinpress.patterns import regex
 
-_DECIMAL_COMMA = re.compile(r"-?(?:0,\d+|[\d.]+,(?:\d\d?|\d{4,}))%?")
-_DECIMAL = re.compile(r"-?\d*\.\d+(?:e-?\d+)?")
+_DECIMAL_COMMA = regex(r"-?(?:0,\d+|[\d.]+,(?:\d\d?|\d{4,}))%?")
+_DECIMAL = regex(r"-?\d*\.\d+(?:e-?\d+)?")
 
 
 def read_csv(source: Source) -> Table:

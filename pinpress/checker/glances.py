@@ -1,7 +1,6 @@
 """A quick look at an old notebook, which says whether a number is worth reading all of it for."""
 
 import json
-import re
 from bisect import bisect_left
 from collections.abc import Collection
 from contextlib import suppress
@@ -12,8 +11,9 @@ from pinpress.checks.prose.mentions import Mention
 from pinpress.checks.recalling import NEAR
 from pinpress.files import digest
 from pinpress.numbers.agreement import reach
+from pinpress.patterns import regex
 
-_NUMBER = re.compile(r"\d+(?:,\d{3})*(?:\.\d+)?(?:e[-+]?\d{1,3})?")
+_NUMBER = regex(r"\d+(?:,\d{3})*(?:\.\d+)?(?:e[-+]?\d{1,3})?")
 # The more values an output has, the more digits it takes to be sure of one.
 _MOST_VALUES = {2: 40, 3: 200, 4: 2000}
 

@@ -1,13 +1,13 @@
 """Takes out of a snapshot what a frozen post could not keep, since it may be private."""
 
-import re
 from dataclasses import replace
 
 from pinpress.facts.index import Facts
 from pinpress.model.facts import Place
 from pinpress.model.snapshots import Explanation, Snapshot
+from pinpress.patterns import regex
 
-_VARIABLE = re.compile(r"(?:[a-z ]+ of )?(\w+)")
+_VARIABLE = regex(r"(?:[a-z ]+ of )?(\w+)")
 
 
 def without_held_back(snapshot: Snapshot, facts: Facts) -> Snapshot:

@@ -9,14 +9,15 @@ from pinpress.checks.prose.bounds import bound_of
 from pinpress.checks.prose.cues import SUPPOSED
 from pinpress.checks.prose.mentions import Mention
 from pinpress.model.facts import Fact
+from pinpress.patterns import regex
 
 _RIGHT_UNDER = 260  # characters of prose
 _FEW = 14  # facts
 _WEAK = -1.5  # a score at which an explanation is more likely chance
 _CLOSE = Decimal("0.12")
 _AN_END_OF_A_RANGE, _TO = re.compile(r"\d%? to \Z"), re.compile(r" to \d")
-_TH = re.compile(r"(?:st|nd|rd|th)\b")
-_POINTS_BACK = re.compile(
+_TH = regex(r"(?:st|nd|rd|th)\b")
+_POINTS_BACK = regex(
     r"(?i)\b(?:above|output|printed|we (?:get|got|see|find|found|obtain\w*)|comes? out|returns?"
     r"|gives?|result(?:s|ing)?|shows?)\b"
 )

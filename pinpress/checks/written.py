@@ -1,6 +1,5 @@
 """Reads a document's numbers, and checks what needs no snapshot: its sums and its claims."""
 
-import re
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -13,10 +12,11 @@ from pinpress.facts.index import Facts
 from pinpress.model.documents import Claim, Document
 from pinpress.numbers.prose import numbers_of, read_prose
 from pinpress.numbers.reading import read_numbers
+from pinpress.patterns import regex
 from pinpress.store import Memo
 
-_STANDS_ALONE = re.compile(r"(?:\A|[=≈<>≤≥])\s*\Z")
-_ENDS_THERE = re.compile(r"\s*(?:\Z|[,;.])")
+_STANDS_ALONE = regex(r"(?:\A|[=≈<>≤≥])\s*\Z")
+_ENDS_THERE = regex(r"\s*(?:\Z|[,;.])")
 
 
 class Written(NamedTuple):

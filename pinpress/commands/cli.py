@@ -19,10 +19,7 @@ from pinpress.model.accounts import Report
 from pinpress.model.problems import SiteError, UsageError, errors
 from pinpress.report import command
 from pinpress.run.runner import Runner
-from pinpress.site.building import run_site
-from pinpress.site.folders import is_site
-from pinpress.site.settings_file import read_settings
-from pinpress.site.workspace import site_root
+from pinpress.site.folders import is_site, site_root
 from pinpress.targets import Past, Targets, project_root
 
 
@@ -68,6 +65,8 @@ def _dispatch(options: argparse.Namespace, runner: Runner, console: Console) -> 
         root = project_root(options.site)
         name = "check" if mentions_documents(root) and not is_site(root) else "build"
     if name == "build":
+        from pinpress.site.building import run_site
+
         result = run_site(
             options.site,
             runner,
@@ -144,6 +143,7 @@ def _look_closely(
 
 def _start(options: argparse.Namespace, console: Console) -> None:
     from pinpress.commands.scaffold import init_site, new_post
+    from pinpress.site.settings_file import read_settings
 
     if options.command == "new":
         root = site_root(options.site)

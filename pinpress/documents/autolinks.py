@@ -3,14 +3,16 @@
 import re
 from collections.abc import Iterator
 
+from pinpress.patterns import regex
+
 _DOMAIN = r"(?:[\w-]+\.)*(?:[^\W_]|-)+\.(?:[^\W_]|-)+(?![\w-]|\.[\w-])"
-_ADDRESS = re.compile(
+_ADDRESS = regex(
     rf"(?<![^\s*_~(\[\"'“‘（])www\.(?={_DOMAIN}|(?:[^\W_]|-)+\b)[^\s<]*|(?<![A-Za-z/])https?://[\w-][^\s<]*"
     r"|(?<![\w.+/-])(?P<mail>(?:mailto:|(?P<chat>xmpp:))?[\w.+-]++@(?:[\w-]+\.)+[\w-]*[^\W_]"
     r"(?![\w-])(?(chat)(?:/[A-Za-z0-9@.]*[A-Za-z0-9])?))",
     re.A,
 )
-_REST_OF_WORD = re.compile(r"[^ \n\t]*")
+_REST_OF_WORD = regex(r"[^ \n\t]*")
 _PAIRS = {")": "(", "]": "["}
 
 

@@ -3,6 +3,7 @@
 import re
 
 from pinpress.model.documents import Node
+from pinpress.patterns import regex
 
 _KINDS = {
     **{kind: kind for kind in ("note", "tip", "important", "warning", "caution", "answer")},
@@ -10,7 +11,7 @@ _KINDS = {
     "inhand": "in-hand",
     "yourturn": "your-turn",
 }
-_MARKER = re.compile(r"\[!([A-Za-z _-]+)\][ \t]*")
+_MARKER = regex(r"\[!([A-Za-z _-]+)\][ \t]*")
 
 
 def read_callout(quote: Node) -> None:

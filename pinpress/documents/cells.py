@@ -13,6 +13,7 @@ from pinpress.documents.unsupported import Unsupported
 from pinpress.model.documents import Cell, Node, Source
 from pinpress.model.problems import Location
 from pinpress.model.runs import Script
+from pinpress.patterns import regex
 
 _SWITCHES = ("echo", "eval", "output", "include", "warning", "error")
 _CAPTIONS = ("fig-cap", "fig-alt", "fig-subcap", "tbl-cap")
@@ -37,7 +38,7 @@ _TAGS: dict[str, dict[str, Any]] = {
     "#collapse-show": {"code-fold": "show"},
     "#collapse-output": {"output-fold": True},
 }
-_OPTION_LINES = re.compile(
+_OPTION_LINES = regex(
     r"(?:[ \t]*\n|# ?\|.*\n?|#(?:hide|collapse)(?:[-_](?:input|output|hide|show))?[ \t]*(?:\n|\Z))*"
 )
 

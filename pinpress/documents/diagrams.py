@@ -4,8 +4,9 @@ import re
 
 from pinpress.documents.markdown import parse_phrase
 from pinpress.model.documents import Node, Source
+from pinpress.patterns import regex
 
-_OPTION = re.compile(r"""^%%\| *([\w-]+): *(["']?)(.*?)\2 *$""", re.M)
+_OPTION = regex(r"""^%%\| *([\w-]+): *(["']?)(.*?)\2 *$""", re.M)
 
 
 def read_diagram(source: Source, fence: Node) -> None:

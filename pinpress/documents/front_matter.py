@@ -9,10 +9,11 @@ from typing import Any, NamedTuple
 from pinpress import limits
 from pinpress.documents.keys import FRONT_KEYS, parse_toml, too_deep
 from pinpress.model.documents import Source
+from pinpress.patterns import regex
 
-_FENCE = re.compile(r"\s*?^(---|\+\+\+)[ \t]*\n", re.M)
-_KEY_LINE = re.compile(r"""\s*["']?[\w-]+["']?[ \t]*[:=]""")
-_BARE = re.compile(r"\s*((?:[\w-]+:.*(?:\n|\Z)(?:[ \t]+\S.*(?:\n|\Z))*)+)(?=[ \t]*(?:\n|\Z))")
+_FENCE = regex(r"\s*?^(---|\+\+\+)[ \t]*\n", re.M)
+_KEY_LINE = regex(r"""\s*["']?[\w-]+["']?[ \t]*[:=]""")
+_BARE = regex(r"\s*((?:[\w-]+:.*(?:\n|\Z)(?:[ \t]+\S.*(?:\n|\Z))*)+)(?=[ \t]*(?:\n|\Z))")
 
 
 _OURS = (*FRONT_KEYS, "run", "permalink", "slug", "published", "status")

@@ -4,8 +4,9 @@ import re
 from collections.abc import Sequence
 
 from pinpress.model.documents import OPAQUE
+from pinpress.patterns import regex
 
-_TOKEN = re.compile(
+_TOKEN = regex(
     r"\\(?:begin|end|label|tag|color|textcolor|[hv]space|phantom)\*?\{[^{}]*\}(?:\{[lcr| ]+\})?"
     r"|\\log_(?:2|\{2\}|\{10\})|(?<=\d)\\,(?=\d{3}(?!\d))|\\sqrt\[\d\]"
     r"|\\\\(?:\[[^\]]{0,20}\])?|\\[A-Za-z]+|\\.|\{,\}|\s+|.",

@@ -14,24 +14,25 @@ import pyromark
 from pinpress import limits
 from pinpress.documents.autolinks import autolinks
 from pinpress.documents.math_spans import Formula, find_formulas
+from pinpress.patterns import regex
 
 MASK = "\ue000"
 
-_CALL = re.compile(
+_CALL = regex(
     r"^[ \t>]*(?:(?:[-+*]|\d{1,9}[.)])[ \t]+)?(\{\{[ \t]*(?:code|output|figure|table)[ \t]*\(.*)$",
     re.M,
 )
-_DIV = re.compile(r"^[ \t]*(:{3,}[ \t]*(?:\{.*\}.*|[\w-]+[ \t:]*|))$", re.M)
+_DIV = regex(r"^[ \t]*(:{3,}[ \t]*(?:\{.*\}.*|[\w-]+[ \t:]*|))$", re.M)
 # A lone star between operands, or Python's power, is arithmetic and not emphasis.
-_ARITHMETIC = re.compile(
+_ARITHMETIC = regex(
     r"\*(?:(?<=[\d)%²³]\*)(?=[-−.]?[\d(]|sqrt|√)|(?<=\d\*)(?=[A-Za-z])|(?<=[A-Za-z]\*)(?=\d)"
     r"|(?<=[\d)]\*)\*(?=-?[\d(]))"
 )
-_STARS = re.compile(r"\\.|\*+|\n[ \t>]*\n", re.S)
-_SITE_VARIABLE = re.compile(r"\]\((?:\{\{ *site\.(?:base)?url *\}\})+")
+_STARS = regex(r"\\.|\*+|\n[ \t>]*\n", re.S)
+_SITE_VARIABLE = regex(r"\]\((?:\{\{ *site\.(?:base)?url *\}\})+")
 # Jupyter writes an attached image's name as it is, with any spaces and brackets.
-_ATTACHMENT = re.compile(r"\]\(attachment:([^\n\"]{1,255}?\.\w{3,4})\)")
-_CLAIM_PART = re.compile(r"""[()`]|"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|\n[ \t>]*\n""")
+_ATTACHMENT = regex(r"\]\(attachment:([^\n\"]{1,255}?\.\w{3,4})\)")
+_CLAIM_PART = regex(r"""[()`]|"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|\n[ \t>]*\n""")
 
 
 class Masked(NamedTuple):

@@ -6,22 +6,21 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from pinpress import limits
+from pinpress.patterns import regex
 
 _ENVIRONMENTS = (
     r"(?:equation|align|alignat|aligned|flalign|gather|multline|eqnarray|cases|array|split|"
     r"[pbvBV]?matrix)\*?"
 )
-_OPENER = re.compile(rf"\$\$?|\\\\?[(\[]|\\begin\{{({_ENVIRONMENTS})\}}|\\.", re.S)
-_INLINE_PART = re.compile(r"\\.|[{}$]|\n[ \t>]*\n", re.S)
-_BLANK_LINE = re.compile(r"\n[ \t>]*\n")
-_NEW_BLOCK = re.compile(r"\n[ \t>]*(?:[-+*#]+|\d+[.)])\s|\n[ \t]*\|| \| ")
-_LATEX = re.compile(r"\\[A-Za-z]|(?<!\\)[_^=]")
-_SENTENCE = re.compile(r"(?:^|\n)(?:#+ |[^\n{\\]*(?:[A-Za-z]{2,},? ){5})")
+_OPENER = regex(rf"\$\$?|\\\\?[(\[]|\\begin\{{({_ENVIRONMENTS})\}}|\\.", re.S)
+_INLINE_PART = regex(r"\\.|[{}$]|\n[ \t>]*\n", re.S)
+_BLANK_LINE = regex(r"\n[ \t>]*\n")
+_NEW_BLOCK = regex(r"\n[ \t>]*(?:[-+*#]+|\d+[.)])\s|\n[ \t]*\|| \| ")
+_LATEX = regex(r"\\[A-Za-z]|(?<!\\)[_^=]")
+_SENTENCE = regex(r"(?:^|\n)(?:#+ |[^\n{\\]*(?:[A-Za-z]{2,},? ){5})")
 # R's `df$b and df$c`: each dollar stands between two names.
-_COLUMNS = re.compile(
-    r"[\w)\]]\$[A-Za-z][\w.]*[\s,+*/~)<>=-][^$\\^{]*?(?<=[A-Za-z\d)\]])\$[A-Za-z]"
-)
-_OF_A_PRICE = re.compile(r"\s(?:and|or|to|the|of|for|per|is|in|at|vs)\s")
+_COLUMNS = regex(r"[\w)\]]\$[A-Za-z][\w.]*[\s,+*/~)<>=-][^$\\^{]*?(?<=[A-Za-z\d)\]])\$[A-Za-z]")
+_OF_A_PRICE = regex(r"\s(?:and|or|to|the|of|for|per|is|in|at|vs)\s")
 
 
 class Formula(NamedTuple):

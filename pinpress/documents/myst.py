@@ -4,13 +4,14 @@ import re
 
 from pinpress.documents.markdown import parse
 from pinpress.model.documents import Node, Source
+from pinpress.patterns import regex
 
-_PROSE = re.compile(
+_PROSE = regex(
     r"\{(?:note|tip|hint|important|warning|caution|attention|danger|error|seealso|admonition"
     r"|margin|sidebar|dropdown|topic|epigraph|figure|table|list-table|tab-item|card"
     r"|exercise|solution)\}"
 )
-_OPTIONS = re.compile(r"(?:---\n.*?\n---\n|(?::[\w-]+:[^\n]*\n)*)", re.S)
+_OPTIONS = regex(r"(?:---\n.*?\n---\n|(?::[\w-]+:[^\n]*\n)*)", re.S)
 
 
 def is_directive(fence: Node) -> bool:

@@ -10,11 +10,12 @@ from pinpress.documents.markdown import parse_phrase
 from pinpress.documents.text import align
 from pinpress.documents.unsupported import Unsupported
 from pinpress.model.documents import Node, Source
+from pinpress.patterns import regex
 
-_ATTRIBUTES = re.compile(
+_ATTRIBUTES = regex(
     r"""\s*\{\s*((?:(?:[#.][\w:.-]+|[\w-]+=(?:"[^"]*"|'[^']*'|[^\s{}]+)|-)\s*)+)\}"""
 )
-_ONE = re.compile(r"""([#.])([\w:.-]+)|([\w-]+)=(?:"([^"]*)"|'([^']*)'|([^\s{}]+))""")
+_ONE = regex(r"""([#.])([\w:.-]+)|([\w-]+)=(?:"([^"]*)"|'([^']*)'|([^\s{}]+))""")
 _CALLOUTS = {
     **{kind: kind for kind in ("note", "tip", "important", "warning", "caution")},
     "hint": "tip",

@@ -6,6 +6,7 @@ from itertools import chain
 
 from pinpress.documents.latex import as_plain
 from pinpress.model.documents import OPAQUE, Claim, Node, Passage
+from pinpress.patterns import regex
 
 _SPANS = ("em", "strong", "del", "link", "html-span")
 _CODE_TAGS = ("code", "kbd", "samp", "tt")
@@ -24,7 +25,7 @@ _INLINE_TAGS = (
     "small",
     "span",
 )
-_DIGIT = re.compile(r"\d")
+_DIGIT = regex(r"\d")
 
 
 def passages(roots: Iterable[Node]) -> tuple[Passage, ...]:

@@ -7,13 +7,14 @@ from html import unescape
 from pinpress.documents.markdown import formula_node, parse_phrase
 from pinpress.documents.math_spans import find_formulas
 from pinpress.model.documents import Node, Source
+from pinpress.patterns import regex
 
-_MARKUP = re.compile(
+_MARKUP = regex(
     r"""<!--.*?(?:-->|\Z)|<(script|style|textarea)\b.*?(?:</\1\s*>|\Z)|<[!?][^<>]*>"""
     r"""|<(?P<close>/?)(?P<name>[A-Za-z][\w:-]*+)(?:[^<>"']|"[^"]*+"|'[^']*+')*+>""",
     re.S | re.I,
 )
-_ATTRIBUTE = re.compile(r"""\s([\w:-]++)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+))""")
+_ATTRIBUTE = regex(r"""\s([\w:-]++)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+))""")
 
 
 def read_block(source: Source, block: Node, *, with_math: bool) -> None:

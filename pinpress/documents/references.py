@@ -4,16 +4,17 @@ import re
 from typing import NamedTuple
 
 from pinpress.model.documents import Node, Source
+from pinpress.patterns import regex
 
 _KEY = r"(?:\w(?:\w|[:.#$%&+?/-](?=\w))*|\{[^\s{}]+\})"
-_MARK = re.compile(
+_MARK = regex(
     rf"\[(?P<group>[^\[\]]*?(?<![\w.])@{_KEY}[^\[\]]*)\]"
     rf"|(?<![\w./@\\])@(?P<key>{_KEY})(?: \[(?P<place>[^\[\]@^]+)\])?"
     r"|\\(?P<command>eqref|ref)\{(?P<label>[^{}]+)\}"
 )
-_ITEM = re.compile(rf"(.*?)(-?)(?<![\w.])@({_KEY})(.*)", re.S)
-_ASIDE = re.compile(r"(?i)(?:see|also|cf\.|e\.g\.|and|in|,|\s)+")
-_LABEL = re.compile(r"(?i:fig|tbl|eq|sec)-")
+_ITEM = regex(rf"(.*?)(-?)(?<![\w.])@({_KEY})(.*)", re.S)
+_ASIDE = regex(r"(?i)(?:see|also|cf\.|e\.g\.|and|in|,|\s)+")
+_LABEL = regex(r"(?i:fig|tbl|eq|sec)-")
 
 
 class Cited(NamedTuple):

@@ -5,6 +5,7 @@ import re
 from pinpress.documents.fields import Fields
 from pinpress.model.documents import Node, Source
 from pinpress.model.problems import Problem
+from pinpress.patterns import regex
 
 # Each stays in the page as it was typed.
 _IN_TEXT = {
@@ -21,8 +22,8 @@ _HELP = {
     "a `{% notebook %}`": 'it needs from = "pelican" in site.toml, a line of its own, one notebook'
     " for each post, and ranges that go forward"
 }
-_ANY = re.compile("|".join(f"({pattern})" for pattern in _IN_TEXT.values()))
-_CONFLICT = re.compile(r"^<{7} .*\n(?:.*\n)*?={7}\n", re.M)
+_ANY = regex("|".join(f"({pattern})" for pattern in _IN_TEXT.values()))
+_CONFLICT = regex(r"^<{7} .*\n(?:.*\n)*?={7}\n", re.M)
 _DRAWN = ("dot", "graphviz", "plantuml", "tikz")
 # Keys of other generators' front matter that change what a page shows.
 _KEYS = (

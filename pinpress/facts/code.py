@@ -13,8 +13,9 @@ from pinpress.facts.words import names
 from pinpress.model.facts import Fact, Origin, Words
 from pinpress.model.runs import Script
 from pinpress.numbers.agreement import as_decimal
+from pinpress.patterns import regex
 
-_MAGIC = re.compile(r"^([ \t]*)(?:%time(?:it)? +(?!-)|[%!?].*)", re.M)
+_MAGIC = regex(r"^([ \t]*)(?:%time(?:it)? +(?!-)|[%!?].*)", re.M)
 # These say how a result looks, and are hardly ever what a sentence is about.
 _COSMETIC = frozenset(
     """figsize fontsize labelsize dpi lw linewidth linewidths markersize ms s zorder pad labelpad

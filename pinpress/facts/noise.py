@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable, Sequence
 
+from pinpress.patterns import regex
+
 HIDDEN = "…"
 _MONTH = "(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*"
 _DAY = "(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]*,? +"
@@ -24,8 +26,8 @@ _NOISE = {
     "IPython's timer": rf"^(?:CPU times|Wall time): .*|^{_SPAN}(?: {_SPAN})? ± .* per loop.*",
     "Keras's timer": rf"\bETA: [\d:]+s?|\b{_SPAN}(?: -)? {_SPAN}/(?:step|epoch|sample)",
 }
-_ANY = re.compile("|".join(_NOISE.values()))
-_HINT = re.compile(r"\d[:-]\d|0x|20\d\d|s/|ETA|time|loop|tmp|ipyk|omitted")
+_ANY = regex("|".join(_NOISE.values()))
+_HINT = regex(r"\d[:-]\d|0x|20\d\d|s/|ETA|time|loop|tmp|ipyk|omitted")
 
 
 def without_noise(line: str) -> str:

@@ -14,9 +14,10 @@ from pinpress.facts.words import names
 from pinpress.model.facts import Fact, Origin
 from pinpress.model.outputs import Output, is_stand_in
 from pinpress.model.runs import Run, Script
+from pinpress.patterns import regex
 
 # What libraries say on standard error: a warning with its line of code, and a progress bar.
-_CHATTER = re.compile(r"(?m)^.*:\d+: \w*Warning: .*\n?(?:[ \t]+.*\n?)*|^.*(?:%\||it/s|s/it).*\n?")
+_CHATTER = regex(r"(?m)^.*:\d+: \w*Warning: .*\n?(?:[ \t]+.*\n?)*|^.*(?:%\||it/s|s/it).*\n?")
 
 
 class Aside(str):

@@ -11,12 +11,13 @@ from pinpress.facts.words import words
 from pinpress.model.facts import Slot, Words
 from pinpress.numbers.reading import Number, read_numbers
 from pinpress.numbers.units import unit_in_header
+from pinpress.patterns import regex
 
-_WORDED = re.compile(r"[^\W\d_]")
-_IN_A_LIST = re.compile(r"[\s,;.()\[\]]*")
-_BREAK = re.compile(r"[,;|()\[\]{}]|\s{2,}| - ")
-_RANK = re.compile(r"(?i)\s*(?:#|rank|no\.)?\s*")
-_IS_INDEXED = re.compile(r"\d+%? {3,}-?[\d.]+(?:e[-+]\d+)?")
+_WORDED = regex(r"[^\W\d_]")
+_IN_A_LIST = regex(r"[\s,;.()\[\]]*")
+_BREAK = regex(r"[,;|()\[\]{}]|\s{2,}| - ")
+_RANK = regex(r"(?i)\s*(?:#|rank|no\.)?\s*")
+_IS_INDEXED = regex(r"\d+%? {3,}-?[\d.]+(?:e[-+]\d+)?")
 _LONG_LINE = 2000
 
 

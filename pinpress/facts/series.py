@@ -1,6 +1,5 @@
 """Gathers the facts that belong together, like a column or a log, and summarises them."""
 
-import re
 import statistics
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -11,6 +10,7 @@ from functools import cached_property
 from pinpress.facts.words import words
 from pinpress.model.facts import Fact, Slot
 from pinpress.numbers.units import conversion
+from pinpress.patterns import regex
 
 # Each gives the position of the row that has the role.
 ROLES: dict[str, Callable[[Sequence[Decimal]], int]] = {
@@ -28,7 +28,7 @@ TOTALS: dict[str, Callable[[Sequence[Decimal]], Decimal]] = {
         repr(statistics.pstdev(map(float, values)))
     ),
 }
-_FIGURE = re.compile(r"(?<![\w.])-?\d[\d.,]*%?(?!\w)")
+_FIGURE = regex(r"(?<![\w.])-?\d[\d.,]*%?(?!\w)")
 _LARGEST = 150  # as a power of ten: the square of more does not fit a float
 
 

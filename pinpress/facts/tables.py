@@ -8,12 +8,11 @@ from pinpress.facts.words import words
 from pinpress.model.facts import Slot, Words
 from pinpress.numbers.reading import Number, read_numbers
 from pinpress.numbers.units import unit_after, unit_in_header
+from pinpress.patterns import regex
 
-_RANK = re.compile(
-    r"(?i)\s*(?:rank|ranking|#|no\.?|nr\.?|pos|position|place|index|idx|unnamed.*)?\s*"
-)
-_LETTER = re.compile(r"[^\W\d_]")
-_WHOLE = re.compile(r"-?\d+\.?")
+_RANK = regex(r"(?i)\s*(?:rank|ranking|#|no\.?|nr\.?|pos|position|place|index|idx|unnamed.*)?\s*")
+_LETTER = regex(r"[^\W\d_]")
+_WHOLE = regex(r"-?\d+\.?")
 
 
 class Grid(NamedTuple):

@@ -5,12 +5,13 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from pinpress.facts.tables import Grid
+from pinpress.patterns import regex
 
-_DELIMITER = re.compile(r"(?<= )[|│┆](?= |$)|^[|│]|\t")
-_RULE = re.compile(r"[-=─═╌┌┐└┘├┤┬┴┼╞╡╪│┆|+: ]*")
-_TOKEN = re.compile(r"\S+")
-_NUMERIC = re.compile(r"[-−+$(]?\.?\d[\d.,]*(?:e[-+]?\d+)?[%)]?")
-_POLARS_TYPE = re.compile(r"[iuf]\d\d?|str|bool|cat|date")
+_DELIMITER = regex(r"(?<= )[|│┆](?= |$)|^[|│]|\t")
+_RULE = regex(r"[-=─═╌┌┐└┘├┤┬┴┼╞╡╪│┆|+: ]*")
+_TOKEN = regex(r"\S+")
+_NUMERIC = regex(r"[-−+$(]?\.?\d[\d.,]*(?:e[-+]?\d+)?[%)]?")
+_POLARS_TYPE = regex(r"[iuf]\d\d?|str|bool|cat|date")
 
 
 class TextTable(NamedTuple):

@@ -15,9 +15,10 @@ from pinpress.model.runs import Run, Table
 from pinpress.numbers.agreement import as_decimal
 from pinpress.numbers.reading import Number
 from pinpress.numbers.units import unit_in_header
+from pinpress.patterns import regex
 
-_POSITION = re.compile(r"\[\d+\]")
-_STEP = re.compile(r"\[['\"]?(.*?)['\"]?\]|\.(?!loc\[)(\w+)")
+_POSITION = regex(r"\[\d+\]")
+_STEP = regex(r"\[['\"]?(.*?)['\"]?\]|\.(?!loc\[)(\w+)")
 _AXES = ("rows", "columns")
 
 

@@ -6,10 +6,9 @@ from decimal import Decimal
 from functools import lru_cache
 
 from pinpress.model.facts import Words
+from pinpress.patterns import regex
 
-_WORD = re.compile(
-    r"[A-Z]+\d*(?![a-z])|[^\W\d_][a-zß-ɏά-ԯ]*\d*|\d+(?:,\d{3})*(?:\.\d+)?(?:e-?\d+)?|%"
-)
+_WORD = regex(r"[A-Z]+\d*(?![a-z])|[^\W\d_][a-zß-ɏά-ԯ]*\d*|\d+(?:,\d{3})*(?:\.\d+)?(?:e-?\d+)?|%")
 _FILLER = frozenset(
     """an the of in on at to for from by with as is are was were be been being it its this that
     these those we our you your they their he she his her and or but so if then than there here
@@ -46,8 +45,8 @@ _SAME = {
     }.items()
     for alias in aliases.split()
 }
-_MIXED_CASE = re.compile(r"\b[A-Z][a-z]*[A-Z]+[a-z][A-Za-z]*\b")
-_SPELLINGS = re.compile(r"\b[Rr](?:²|\^\(?2\)?|-squared)|\bP>\|[tz]\||\blr\b")
+_MIXED_CASE = regex(r"\b[A-Z][a-z]*[A-Z]+[a-z][A-Za-z]*\b")
+_SPELLINGS = regex(r"\b[Rr](?:²|\^\(?2\)?|-squared)|\bP>\|[tz]\||\blr\b")
 
 
 @lru_cache(maxsize=50_000)

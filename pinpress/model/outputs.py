@@ -5,6 +5,8 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any, Literal, NamedTuple
 
+from pinpress.patterns import regex
+
 IMAGE_ENDINGS = {
     "image/svg+xml": "svg",
     "image/png": "png",
@@ -12,14 +14,14 @@ IMAGE_ENDINGS = {
     "image/gif": "gif",
     "image/webp": "webp",
 }
-_HANDLE = re.compile(
+_HANDLE = regex(
     r"(?:array\()?[\[(]*(?:<(?:matplotlib|seaborn|mpl_toolkits)\.|<(?:\w*Axes\w*|Figure size)\b"
     r"|<\w+Container object|Text\([-\d.]+, )"
 )
-_STAND_IN = re.compile(r"<[\w.<>]+ (?:object|at 0x\w+|object at 0x\w+)>")
-_CHARTS = re.compile(r"application/(?:javascript|vnd\..*(?:vega|plotly|bokeh|holoviews|widget))")
-_R_VECTOR = re.compile(r"(?s)<ol class=\"?list-inline\"?>(.*?)</ol>")
-_R_NAMED = re.compile(r"(?s)<dl class=\"?dl-(?:inline|horizontal)\"?>(.*?)</dl>")
+_STAND_IN = regex(r"<[\w.<>]+ (?:object|at 0x\w+|object at 0x\w+)>")
+_CHARTS = regex(r"application/(?:javascript|vnd\..*(?:vega|plotly|bokeh|holoviews|widget))")
+_R_VECTOR = regex(r"(?s)<ol class=\"?list-inline\"?>(.*?)</ol>")
+_R_NAMED = regex(r"(?s)<dl class=\"?dl-(?:inline|horizontal)\"?>(.*?)</dl>")
 Form = Literal["html", "latex", "picture", "chart", "markdown", "json", "text"]
 
 

@@ -6,9 +6,10 @@ from functools import lru_cache
 
 from pinpress.model.documents import Passage
 from pinpress.numbers.reading import Number, read_numbers
+from pinpress.patterns import regex
 
 _START = r"(?<![\w.,])"
-_FORMS = re.compile(
+_FORMS = regex(
     rf"{_START}(?:(?P<identifier>(?:\d{{4}}-){{3}}\d{{3}}[\dX])\b"
     r"|(?P<underscores>\d{1,3}(?:_\d{3})+(?:\.\d+)?)\b"
     r"|(?<!\d )(?<![\d/:#-])(?P<spaces>[1-9]\d{0,2}(?:[ \xa0]\d{3})+(?:\.\d+)?)(?![\w%/]|[ ,.]\d)"
@@ -17,9 +18,9 @@ _FORMS = re.compile(
     r"|(?<=\bF\()(?P<freedom>\d{1,3},\d+)(?=\))"
     r"|(?<![(\[{^_])(?<!\d, )(?P<comma>\d{1,4},(?:\d\d?|\d{4,}))(?![\w\])}]|[,.] ?\d))"
 )
-_HINT = re.compile(r"\d(?:[_ \xa0,-]\d|[hm])|[Δδ]")
+_HINT = regex(r"\d(?:[_ \xa0,-]\d|[hm])|[Δδ]")
 _SECONDS = {"h": 3600, "m": 60, "s": 1}
-_COUNTS_PLACES = re.compile(r"(?i)\b(?:top|chapter|table|figure|section|step|day|week|part) \Z")
+_COUNTS_PLACES = regex(r"(?i)\b(?:top|chapter|table|figure|section|step|day|week|part) \Z")
 
 
 @lru_cache(maxsize=512)

@@ -5,6 +5,8 @@ from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
 from functools import lru_cache
 from typing import NamedTuple
 
+from pinpress.patterns import regex
+
 EXACT = Context(prec=400, Emax=MAX_EMAX, Emin=MIN_EMIN, traps=[])
 # For the checks' own arithmetic: no size overflows it, and NaN compares as false.
 QUIET = Context(prec=40, Emax=MAX_EMAX, Emin=MIN_EMIN, traps=[])
@@ -17,15 +19,15 @@ UNITS = frozenset(
 
 # Scripts without spaces (Chinese, Japanese, Thai) are left out: a digit after them is no name.
 _LETTER = r"A-Za-z_À-ÖØ-öø-ɏͰ-ԯḀ-ỿ"
-_IS_LETTER = re.compile(f"[{_LETTER}]")
-_DIGIT = re.compile(r"\d")
-_REST_OF_NAME = re.compile(rf"(?:[\d{_LETTER}]|[.-](?=\d))*+")
-_ADDRESS = re.compile(
+_IS_LETTER = regex(f"[{_LETTER}]")
+_DIGIT = regex(r"\d")
+_REST_OF_NAME = regex(rf"(?:[\d{_LETTER}]|[.-](?=\d))*+")
+_ADDRESS = regex(
     r"(?<![\w.+@/-])(?:(?:[a-z]{2,10}+://|www\.)[^\s<>]*+|[\w.+-]++@[\w-]++\.[\w.-]++"
     r"|[\w./-]{1,120}\.(?:py|csv|tsv|json|txt|md|html|png|svg|jpe?g|pdf|zip|npy|npz|parquet|toml|com|org)\b)"
 )
-_HINTS_ADDRESS = re.compile(r"[.:][a-z/]{2}")
-_NOTATION = re.compile(
+_HINTS_ADDRESS = regex(r"[.:][a-z/]{2}")
+_NOTATION = regex(
     r"(?:(?P<DOI>10\.\d{4,9}/[^\s,;]*[^\s,;.)])"
     r"|(?P<date>\d{4}([-/])[01]?\d\3[0-3]?\d(?:T[\d:.]+(?:Z|[-+][\d:]+)?)?"
     r"|[0-3]?\d([-/.])[0-3]?\d\4(?:19|20)\d\d|(?:19|20)\d\d-(?:0\d|1[0-2])(?![.,]?\d))"
@@ -39,7 +41,7 @@ _POWER = (
     r"10 ?(?:(?:\^|\*\*) ?(?:\((?P<{0}a>[-−+]?\d{{1,4}})\)|(?P<{0}b>[-−+]?\d{{1,4}})"
     r"(?!\.?\d))|(?P<{0}c>[⁻⁺]?[⁰¹²³⁴⁵⁶⁷⁸⁹]{{1,4}}))(?! ?\^)"
 )
-_NUMBER = re.compile(
+_NUMBER = regex(
     rf"(?:{_POWER.format('p')}"
     r"|(?P<digits>(?:(?<!\d,)[1-9]\d{0,2}(?:[,\u202f\u2009]\d{3})++(?!,?\d)|\d++)(?:\.\d++)?|\.\d++)"
     rf"(?:[eE](?P<e>[-−+]?\d{{1,4}})(?!\d)| ?[×x*·] ?{_POWER.format('t')})?)"
@@ -47,14 +49,14 @@ _NUMBER = re.compile(
 )
 _UNGROUPED = str.maketrans("", "", ",\u202f\u2009")
 _EXPONENTS = ("pa", "pb", "pc", "e", "ta", "tb", "tc")
-_HASH = re.compile(rf"(?![x×]\d)[{_LETTER}]++\d|(?<=\b0)x[0-9a-fA-F]")
-_UNIT = re.compile(
+_HASH = regex(rf"(?![x×]\d)[{_LETTER}]++\d|(?<=\b0)x[0-9a-fA-F]")
+_UNIT = regex(
     rf"(?P<times>[x×])(?! ?[-+−*/=^(\d]|\.\d|[{_LETTER}])|[ \u00a0\u202f]?(?:°[CF]?|[{_LETTER}µ]++)"
 )
-_HEDGE = re.compile(
+_HEDGE = regex(
     r"(?:\b(?:about|around|roughly|nearly|approximately|approx\.|almost)|[≈~∼]=?)\s*\Z", re.I
 )
-_SHARES_PERCENT = re.compile(r"[-–]|--|\s?(?:±|\+/[-−])\s?")
+_SHARES_PERCENT = regex(r"[-–]|--|\s?(?:±|\+/[-−])\s?")
 
 
 class Number(NamedTuple):

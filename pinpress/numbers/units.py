@@ -1,7 +1,8 @@
 """The units that a value may be restated in, and how to find one in prose or in a header."""
 
-import re
 from fractions import Fraction
+
+from pinpress.patterns import regex
 
 _SIZES: dict[str, dict[str, int | str]] = {
     "time": {"ns": "1e-9", "µs": "1e-6", "ms": "1e-3", "s": 1, "min": 60, "h": 3600},
@@ -38,8 +39,8 @@ _SPELLED = {
     }.items()
     for alias in aliases.split()
 }
-_AFTER = re.compile(r"[ \xa0\u202f]?(?:extra |more |fewer )?([A-Za-zµμ]+)(?![\w²³/=:])")
-_IN_HEADER = re.compile(r"[(\[]\s*([A-Za-zµμ%]+)\s*[)\]]|(?:_| in )([A-Za-zµμ]{2,})\W*$|\s(%)$")
+_AFTER = regex(r"[ \xa0\u202f]?(?:extra |more |fewer )?([A-Za-zµμ]+)(?![\w²³/=:])")
+_IN_HEADER = regex(r"[(\[]\s*([A-Za-zµμ%]+)\s*[)\]]|(?:_| in )([A-Za-zµμ]{2,})\W*$|\s(%)$")
 
 
 def _unit(word: str) -> str:

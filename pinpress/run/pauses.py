@@ -5,7 +5,6 @@ Each has a record and a socket in a private folder, and ends when its record is 
 
 import os
 import pickle
-import re
 from contextlib import suppress
 from itertools import accumulate
 from pathlib import Path
@@ -14,10 +13,11 @@ from typing import NamedTuple
 from pinpress import limits
 from pinpress.files import digest, replace_file
 from pinpress.model.runs import Input, Script
+from pinpress.patterns import regex
 from pinpress.run.log import read_log
 from pinpress.run.probes import Prober, describe
 
-_GOES_ON_A_BLOCK = re.compile(r"\s*\n?(?:[ \t]|(?:else|elif|except|finally)\b)")
+_GOES_ON_A_BLOCK = regex(r"\s*\n?(?:[ \t]|(?:else|elif|except|finally)\b)")
 
 
 class Pause(NamedTuple):

@@ -26,6 +26,7 @@ from pathlib import Path
 
 from pinpress.files import digest, file_digest
 from pinpress.model.runs import Input, Project
+from pinpress.patterns import regex
 from pinpress.run.environment import package_records
 
 FOLDER, SPECIAL, ABSENT = "folder", "special", ""
@@ -40,10 +41,10 @@ _OF_ONE_CI_RUN = (
     "JOURNAL_STREAM",
     "SYSTEMD_EXEC_PID",
 )
-_OF_TOOLS = re.compile(
+_OF_TOOLS = regex(
     r"__pycache__|node_modules|\.(?:git|hg|pinpress|idea|vscode|[nt]ox|hypothesis|quarto|ipynb_checkpoints|\w+_cache)"
 )
-_OF_AN_EDITOR = re.compile(r"/\.(?:[^/]*\.(?:sw[a-p]|tmp)|[#~][^/]*|DS_Store)$")
+_OF_AN_EDITOR = regex(r"/\.(?:[^/]*\.(?:sw[a-p]|tmp)|[#~][^/]*|DS_Store)$")
 _IMPORTABLE = ("", ".py", ".pyc", ".so", ".pyd")
 
 

@@ -73,7 +73,7 @@ class Runner:
         scripts: Iterable[Script],
         meanwhile: Callable[[], None] | None,
     ) -> Answers:
-        """`meanwhile` is called once scripts have started, if they leave a core free."""
+        """`meanwhile` is called in a thread while scripts run."""
         environment, installed = script_environment(), installed_versions()
         cache, prober = RunCache(store, installed, environment), Prober(project, environment)
         self._held.saves += not self.catching_up
@@ -143,9 +143,9 @@ class Runner:
         self, jobs: Sequence[tuple[Job, str]], cache: RunCache, meanwhile: Callable[[], None] | None
     ) -> dict[str, tuple[RunResult, Ran | None]]:
         """Returns what ends in time."""
-        from concurrent.futures import wait
+        from concurrent.futures import ThreadPoolExecutor, wait
 
-        executor, pool = self._started()
+        (executor, pool), aside = self._started(), ThreadPoolExecutor(1)
         warm, outcomes = self.lasting or len(jobs) > 2 * executor.width, list["Future[Any]"]()
         try:
             for job, reason in jobs:
@@ -154,8 +154,8 @@ class Runner:
                 outcomes.append(pool.submit(run, saves))
                 self._flights[script.id] = _Flight(script, cache.keys(script), ticket, outcomes[-1])
             # Not in this thread: Ctrl-C within an import can leave the import lock held for good.
-            if meanwhile and len(jobs) < executor.width:
-                outcomes.append(pool.submit(_soon, meanwhile))
+            if meanwhile and self.patience is None:
+                outcomes.append(aside.submit(_soon, meanwhile))
             # In short waits, since Windows lets no Ctrl-C into a long one.
             while wait(outcomes, self.patience or 0.1).not_done and self.patience is None:
                 pass
@@ -166,6 +166,7 @@ class Runner:
         finally:
             if not self.lasting:  # no thread may be left, since later stages fork
                 self.close()
+            aside.shutdown()
 
     def _landed(self, ids: Sequence[str]) -> dict[str, tuple[RunResult, Ran | None]]:
         done = [id for id in ids if self._flights[id].outcome.done()]

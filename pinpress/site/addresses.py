@@ -8,13 +8,14 @@ from urllib.parse import unquote
 
 from pinpress.documents.reading import format_of
 from pinpress.model.problems import Location
+from pinpress.patterns import regex
 from pinpress.site import folders
 from pinpress.site.post_types import Link, PostInfo
 
-_EXTERNAL = re.compile(r"[A-Za-z][A-Za-z0-9+.-]+:|//")
-_SITE_VARIABLE = re.compile(r"^(?:\{\{ *site\.(?:base)?url *\}\})+/?")
-_BARE_HOST = re.compile(r"www\.[\w-]+\.[a-z]{2,}")
-_PELICAN = re.compile(r"^[{|](?:filename|static|attach)[}|]")
+_EXTERNAL = regex(r"[A-Za-z][A-Za-z0-9+.-]+:|//")
+_SITE_VARIABLE = regex(r"^(?:\{\{ *site\.(?:base)?url *\}\})+/?")
+_BARE_HOST = regex(r"www\.[\w-]+\.[a-z]{2,}")
+_PELICAN = regex(r"^[{|](?:filename|static|attach)[}|]")
 
 
 def is_post(path: str, formats: Collection[str] = ("md",)) -> bool:

@@ -11,6 +11,7 @@ from pinpress.checker.caching import open_store
 from pinpress.documents.text import confine, read_source, walk
 from pinpress.files import CACHE, file_digest, real_path
 from pinpress.model.problems import Location, Problem, SiteError
+from pinpress.patterns import regex
 from pinpress.site import folders, search
 from pinpress.site.addresses import post_address, resolve
 from pinpress.site.artifacts import Artifact
@@ -28,7 +29,7 @@ from pinpress.site.workspace import Workspace
 _LINKABLE = (*folders.PROSE, folders.CODE, folders.DATA, folders.STATIC)
 
 
-_OF_AN_EDITOR = re.compile(r"/(?:[^/]*~|\.[^/]*\.sw[a-p]|#[^/]*#|\.#[^/]*)$")
+_OF_AN_EDITOR = regex(r"/(?:[^/]*~|\.[^/]*\.sw[a-p]|#[^/]*#|\.#[^/]*)$")
 
 
 def load_templates(workspace: Workspace) -> Templates:

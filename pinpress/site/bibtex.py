@@ -1,6 +1,5 @@
 """Reads a BibTeX file, once for all the posts that cite from it."""
 
-import re
 from collections.abc import Mapping
 from functools import lru_cache
 from pathlib import Path
@@ -12,10 +11,11 @@ from pinpress.documents.text import read_source
 from pinpress.files import digest
 from pinpress.model.documents import Source
 from pinpress.model.problems import Location
+from pinpress.patterns import regex
 
 # Pandoc passes over a line that starts with %. To BibTeX itself, any other @ opens an entry.
-_REMARK = re.compile(r"(?m)^[ \t]*%.*")
-_NO_ENTRY = re.compile(r"@(?!\s*[A-Za-z]+\s*[{(])")
+_REMARK = regex(r"(?m)^[ \t]*%.*")
+_NO_ENTRY = regex(r"@(?!\s*[A-Za-z]+\s*[{(])")
 _AT = "\ue001"  # of private use
 
 

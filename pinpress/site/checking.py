@@ -1,10 +1,9 @@
 """Hands a site's posts to the checker."""
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
 from functools import partial
-from importlib import import_module
 from typing import TYPE_CHECKING
 
 from pinpress.checker.sources import Runs, run_scripts
@@ -13,13 +12,18 @@ from pinpress.model.documents import Document, Needs
 from pinpress.model.problems import Problem, SiteError, shell_word
 from pinpress.site.post_types import Post
 from pinpress.site.workspace import Workspace
-from pinpress.store import Memo
 
 if TYPE_CHECKING:
     from pinpress.checker.subjects import Subject
 
 
-def run_posts(workspace: Workspace, needs: Mapping[str, Needs], *, thawed: bool = False) -> Runs:
+def run_posts(
+    workspace: Workspace,
+    needs: Mapping[str, Needs],
+    *,
+    thawed: bool = False,
+    meanwhile: Callable[[], None] | None = None,
+) -> Runs:
     """A frozen post has its results read, unless it is to run as if `thawed`."""
     named = {path: workspace.scripts.of(path, wanted) for path, wanted in needs.items()}
     frozen = {}
@@ -27,7 +31,7 @@ def run_posts(workspace: Workspace, needs: Mapping[str, Needs], *, thawed: bool 
         from pinpress.site.freezing.loading import frozen_sources
 
         frozen[path] = frozen_sources(workspace.root, workspace.settings, path, named.pop(path))
-    runs = run_scripts(workspace.runner, workspace.project, named, _load_later_stages)
+    runs = run_scripts(workspace.runner, workspace.project, named, meanwhile)
     results = (run.result for sources in frozen.values() for run in sources.runs.values())
     return runs._replace(sources={**runs.sources, **frozen}, results=(*runs.results, *results))
 
@@ -35,12 +39,6 @@ def run_posts(workspace: Workspace, needs: Mapping[str, Needs], *, thawed: bool 
 def arguments_for(post: Post) -> str:
     """Commands reach a draft only by its name."""
     return shell_word(post.info.source) if post.info.draft else ""
-
-
-def _load_later_stages() -> None:
-    for module in ("pinpress.checker.subjects", "pinpress.site.rendering", "jinja2", "zipfile"):
-        import_module(module)
-    import_module("pinpress.site.html.listings").highlight("", "python", Memo())
 
 
 def post_subjects(

@@ -2,6 +2,9 @@
 
 from pathlib import Path
 
+from pinpress.files import StrPath
+from pinpress.model.problems import UsageError
+
 POSTS, PAGES, CODE, DATA, TEMPLATES, STATIC = (
     "posts",
     "pages",
@@ -28,6 +31,17 @@ def is_site(folder: Path) -> bool:
         or any(folder.glob(f"{POSTS}/*.pins"))
         or ((folder / POSTS).is_dir() and all(p.stem.lower() in _OF_A_SITE for p in others))
     )
+
+
+def site_root(site: StrPath) -> Path:
+    """Asked to build, pinpress takes any folder with something to build for a site."""
+    root = Path(site).resolve()
+    if not any((root / name).exists() for name in (*PROSE, SETTINGS)):
+        raise UsageError(
+            f"{root} has no posts/ folder; put Markdown files there,"
+            " or start a site with `pinpress init DIR`"
+        )
+    return root
 
 
 def within(path: str, *folders: str) -> bool:

@@ -9,6 +9,7 @@ from pinpress.site.generators import GENERATORS
 from pinpress.site.generators.rules import File, Generator, Rule
 
 T = TypeVar("T")
+_MEANT_BY_NAME = [rule for each in GENERATORS.values() for rule in each.files if rule.meant]
 
 
 def first_rule(rules: Sequence[Rule[T]], subject: T) -> Rule[T] | None:
@@ -38,6 +39,8 @@ def hidden_elsewhere(path: str, rule_of: Callable[[Generator], Iterable[Rule[T]]
 
 
 def hidden_by_name_elsewhere(file: File) -> list[Problem]:
+    if not any(rule.holds(file) for rule in _MEANT_BY_NAME):  # as nearly always
+        return []
     return hidden_elsewhere(
         file.path, lambda generator: (r for r in generator.files if r.meant and r.holds(file))
     )

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Iterable
 from contextlib import suppress
+from importlib import import_module
 from itertools import chain
 from typing import Any, NamedTuple
 
@@ -72,7 +73,8 @@ class Posts:
                     self._finish(path, post)  # at once, so that few trees are alive at a time
                 else:
                     waiting[path] = post
-        self.runs = run_posts(workspace, {path: self.entries[path].needs for path in waiting})
+        needs = {path: self.entries[path].needs for path in waiting}
+        self.runs = run_posts(workspace, needs, meanwhile=self._load_later_stages)
         changed = [(path, post) for path, post in waiting.items() if post]
         self.entries |= in_parallel(self._finish_all, changed, workspace.runner.jobs, least=3)
         for path, post in waiting.items():
@@ -105,6 +107,13 @@ class Posts:
             else:
                 self._make(path, self._workspace.read(path), *self._keys(path))
         return self._rendered[path]
+
+    def _load_later_stages(self) -> None:
+        """Once, and not in each of the forks that are to come."""
+        for module in ("pinpress.checker.subjects", "pinpress.site.rendering", "zipfile"):
+            import_module(module)
+        import_module("pinpress.site.html.listings").highlight("", "python", Memo())
+        self._templates.load_the_usual()
 
     def _fill_cache(self, paths: Iterable[str]) -> dict[str, Outline]:
         """In a fork: does the posts without scripts, so that the build finds them done."""

@@ -1,17 +1,17 @@
 """The links that `nav`, `links` and `repository` ask for."""
 
-import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import NamedTuple
 from urllib.parse import quote, unquote
 
 from pinpress.model.problems import Location, Problem, did_you_mean
+from pinpress.patterns import regex
 from pinpress.site import folders
 from pinpress.site.html.urls import url
 from pinpress.site.post_types import PostInfo
 from pinpress.site.settings import MenuItem, Settings
 
-_EXTERNAL = re.compile(r"[A-Za-z][\w+.-]*:|//")
+_EXTERNAL = regex(r"[A-Za-z][\w+.-]*:|//")
 
 
 class Entry(NamedTuple):

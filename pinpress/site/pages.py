@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from pinpress.files import digest
 from pinpress.model.accounts import CHECKED
+from pinpress.patterns import regex
 from pinpress.site import search
 from pinpress.site.artifacts import Artifact
 from pinpress.site.html.aids import with_aids, without_aids
@@ -24,7 +25,7 @@ from pinpress.site.thumbnails import thumbnail_address
 
 FEED_LENGTH = 20
 _UNDATED = "1970-01-01T00:00:00+00:00"
-_RELATIVE_URL = re.compile(r"""(url\(\s*["']?|@import\s+["'])(?![\w+.-]+:|[/#"'\s])""")
+_RELATIVE_URL = regex(r"""(url\(\s*["']?|@import\s+["'])(?![\w+.-]+:|[/#"'\s])""")
 
 
 class Page(NamedTuple):

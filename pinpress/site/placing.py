@@ -1,14 +1,13 @@
 """Gives a post its address, and the old addresses that lead to it."""
 
-import re
-
 from pinpress.model.problems import Problem
+from pinpress.patterns import regex
 from pinpress.site import folders
 from pinpress.site.addresses import page_address, post_address
 from pinpress.site.generators.patterns import NoDate
 from pinpress.site.generators.rules import Candidate, Generator
 
-_URL = re.compile(r"(?:https?:)?//")
+_URL = regex(r"(?:https?:)?//")
 
 
 def address_of(post: Candidate, generator: Generator, *, draft: bool) -> str:

@@ -16,6 +16,7 @@ from pinpress.documents.survey import survey
 from pinpress.model.documents import Document, Mode, Node
 from pinpress.model.problems import Problem
 from pinpress.model.runs import Run
+from pinpress.patterns import regex
 from pinpress.site import folders
 from pinpress.site.addresses import post_name
 from pinpress.site.anchors import Anchors
@@ -32,7 +33,7 @@ from pinpress.site.settings import Settings
 _RELATIVE = ("today", "now", "last-modified")  # Quarto's dates
 _WORDS_A_MINUTE = 220
 _CHARACTERS_A_MINUTE = 400
-_UNSPACED = re.compile("[\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]")
+_UNSPACED = regex("[\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]")
 
 
 def read_post(file: File, data: bytes, settings: Settings, defaults: Mapping[str, Block]) -> Post:

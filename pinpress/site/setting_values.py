@@ -2,6 +2,7 @@
 
 import re
 
+from pinpress.patterns import regex
 from pinpress.site.settings import MenuItem, Repository
 
 _GISCUS = {
@@ -14,7 +15,7 @@ _GISCUS_KEYS = (
     *("repo", "repo-id", "category", "category-id", "term", "strict", "emit-metadata", "lang"),
     *("loading", *_GISCUS),
 )
-_GITHUB = re.compile(
+_GITHUB = regex(
     r"https://(?:www\.)?github\.com/([\w.-]+/[\w.-]+?)(?:\.git)?(?:/tree/([^\s?#]+?))?/?"
 )
 

@@ -11,6 +11,7 @@ from pinpress.documents.keys import find_key, near_miss, parse_toml
 from pinpress.documents.reading import FORMATS
 from pinpress.documents.text import read_source
 from pinpress.model.problems import Problem, SiteError, WarningCode, did_you_mean
+from pinpress.patterns import regex
 from pinpress.site import folders
 from pinpress.site.generators import GENERATORS, generator_named
 from pinpress.site.generators.own import OWN
@@ -21,7 +22,7 @@ from pinpress.site.settings import Settings
 from pinpress.site.words import WORDS
 
 _TEXT = ("title", "author", "description", "output")
-_OF_ONE_POST = re.compile(r"slug|title|\bname|filename|basename")
+_OF_ONE_POST = regex(r"slug|title|\bname|filename|basename")
 _KEYS = (*_TEXT, "url", "language", "numbers", "timeout", "private")
 
 

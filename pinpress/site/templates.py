@@ -1,6 +1,7 @@
 """Renders the theme's Jinja templates, or the site's own of the same name."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
     import jinja2
 
 THEME = Path(__file__).parent / "theme"
+_USUAL = ("base", "page", "post", "receipts", "parts", "script", "blocks/plate")
 
 
 def theme_files(folder: str) -> dict[str, Path]:
@@ -51,6 +53,12 @@ class Templates:
             if not self._own:  # then the fault is the engine's, and its traceback is wanted
                 raise
             raise self._blame(error, template) from None
+
+    def load_the_usual(self) -> None:
+        """A head start. A fault in one is reported when it is used."""
+        for name in _USUAL:
+            with suppress(Exception):
+                self._environment.get_template(f"{name}.html")
 
     def drop_unused(self) -> None:
         self._store.keep_only(self._sources)

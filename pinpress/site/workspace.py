@@ -37,7 +37,8 @@ class Workspace:
         self.problems = list(settings.warnings)  # those of the site, and of no one post
         found = [path for folder in folders.PROSE for path in walk(root, folder, self.problems)]
         self.posts = [path for path in found if is_built(root, path, settings)]
-        self.frozen = {path for path in self.posts if os.path.isdir(root / frozen_folder(path))}
+        holding = {path.rpartition("/")[0] for path in found}
+        self.frozen = {path for path in self.posts if frozen_folder(path) in holding}
         stored = tuple(f"{frozen_folder(path)}/" for path in self.frozen)
         self.other_files = {path for path in found if not path.startswith(stored)} - {*self.posts}
         self.scripts = Scripts(root)
@@ -99,21 +100,10 @@ def is_built(root: Path, path: str, settings: Settings) -> bool:
     return format_of(path) != "py" or has_cells(root / path)
 
 
-def site_root(site: StrPath) -> Path:
-    """Asked to build, pinpress takes any folder with something to build for a site."""
-    root = Path(site).resolve()
-    if not any((root / name).exists() for name in (*folders.PROSE, folders.SETTINGS)):
-        raise UsageError(
-            f"{root} has no posts/ folder; put Markdown files there,"
-            " or start a site with `pinpress init DIR`"
-        )
-    return root
-
-
 @contextmanager
 def open_site(site: StrPath, runner: Runner, url: str | None = None) -> Iterator[Workspace]:
     """Waits while another command has the site."""
-    root = site_root(site)
+    root = folders.site_root(site)
     try:
         url = None if url is None else site_url(url)
     except ValueError as error:

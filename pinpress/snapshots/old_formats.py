@@ -1,21 +1,21 @@
 """Reads the ties of formats 1 and 2, for `upgrades` to take from there."""
 
-import re
 from collections.abc import Mapping
 from fractions import Fraction
 from typing import Any, NamedTuple
 
 from pinpress.model.facts import Place
 from pinpress.model.snapshots import Reading, TieKind
+from pinpress.patterns import regex
 from pinpress.snapshots.syntax import PLACE, TEXT, Damaged, Line, entries, matched, place, text
 
-_TIE_1 = re.compile(rf"({TEXT}) in ({TEXT})")
-_PLACE_1 = re.compile(
+_TIE_1 = regex(rf"({TEXT}) in ({TEXT})")
+_PLACE_1 = regex(
     rf"\s+(?P<negated>minus )?(?P<script>{TEXT}) (?P<key>{TEXT})(?: column (?P<column>\d{{1,9}}))?"
     rf"(?: under (?P<under>{TEXT}))?(?: row (?P<row>\d{{1,9}}))?(?: of (?P<of>\d{{1,9}}))?"
 )
-_TIE_2 = re.compile(rf"(traced|unsure|limit|given) ({TEXT}) in ({TEXT})(?: naming ({TEXT}))?")
-_PLACE_2 = re.compile(
+_TIE_2 = regex(rf"(traced|unsure|limit|given) ({TEXT}) in ({TEXT})(?: naming ({TEXT}))?")
+_PLACE_2 = regex(
     rf"\s+(?P<negated>minus )?(?P<complement>one minus )?{PLACE}(?: times 1e(?P<shift>-?\d\d?))?"
 )
 

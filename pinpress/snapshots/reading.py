@@ -21,6 +21,7 @@ from pinpress.model.snapshots import (
     Snapshot,
     Tie,
 )
+from pinpress.patterns import regex
 from pinpress.snapshots.old_formats import OldSnapshot, old_snapshot
 from pinpress.snapshots.syntax import PLACE, TEXT, Damaged, Line, entries, matched, place, text
 from pinpress.snapshots.writing import FORMAT, HEADER
@@ -28,23 +29,23 @@ from pinpress.snapshots.writing import FORMAT, HEADER
 _NUMBER = r"-?(?:\d+(?:\.\d+)?(?:E[-+]?\d{1,6})?|NaN|Infinity)"
 _VALUE = rf"(?P<value>{_NUMBER})(?: in (?P<unit>{TEXT}))?"
 _OPERAND = rf"{PLACE} = {_VALUE}(?: rank (?P<rank>\d{{1,9}}))?"
-_TIE = re.compile(
+_TIE = regex(
     rf"(traced|worked|unsure|limit|given|watched) ({TEXT}) in ({TEXT})(?: naming ({TEXT}))?"
 )
-_EXPLANATION = re.compile(
+_EXPLANATION = regex(
     r"\s+(?P<rival>or )?(?P<rough>roughly )?(?P<negated>minus )?(?P<complement>one minus )?"
     rf"(?:(?P<operation>sum|difference|ratio|change|share)|{_OPERAND})"
     r"(?: times (?P<scale>1e-?\d\d?|[1-9]\d{0,20}(?:/[1-9]\d{0,20})?))?"
 )
-_OF_A_STEP = re.compile(rf"\s+{_OPERAND}")
-_ROW = re.compile(rf"(?P<name>{TEXT}) {_VALUE}")
+_OF_A_STEP = regex(rf"\s+{_OPERAND}")
+_ROW = regex(rf"(?P<name>{TEXT}) {_VALUE}")
 _ANY_ROW = rf"{TEXT} {_NUMBER}(?: in {TEXT})?"
-_COLUMN = re.compile(
+_COLUMN = regex(
     rf"{PLACE}: (?P<rows>{_ANY_ROW}(?:, {_ANY_ROW})*+)"
     rf"(?:; (?P<size>\d{{1,9}}) rows with mean (?P<mean>{_NUMBER}))?"
 )
-_REREAD = re.compile(rf"({TEXT}) because ({TEXT})(?: with ({TEXT}))?")
-_OWNER = re.compile(rf"of ({TEXT})")
+_REREAD = regex(rf"({TEXT}) because ({TEXT})(?: with ({TEXT}))?")
+_OWNER = regex(rf"of ({TEXT})")
 _OWN_SECTIONS = ("ties", "results", "reread")
 
 

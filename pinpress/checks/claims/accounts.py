@@ -15,11 +15,12 @@ from pinpress.model.facts import Exhibit, Fact, Origin
 from pinpress.model.problems import COMMAND, count
 from pinpress.numbers.agreement import agrees, brief, in_full, rewrite
 from pinpress.numbers.reading import read_numbers
+from pinpress.patterns import regex
 from pinpress.store import Memo
 
 Value = Decimal | bool | str
 Answer = tuple[tuple[Value, ...], tuple[str, str] | None]  # or an error, with its help line
-_OPERAND = re.compile(r"(?<![\w.])(\w+)\.(\w+)(?:\.\w+(?:\(\))?|\[[^\[\]]*\])*")
+_OPERAND = regex(r"(?<![\w.])(\w+)\.(\w+)(?:\.\w+(?:\(\))?|\[[^\[\]]*\])*")
 _MOST_OPERANDS = 6
 _NOT_FROZEN = (
     "the post was frozen without this claim's value",

@@ -14,9 +14,10 @@ from pinpress.facts.words import prose_tokens, words
 from pinpress.model.documents import Passage
 from pinpress.model.facts import Fact, Words
 from pinpress.numbers.units import unit_after
+from pinpress.patterns import regex
 
 _JUST_BELOW = 120  # characters of prose: the first passage under an output, or a short second
-_POINTS_AHEAD = re.compile(r"(?i)\b(?:below|following)\b")
+_POINTS_AHEAD = regex(r"(?i)\b(?:below|following)\b")
 _MOST_NAMED = 300  # a word that labels more facts names none of them
 # These only hand a number to the reader.
 _NEUTRAL = words(

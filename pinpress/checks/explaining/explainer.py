@@ -1,6 +1,5 @@
 """Says what explains each number, with no snapshot: the first table of docs/numbers.md."""
 
-import re
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from functools import cache
@@ -25,8 +24,9 @@ from pinpress.facts.index import Facts
 from pinpress.facts.words import words
 from pinpress.model.documents import Document
 from pinpress.model.facts import Fact, Words
+from pinpress.patterns import regex
 
-_NUMBERED = re.compile(r"(?i)\b(?:step|part|figure|table|section|chapter|exercise) \Z")
+_NUMBERED = regex(r"(?i)\b(?:step|part|figure|table|section|chapter|exercise) \Z")
 _MOST_BESIDE = 80  # facts of an output that steps are tried on
 _MOST_QUOTED = 14  # the same, of the numbers nearest in the passage
 _EARLIER = 10  # and of those before it

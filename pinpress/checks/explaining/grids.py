@@ -12,12 +12,13 @@ from pinpress.facts.words import words
 from pinpress.model.documents import Document
 from pinpress.model.facts import Fact
 from pinpress.numbers.units import without_unit
+from pinpress.patterns import regex
 
 T = TypeVar("T")
-_MEAN = re.compile(r"(?i)(?<![a-z])(?:mean|avg|average)(?![a-z])")
-_SPREAD = re.compile(r"(?i)(?<![a-z])(?:std|sd|stdev|stddev|std\.? ?dev|se|sem|stderr)(?![a-z])")
-_PLUS_MINUS = re.compile(r"(?:±|\+/?[-−]|\()\s*\Z")
-_CITES = re.compile(r"(?i)\b(?:et al|reported|literature|published|paper)\b")
+_MEAN = regex(r"(?i)(?<![a-z])(?:mean|avg|average)(?![a-z])")
+_SPREAD = regex(r"(?i)(?<![a-z])(?:std|sd|stdev|stddev|std\.? ?dev|se|sem|stderr)(?![a-z])")
+_PLUS_MINUS = regex(r"(?:±|\+/?[-−]|\()\s*\Z")
+_CITES = regex(r"(?i)\b(?:et al|reported|literature|published|paper)\b")
 
 
 class Names(Generic[T]):

@@ -12,12 +12,13 @@ from pinpress.checks.prose.mentions import Mention
 from pinpress.model.snapshots import Reading
 from pinpress.numbers.reading import EXACT, Number
 from pinpress.numbers.units import conversion, units_like
+from pinpress.patterns import regex
 
 _SCALES = {
     "k": 3, "K": 3, "thousand": 3, "M": 6, "million": 6,
     "bn": 9, "B": 9, "billion": 9, "trillion": 12,
 }  # fmt: skip
-_POINTS = re.compile(r"\s?(?:(?:percentage )?points?|pp|pts)\b")
+_POINTS = regex(r"\s?(?:(?:percentage )?points?|pp|pts)\b")
 
 
 class Way(NamedTuple):

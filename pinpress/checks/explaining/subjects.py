@@ -1,6 +1,5 @@
 """Finds the facts that a sentence is about, whatever their values: for mismatches and bounds."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Decimal
@@ -21,14 +20,15 @@ from pinpress.facts.words import words
 from pinpress.model.facts import Fact
 from pinpress.numbers.agreement import is_whole
 from pinpress.numbers.prose import numbers_of
+from pinpress.patterns import regex
 
 _NAMED = 0.75  # of a fact's labels
 _CLEARLY = 0.2  # more of them than another's
 _NEAR = 0.35
 _COMMON = 300  # a word that labels more facts singles out none, where a rarer one has found some
 _MOST = 12
-_SYMBOL = re.compile(r"\b([A-Za-z])\s*[<>≤≥]=?\s*\Z")  # `n < 100` is about `n` alone
-_OF_P = re.compile(r"(?i)\bp(?:-?value)?\W*(?:is\W*)?\Z")
+_SYMBOL = regex(r"\b([A-Za-z])\s*[<>≤≥]=?\s*\Z")  # `n < 100` is about `n` alone
+_OF_P = regex(r"(?i)\bp(?:-?value)?\W*(?:is\W*)?\Z")
 
 
 class Subjects:

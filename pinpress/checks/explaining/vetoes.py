@@ -12,12 +12,13 @@ from pinpress.checks.prose.mentions import Mention
 from pinpress.facts.index import Facts
 from pinpress.facts.words import stem, words
 from pinpress.numbers.agreement import Values, is_whole
+from pinpress.patterns import regex
 
 _SHARES = words(
     "accuracy precision recall f1 r2 rate share fraction proportion probability percent frequency"
     " ratio importance score coverage"
 )
-_CAPITALISED = re.compile(r"\b([A-Z][A-Za-z]+) \Z")
+_CAPITALISED = regex(r"\b([A-Z][A-Za-z]+) \Z")
 _NAMED = 0.7  # of a fact's labels
 
 

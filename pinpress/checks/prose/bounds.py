@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from pinpress.checks.prose.sentences import Sentence
 from pinpress.numbers.reading import Number
+from pinpress.patterns import regex
 
 _HOLDS: dict[str, Callable[[Decimal, Decimal], bool]] = {
     "<": operator.lt, "≤": operator.le, ">": operator.gt, "≥": operator.ge,
@@ -21,31 +22,31 @@ _BEFORE = {
     "<": r"<|under|below|(?:less|fewer|lower|smaller) than",
     ">": r">|over|above|(?:more|greater|higher|larger) than|exceed(?:s|ed|ing)?|upwards of",
 }
-_LEAD = re.compile(
+_LEAD = regex(
     "(?i)(?<![\\w<>=-])(?:" + "|".join(f"({words})" for words in _BEFORE.values()) + r")\s*\Z"
     "|(?<=\\w)(?:(≤|<=)|(≥|>=)|(<)|(>))\\s*\\Z"
 )
-_TRAIL = re.compile(
+_TRAIL = regex(
     r"(?: \w+)? (?:or (?:(less|fewer|lower|below|under)|more|greater|higher|above|over)|and "
     r"(?:over|above|up))\b(?! than)|\+(?![ \d]*\d)"
 )
 # "Averaged over 20 splits" is no bound, and neither is "it improves over 3 epochs".
-_ACROSS = re.compile(
+_ACROSS = regex(
     r"(?i)\b(?:averag|mean|sum|spread|train|run|ran|loop|iterat|comput|measur|taken|pool|sweep)\w*\b[^.,]{0,40}over\s*\Z"
 )
-_A_SPAN = re.compile(
+_A_SPAN = regex(
     r"(?i) (?:\w+ )?(?:epoch|run|seed|fold|split|trial|repeat|repetition|round|iteration|step"
     r"|batche|day|week|month|year|season)s\b"
 )
-_UNASSERTED = re.compile(
+_UNASSERTED = regex(
     r"(?i)\b(?:if|when|whenever|whether|unless|until|whose|where|that (?:is|are|have|has)"
     r"|with|threshold|cutoff|level"
     r"|criterion|need|needs|want|require[sd]?|would|should|must|aim|target|goal|try|not|n['’]t|never|no|none|only|any|means)\b"
     r"[^;:(]*\Z"
 )
 _LEVELS = frozenset(map(Decimal, ("0.1", "0.05", "0.01", "0.005", "0.001", "0.0001")))
-_OF_A_TEST = re.compile(r"(?i)\b(?:p|α|alpha|significan\w+|level|cutoff)\b|α")
-_OF_AN_INTERVAL = re.compile(
+_OF_A_TEST = regex(r"(?i)\b(?:p|α|alpha|significan\w+|level|cutoff)\b|α")
+_OF_AN_INTERVAL = regex(
     r"(?i)[ -]?(?:\w+ )?(?:CIs?\b|confiden|credible|HDI|(?:prediction )?interval|error bar)"
 )
 

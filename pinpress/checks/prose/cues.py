@@ -3,10 +3,11 @@
 import re
 
 from pinpress.model.snapshots import Operation
+from pinpress.patterns import regex
 
 
 def _any(words: str, more: str = "") -> re.Pattern[str]:
-    return re.compile(rf"(?i)\b(?:{'|'.join(words.split())})\b{more}")
+    return regex(rf"(?i)\b(?:{'|'.join(words.split())})\b{more}")
 
 
 _COMPARATIVE = r"""more less fewer better worse (?:high|low|larg|small|bigg|great|fast|slow|quick

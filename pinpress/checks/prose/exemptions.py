@@ -7,6 +7,7 @@ from typing import NamedTuple
 from pinpress.checks.prose.bounds import is_conventional
 from pinpress.model.documents import Passage
 from pinpress.numbers.reading import Number
+from pinpress.patterns import regex
 
 SMALL = "small whole number"
 _MONTH = (
@@ -31,7 +32,7 @@ _SOFTWARE = frozenset(
     unicode""".split()
 )
 # Matched against the text backwards: the numbers listed before this one, then the word before them.
-_LEAD = re.compile(
+_LEAD = regex(
     r"(?P<run>(?:(?:\s?[-–]\s?|--|\s(?:dna|ot|ro)\s,?|\s,)[a-z]?[\d.]*\d(?![A-Za-z]))*+)"
     r"\(?(?:\s?(?:=?[<>=]|≥))?\s?(?P<word>§§?|#"
     r"(?!\S)|\.?[A-Za-z]++(?:[-.][A-Za-z]++)?)(?P<rate> rep\b)?"

@@ -11,13 +11,14 @@ from pinpress.model.documents import Passage
 from pinpress.model.facts import Words
 from pinpress.numbers.prose import numbers_of
 from pinpress.numbers.reading import Number
+from pinpress.patterns import regex
 
-_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)[.!?。][)”’\"]*\s+(?![a-z])")
-_JOINT = re.compile(
+_END = regex(r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)[.!?。][)”’\"]*\s+(?![a-z])")
+_JOINT = regex(
     r"[,;(—]|\.\s|"
     r"\b(?:and|but|while|whereas|or|vs|versus|against|compared|than|to|instead|where)\b"
 )
-_ARTICLE = re.compile(r"a\s+[^\s=<>]|A\s+[a-z]|I\b")
+_ARTICLE = regex(r"a\s+[^\s=<>]|A\s+[a-z]|I\b")
 _REACH = 240
 _OWN, _SHARED = 1.0, 0.5
 

@@ -1,6 +1,5 @@
 """Pairs the two sides of each relation into a step."""
 
-import re
 from collections.abc import Callable
 from functools import partial
 from itertools import pairwise
@@ -11,8 +10,9 @@ from pinpress.checks.sums.sides import Term, TooLarge, sides
 from pinpress.checks.sums.surroundings import Surroundings
 from pinpress.checks.sums.tokens import Token, tokenize
 from pinpress.numbers.reading import Number
+from pinpress.patterns import regex
 
-_RELATION = re.compile(r"[=≈≃≅<>≤≥]| ~ |%\)")
+_RELATION = regex(r"[=≈≃≅<>≤≥]| ~ |%\)")
 
 
 class Step(NamedTuple):

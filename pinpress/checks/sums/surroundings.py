@@ -7,6 +7,7 @@ from pinpress.checks.sums.sides import Side
 from pinpress.checks.sums.tokens import LINKING_WORDS, Token
 from pinpress.model.documents import OPAQUE
 from pinpress.numbers.reading import UNITS
+from pinpress.patterns import regex
 
 # Words that go on computing where the symbols stop.
 _OPERATING = frozenset(
@@ -14,29 +15,29 @@ _OPERATING = frozenset(
     sqrt root squared cubed twice half double choose per than less more floor ceil round
     dot xor factorial negative remainder rem r x out""".split()
 )
-_PART_OF = re.compile(
+_PART_OF = regex(
     r"(?:\d|%|\b(?:half|thirds?|quarters?|root|square|cube|logarithm|inverse|reciprocal|percent"
     rf"|power|ceiling|abs|absolute value|(?:co)?sine|{'|'.join(sorted(_OPERATING))}))\s+of\s*\Z",
     re.I,
 )
-_BEFORE_A_FUNCTION = re.compile(r"-?\(?\d+(?P<decimals>\.\d+)?\)? (?:ln|log|sqrt|√)")
-_MEAN_OF = re.compile(r"\b(?:mean|average|midpoint)\s+of\s*\Z", re.I)
-_OTHER_ARITHMETIC = re.compile(
+_BEFORE_A_FUNCTION = regex(r"-?\(?\d+(?P<decimals>\.\d+)?\)? (?:ln|log|sqrt|√)")
+_MEAN_OF = regex(r"\b(?:mean|average|midpoint)\s+of\s*\Z", re.I)
+_OTHER_ARITHMETIC = regex(
     r"\b(?:mod|modulo|binary|octal|hex|xor|boolean|GF|integer division"
     r"|floor division|round(?:s|ed|ing)? (?:up|down)|truncated|base[- ]\d+)\b"
     r"(?! (?:class|cross|label))",
     re.I,
 )
 _OF_WHOLE_NUMBERS = ("binary", "octal", "hex", "xor", "boolean")
-_SUPPOSED = re.compile(
+_SUPPOSED = regex(
     r"\b(?:if|whether|is|not|when|unless|test|check|need|want|until|while)\b[^.=<>\n]{0,12}\Z", re.I
 )
-_DENIED = re.compile(
+_DENIED = regex(
     r"\W{0,12}(?:is |which is |that is )?(?:false|wrong|incorrect|not true|fails)\b", re.I
 )
-_COUNTED = re.compile(r" (?:false|wrong|incorrect)\b")  # "= 9 false alarms", "= 4 wrong"
-_REMARK = re.compile(r" (?:an?|[A-Za-z]{2,}) [a-z]{2,}")
-_ANSWERED = re.compile(r"\s*\?|\W{0,24}(?:no|nope)\b", re.I)
+_COUNTED = regex(r" (?:false|wrong|incorrect)\b")  # "= 9 false alarms", "= 4 wrong"
+_REMARK = regex(r" (?:an?|[A-Za-z]{2,}) [a-z]{2,}")
+_ANSWERED = regex(r"\s*\?|\W{0,24}(?:no|nope)\b", re.I)
 _JOINS_ON = (
     OPAQUE,
     "_",

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from pinpress.numbers.reading import UNITS, Number
+from pinpress.patterns import regex
 
 FUNCTIONS = (
     "sqrt",
@@ -28,7 +29,7 @@ LINKING_WORDS = frozenset(
     hence which the this it not we where while with namely""".split()
 )
 
-_TOKEN = re.compile(
+_TOKEN = regex(
     r"(?P<space>\s+)"
     r"|(?P<other><[-=]+>|<-+(?![\d.(])|[-=]+>|={3,}|-{2,}|<<+|>>+|!=|=/=|:=|\+/[-−]|//|\.\.+|[-+*/]=)"
     r"|(?P<relation>~=|<=|>=|==?|[≈≃≅<>≤≥]|(?<= )~(?= ))"
@@ -39,7 +40,7 @@ _TOKEN = re.compile(
     re.S,
 )
 # Only the two words at each end of a run of plain words can bear on a sum.
-_FILLER = re.compile(r"[A-Za-z .,'’]+(?= [A-Za-z]+[.,]? [A-Za-z])")
+_FILLER = regex(r"[A-Za-z .,'’]+(?= [A-Za-z]+[.,]? [A-Za-z])")
 _SPELLINGS = {
     **dict.fromkeys("−–", "-"),
     **dict.fromkeys("×x", "*"),
@@ -51,7 +52,7 @@ _SPELLINGS = {
     "<=": "≤",
     ">=": "≥",
 }
-_SHARE = re.compile(r"(?<![\d/.,])(\d[\d,]*) ?/ ?(\d[\d,]*) \Z")
+_SHARE = regex(r"(?<![\d/.,])(\d[\d,]*) ?/ ?(\d[\d,]*) \Z")
 _NO_NOUNS = LINKING_WORDS | OPERAND_WORDS
 _ENDS_OPERAND = ("number", "close", "power", "bar")
 

@@ -11,8 +11,9 @@ from pinpress.documents.reading import document_bytes
 from pinpress.documents.text import confine
 from pinpress.model.documents import Included, Node, Piece, Source
 from pinpress.model.problems import Location
+from pinpress.patterns import regex
 
-_TAG = re.compile(
+_TAG = regex(
     r"^\{% *notebook +(?P<name>\S+?)(?: +cells\[(?P<start>-?\d{1,9})?:(?P<end>-?\d{1,9})?\])?"
     r"(?: +language\[[^\]]*\])? *%\}[ \t]*$",
     re.M,

@@ -17,20 +17,19 @@ from pinpress.model.accounts import Edit
 from pinpress.model.documents import Node, Source
 from pinpress.model.outputs import Output
 from pinpress.model.problems import Location, SiteError, shell_word
+from pinpress.patterns import regex
 from pinpress.terminal import as_shown
 
 _RESTORE = "restore it from version control, or open and save it in Jupyter"
 # How fastpages and nbdev open a post: a title, a quoted summary, and a list of settings.
-_TITLE_CELL = re.compile(
+_TITLE_CELL = regex(
     r"\s*# +(?P<title>.+)\s*(?:^> *(?P<summary>.*)\s*)?(?P<list>(?:^- *[\w-]+ *:.*\s*)+)", re.M
 )
-_LISTED = re.compile(r"(?i)(?=(?:.*\n)*?(?:[-*+] +)?title *:)(?:(?:[-*+] +)?[\w-]+ *:.*\n|\n)+")
-_FENCED = re.compile(r"\s*---[ \t]*\n(?:\s*#.*\n)*\s*[\"']?[\w-]+[\"']? *:")
-_BADGES = re.compile(
-    r"(?:\s|<a [^<>]*>\s*<img [^<>]*>\s*</a>|\[!\[[^\]]*\]\([^()]*\)\]\([^()]*\))*"
-)
+_LISTED = regex(r"(?i)(?=(?:.*\n)*?(?:[-*+] +)?title *:)(?:(?:[-*+] +)?[\w-]+ *:.*\n|\n)+")
+_FENCED = regex(r"\s*---[ \t]*\n(?:\s*#.*\n)*\s*[\"']?[\w-]+[\"']? *:")
+_BADGES = regex(r"(?:\s|<a [^<>]*>\s*<img [^<>]*>\s*</a>|\[!\[[^\]]*\]\([^()]*\)\]\([^()]*\))*")
 # An escape that is half of a surrogate pair spells no character.
-_HALF_A_PAIR = re.compile(r"(\\\\|\\u[dD][89abAB]..\\u[dD][c-fC-F]..)|\\u[dD][89a-fA-F]..")
+_HALF_A_PAIR = regex(r"(\\\\|\\u[dD][89abAB]..\\u[dD][c-fC-F]..)|\\u[dD][89a-fA-F]..")
 
 
 class Notebook(NamedTuple):

@@ -7,15 +7,14 @@ from pinpress.documents.front_matter import Block, read_block
 from pinpress.documents.markdown import parse
 from pinpress.documents.text import decode
 from pinpress.model.documents import Node, Source
+from pinpress.patterns import regex
 
-MARKER = re.compile(r"^# ?%%(?![^\s\[]).*\n?", re.M)
-_HEADER = re.compile(r"(?:#[^\n]*\n|[ \t]*\n)*?(# ---[ \t]*\n(?:#.*\n)*?# ---[ \t]*(?:\n|\Z))")
-_QUOTED = re.compile(r"""\s*[rR]?(\"\"\"|''')(.*)\1\s*""", re.S)
-_MAGIC = re.compile(
-    r"^([ \t]*)# (?=(?:# )*(?:%%?[a-z]|![a-z./~$]|\w+(?:, *\w+)* *= *[!%][a-z]))", re.M
-)
-_LANGUAGE = re.compile(r'\blanguage="(\w+)"')
-_ARGUMENTS = re.compile(r'\bmagic_args="([^"]*)"')
+MARKER = regex(r"^# ?%%(?![^\s\[]).*\n?", re.M)
+_HEADER = regex(r"(?:#[^\n]*\n|[ \t]*\n)*?(# ---[ \t]*\n(?:#.*\n)*?# ---[ \t]*(?:\n|\Z))")
+_QUOTED = regex(r"""\s*[rR]?(\"\"\"|''')(.*)\1\s*""", re.S)
+_MAGIC = regex(r"^([ \t]*)# (?=(?:# )*(?:%%?[a-z]|![a-z./~$]|\w+(?:, *\w+)* *= *[!%][a-z]))", re.M)
+_LANGUAGE = regex(r'\blanguage="(\w+)"')
+_ARGUMENTS = regex(r'\bmagic_args="([^"]*)"')
 
 
 def read_percent(path: str, data: bytes) -> Parsed:

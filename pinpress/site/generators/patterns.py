@@ -6,10 +6,11 @@ from collections.abc import Callable, Mapping
 from datetime import datetime
 from pathlib import PurePosixPath
 
+from pinpress.patterns import regex
 from pinpress.site.addresses import post_name
 from pinpress.site.generators.rules import Candidate
 
-_PLACEHOLDER = re.compile(r"\{(date):(%[^{}]*)\}|\{\w+\}|:[a-z_]+")
+_PLACEHOLDER = regex(r"\{(date):(%[^{}]*)\}|\{\w+\}|:[a-z_]+")
 Parts = Mapping[str, Callable[[Candidate], str]]
 
 

@@ -11,6 +11,7 @@ from pinpress.documents.formats.parsed import Parsed
 from pinpress.documents.reading import is_notebook_file
 from pinpress.documents.text import walk
 from pinpress.model.problems import Location, did_you_mean
+from pinpress.patterns import regex
 from pinpress.site import folders
 from pinpress.site.addresses import post_name
 from pinpress.site.generators.patterns import COMMON, Parts, filled
@@ -25,7 +26,7 @@ from pinpress.site.generators.rules import (
 )
 
 _STATUSES = ("", "published", "hidden", "draft", "skip")
-_LISTED_DRAFT = re.compile(r"\A(?:[-*+#].*\n+)*?[-*+] *status *: *(draft|skip)\b", re.I)
+_LISTED_DRAFT = regex(r"\A(?:[-*+#].*\n+)*?[-*+] *status *: *(draft|skip)\b", re.I)
 
 
 def _slugified(text: str) -> str:

@@ -4,6 +4,7 @@ import posixpath
 import re
 
 from pinpress.documents.fields import Fields
+from pinpress.patterns import regex
 from pinpress.site import folders
 from pinpress.site.generators.patterns import COMMON, filled
 from pinpress.site.generators.rules import (
@@ -16,7 +17,7 @@ from pinpress.site.generators.rules import (
     tags_or_categories,
 )
 
-_FOR_TOOLS = re.compile(r"(?i:readme)\.q?md|(?:CLAUDE|AGENTS)\.md")
+_FOR_TOOLS = regex(r"(?i:readme)\.q?md|(?:CLAUDE|AGENTS)\.md")
 
 
 def _output_file(fields: Fields) -> str:

@@ -5,10 +5,12 @@ import re
 from collections.abc import Mapping
 from html import escape
 
+from pinpress.patterns import regex
+
 _START, _END = "\x06", "\x07"  # no post or output can hold either
-_MARKED = re.compile(f"{_START}[^{_END}]*{_END}")
-_MARGIN = re.compile("\x05(\\w+) (.*?)\x05")
-_BLOCK = re.compile(r"<(?:div|pre|ul|ol|table|figure|blockquote|details|section|h\d|hr)\b")
+_MARKED = regex(f"{_START}[^{_END}]*{_END}")
+_MARGIN = regex("\x05(\\w+) (.*?)\x05")
+_BLOCK = regex(r"<(?:div|pre|ul|ol|table|figure|blockquote|details|section|h\d|hr)\b")
 
 
 def on_the_page(html: str) -> str:

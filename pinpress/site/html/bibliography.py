@@ -11,6 +11,7 @@ from pathlib import Path
 from pinpress.documents.references import Cited
 from pinpress.model.documents import Node
 from pinpress.model.problems import Problem, SiteError, did_you_mean
+from pinpress.patterns import regex
 from pinpress.site.bibtex import Work, read_works
 from pinpress.site.html.aids import margin_mark, on_the_page, opener, with_margin
 from pinpress.site.html.blocks import Html
@@ -18,7 +19,7 @@ from pinpress.site.html.formulas import Formulas
 from pinpress.site.html.urls import HERE, fragment, printable
 from pinpress.site.post_types import Post
 
-_ARXIV = re.compile(r"(?i:arxiv:)?((?:\d{4}\.\d{4,5}|[a-zA-Z.-]+/\d{7})(?:v\d+)?)")
+_ARXIV = regex(r"(?i:arxiv:)?((?:\d{4}\.\d{4,5}|[a-zA-Z.-]+/\d{7})(?:v\d+)?)")
 _FORMULA = "\ue000"  # of private use, so that it passes through the decoding of LaTeX
 _SHORT = 24  # characters of names, which fit on a phone's line with their year
 

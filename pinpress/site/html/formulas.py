@@ -8,20 +8,21 @@ from itertools import accumulate
 from pinpress import limits
 from pinpress.model.documents import Node, Source
 from pinpress.model.problems import Problem
+from pinpress.patterns import regex
 from pinpress.site.html.latex_rewrites import MACROS, laid_out, rewritten, split_definitions
 from pinpress.site.html.references import References
 from pinpress.site.html.urls import printable
 
 # MathML Core allows these on any element, and the HTML validator only on some. CSS restores them.
-_STYLED = re.compile(r"<(?!math|mstyle)\w+ [^>]*?(?:displaystyle|scriptlevel)=[^>]*>")
+_STYLED = regex(r"<(?!math|mstyle)\w+ [^>]*?(?:displaystyle|scriptlevel)=[^>]*>")
 _FITS_A_PHONE = 24  # symbols
 _TOO_LARGE = (
     f"the formula is over the limit of {limits.MATH_CHARS:,} characters or {limits.NESTING} levels"
 )
 
 
-_LABEL = re.compile(r"\\label\s*\{([^{}]*)\}")
-_REFERENCE = re.compile(r"\\(eqref|ref)\s*\{([^{}]*)\}")
+_LABEL = regex(r"\\label\s*\{([^{}]*)\}")
+_REFERENCE = regex(r"\\(eqref|ref)\s*\{([^{}]*)\}")
 
 
 class Formulas:

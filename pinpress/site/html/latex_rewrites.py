@@ -5,12 +5,14 @@ from collections.abc import Callable
 from itertools import zip_longest
 from typing import NamedTuple
 
+from pinpress.patterns import regex
+
 _GROUP = r"\{(?:[^{}]|\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\})*\}"  # braces, four deep
 _NUMBERED = r"\\begin\{(?:equation|align|gather|multline)\*?\}"
-_INNERMOST = re.compile(
+_INNERMOST = regex(
     rf"(?s)\\begin\{{(?:(?!\\begin).)*?\\end\{{[\w*]+\}}|\\(?:substack|displaylines)\s*{_GROUP}"
 )
-_DEFINITION = re.compile(
+_DEFINITION = regex(
     r"\\(?P<how>(?:re)?newcommand|providecommand|DeclareMathOperator|g?def)(?P<star>\*?)\s*"
     r"\{?\s*(?P<name>\\(?:[A-Za-z]+|.))\s*\}?\s*(?:\[(?P<count>\d)\]|(?P<marks>(?:#\d)*))\s*"
     rf"(?P<default>\[[^\]]*\])?\s*(?P<body>{_GROUP})"
@@ -88,7 +90,7 @@ REWRITES: tuple[tuple[str, str | Callable[[re.Match[str]], str], str], ...] = (
         r"\begin{smallmatrix} a \end{smallmatrix}",
     ),
 )
-_COMPILED = [(re.compile(pattern), replacement) for pattern, replacement, _ in REWRITES]
+_COMPILED = [(regex(pattern), replacement) for pattern, replacement, _ in REWRITES]
 
 
 def rewritten(latex: str) -> str:

@@ -1,7 +1,6 @@
 """Cuts a named part out of a script, and highlights code."""
 
 import ast
-import re
 import textwrap
 from collections.abc import Iterator
 from functools import cache
@@ -10,10 +9,11 @@ from typing import Any
 
 from pinpress.model.documents import Call
 from pinpress.model.problems import did_you_mean
+from pinpress.patterns import regex
 from pinpress.site.html.urls import printable
 from pinpress.store import Memo
 
-_MARKER = re.compile(r"\s*# ?(?:region[ \t]+(?P<name>\S.*?)|endregion\b.*?)\s*")
+_MARKER = regex(r"\s*# ?(?:region[ \t]+(?P<name>\S.*?)|endregion\b.*?)\s*")
 
 
 def excerpt(source: str, call: Call) -> tuple[str, int]:

@@ -8,15 +8,16 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from pinpress.model.outputs import IMAGE_ENDINGS
+from pinpress.patterns import regex
 from pinpress.site.html.sanitising import without_scripts
 
 _PIXELS = {"pt": 4 / 3, "in": 96, "cm": 96 / 2.54, "mm": 96 / 25.4}
-_PREVIEW_WIDTH = 640
+_PREVIEW_WIDTH = 600  # the least that gets a large card
 _FLAT_COLOURS = 14
-_CLIP_BOX = re.compile(
+_CLIP_BOX = regex(
     r'<clipPath id="(\w+)">\s*<rect x="([\d.]+)" y="([\d.]+)" width="([\d.]+)" height="([\d.]+)"/>'
 )
-_CLIPPED_PATH = re.compile(r'(<path d="([MLQCz\d\s.-]*)") clip-path="url\(#(\w+)\)"')
+_CLIPPED_PATH = regex(r'(<path d="([MLQCz\d\s.-]*)") clip-path="url\(#(\w+)\)"')
 
 
 class Picture(NamedTuple):

@@ -2,7 +2,9 @@
 
 import re
 
-_QUOTE = re.compile("['\"]")
+from pinpress.patterns import regex
+
+_QUOTE = regex("['\"]")
 _OPENS_AFTER = "([{—–-/“‘\"'"
 
 

@@ -11,15 +11,14 @@ from pinpress.model.accounts import KINDS, Account, Statement
 from pinpress.model.documents import OPAQUE, Document
 from pinpress.model.facts import Exhibit, Origin
 from pinpress.model.runs import Run
+from pinpress.patterns import regex
 from pinpress.site.html.aids import on_the_page, opener
 from pinpress.site.html.blocks import Blocks
 from pinpress.site.html.sources import anchor_of
 from pinpress.site.html.urls import printable
 from pinpress.site.rendered import Quoting, Receipt
 
-_QUOTED = re.compile(
-    r"(?s)(1 − x, where x is from )?.*? (prints|shows|has) (“.*”)(?: in a table)?(.*)"
-)
+_QUOTED = regex(r"(?s)(1 − x, where x is from )?.*? (prints|shows|has) (“.*”)(?: in a table)?(.*)")
 _WORDS_AROUND = 4
 _TOGETHER = 200  # characters
 

@@ -1,6 +1,5 @@
 """Links to a post's labelled figures, tables, equations and sections, wherever they stand."""
 
-import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -9,9 +8,10 @@ from html import escape
 
 from pinpress.model.documents import Node, Source
 from pinpress.model.problems import Problem, did_you_mean
+from pinpress.patterns import regex
 from pinpress.site.html.urls import HERE, fragment, printable
 
-_PENDING = re.compile("\x02(\\d+)\x02")
+_PENDING = regex("\x02(\\d+)\x02")
 
 
 class References:

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from html import escape
 
+from pinpress.patterns import regex
 from pinpress.site.html.urls import printable
 
 _COLOURS = {"color", "background", "background-color"}
@@ -29,7 +30,7 @@ _UNSEEN = {
     "textarea",
     "title",
 }
-_SVG = re.compile(r"(?is)<svg\b.*?</svg>")
+_SVG = regex(r"(?is)<svg\b.*?</svg>")
 
 
 def sanitised(html: str, address: Callable[[str], str]) -> str:

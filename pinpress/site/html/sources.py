@@ -8,10 +8,11 @@ from pinpress.facts.outputs import readable_parts, shown_lines
 from pinpress.model.facts import Exhibit
 from pinpress.model.outputs import Output
 from pinpress.model.runs import Run, Script
+from pinpress.patterns import regex
 from pinpress.site.html.urls import printable
 from pinpress.site.rendered import Shown, Spot
 
-_SEVERAL_NAMES = re.compile(r"\s*(?:for )?[\w\s()\[\]*]+,[\w\s,()\[\]*]+(?:=(?!=)| in )")
+_SEVERAL_NAMES = regex(r"\s*(?:for )?[\w\s()\[\]*]+,[\w\s,()\[\]*]+(?:=(?!=)| in )")
 
 
 def anchor_of(exhibit: Exhibit, script: Script) -> str:

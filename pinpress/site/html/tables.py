@@ -4,7 +4,9 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-_NUMERIC = re.compile(
+from pinpress.patterns import regex
+
+_NUMERIC = regex(
     r"[-−+~≈]?[$€£]?(?:\d[\d,]*|(?=\.\d))(?P<tail>(?:\.\d+)?"
     r"(?:e[-−+]?\d+)?(?: ?(?:%|×|[a-zA-Z]{1,3}))?(?: ± [\d.]+%?)?)"
 )

@@ -9,8 +9,10 @@ from collections.abc import Callable
 from html import escape
 from urllib.parse import quote, unquote
 
+from pinpress.patterns import regex
+
 ROOT, HERE, POST = "\x00", "\x01", "\x03"
-_CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+_CONTROL = regex("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
 
 def url(address: str, anchor: str = "") -> str:
