@@ -1,8 +1,11 @@
 """This repository's own posts."""
 
+import json
 import re
 
 import pytest
+
+from tests.conftest import REPOSITORY
 
 FEATURES, LEASH = "posts/features-and-overfitting.md", "posts/leash-and-wall.md"
 
@@ -47,10 +50,16 @@ def test_a_changed_experiment_fails_and_cannot_be_pinned(blog, path, old, new, p
 def test_every_number_is_accounted_for_and_every_checked_one_is_guarded(blog):
     assert blog.check().totals["unaccounted"] == 0
     audit = blog.cli("audit").text
-    checked, caught = re.search(r"(\d+) of \d+ numbers are checked .* in (\d+)", audit).groups()
+    checked, total, _, caught = map(int, re.findall(r"\d+", audit.splitlines()[-1]))
     # 0.439 − 0.403 is 0.036 as written, and 0.035 before its operands were rounded: both are true.
     missed = re.findall(r"(\S+) +(?:bound|traced|worked) +would publish as (.*)", audit)
-    assert missed == [("0.036", "0.035")] and int(checked) - int(caught) == 1
+    assert missed == [("0.036", "0.035")] and checked - caught == 1
+    assert json.loads((REPOSITORY / "docs/counts.json").read_text("utf-8")) == {
+        "blog numbers": total,
+        "checked numbers": checked,
+        "checked share": round(checked / total, 4),
+        "caught changes": caught,
+    }, "the manual quotes these"
 
 
 def test_its_own_templates_and_styles_are_in_use(built_blog):

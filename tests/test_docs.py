@@ -4,7 +4,6 @@ A fence marked `file=PATH` is saved there. In a `console` fence each `$` line is
 under it must be in its output, with `…` for anything. A command may fail only if they say so.
 """
 
-import json
 import os
 import re
 import subprocess
@@ -66,18 +65,6 @@ def test_every_code_is_documented():
     parts = (ROOT / "docs/problems.md").read_text("utf-8").split("## Warnings")
     listed = [tuple(re.findall(r"^\| `([\w-]+)`", part, re.M)) for part in parts]
     assert listed == [get_args(Code), get_args(WarningCode)]
-
-
-def test_the_counts_that_the_manual_quotes_are_todays(blog):
-    checked, total, _, caught = map(
-        int, re.findall(r"\d+", blog.cli("audit").text.splitlines()[-1])
-    )
-    assert json.loads((ROOT / "docs/counts.json").read_text("utf-8")) == {
-        "blog numbers": total,
-        "checked numbers": checked,
-        "checked share": round(checked / total, 4),
-        "caught changes": caught,
-    }
 
 
 def test_ci_runs_the_readmes_test_command():
