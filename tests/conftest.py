@@ -2,6 +2,7 @@
 
 import compileall
 import json
+import os
 import re
 import shutil
 import subprocess
@@ -10,6 +11,7 @@ import textwrap
 import time
 from contextlib import ExitStack
 from html.parser import HTMLParser
+from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
@@ -28,8 +30,13 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 REPOSITORY = Path(__file__).parent.parent
-# As an install would. Where Python may not write bytecode, each process would compile the engine.
-compileall.compile_dir(Path(pinpress.__file__).parent, quiet=2)
+HEAVY = "numpy pandas matplotlib scipy sklearn IPython PIL pygments jinja2 _pytest".split()
+# Where Python may not write bytecode, each process of each test would compile all that it imports.
+if sys.dont_write_bytecode and "PYTEST_XDIST_WORKER" not in os.environ:
+    for package in (*HEAVY, "pinpress"):
+        compileall.compile_dir(
+            Path(find_spec(package).origin).parent, quiet=2, rx=re.compile("tests")
+        )
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX")
 
 

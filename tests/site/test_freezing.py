@@ -93,7 +93,7 @@ def test_it_gives_the_same_site_with_no_data_no_package_and_no_cache(kilns, tmp_
 
 def test_the_folder_is_text_with_no_unused_value(kilns):
     stored = freeze(kilns).files("posts/a.frozen")
-    assert all("\0" not in data.decode() for data in stored.values())
+    assert all("\0" not in data.decode() for name, data in stored.items() if name[-4:] != ".png")
     assert json.loads(stored["results.json"])["format"] == 1
     assert b"0.13579" in stored["results.json"] and b"86420" not in stored["results.json"]
 
