@@ -139,3 +139,8 @@ def test_audit_lists_what_would_publish_and_runs_nothing(site):
 
 def test_audit_admits_a_sum_too_coarse_to_notice(site):
     assert "would publish as 100.2" in site.post("100.1 / 50 ≈ 2").cli("audit").text
+
+
+def test_an_unsure_number_has_its_reasons_too(desk):
+    [account] = desk("Some 0.42 or so.", "print('a', 0.42)\nprint('b', 0.421)").verdict().accounts
+    assert account.account == "unsure" and "2 digits" in account.reasons

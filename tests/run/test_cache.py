@@ -8,6 +8,8 @@ from contextlib import closing
 
 import pytest
 
+from pinpress.model.runs import Project
+from pinpress.run.probes import is_prose
 from tests.conftest import posix
 from tests.run.inputs import UNSEEN_ONCE
 
@@ -249,3 +251,9 @@ def test_a_new_run_of_ci_is_no_change(site, script, monkeypatch):
     site.post("x", script).pin()
     monkeypatch.setenv("GITHUB_RUN_ID", "2")
     assert site.ran() == []
+
+
+@pytest.mark.parametrize(("folders", "expected"), [(("posts",), True), ((), False)])
+def test_a_script_with_cells_is_prose_only_in_a_site(site, folders, expected):
+    site.write({"posts/a.py": "# %%\npass"})
+    assert is_prose(Project(str(site.root), prose=folders), "posts/a.py") == expected

@@ -139,3 +139,11 @@ def test_parquet_is_read_before_and_after_a_pause(site, runner):
     found = look(write(site, [f"{SLOW}{first}", f"print('sum', {read})"]), runner)
     assert "resumed after" in found.result.ran[0].reason
     assert b"sum 3" in found.files["posts/a/index.html"].load()
+
+
+def test_the_folder_of_pauses_goes_with_the_runner(site, tmp_path, monkeypatch):
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+    with closing(Runner(lasting=True)) as lasting:
+        look(write(site, ["pass"]), lasting)
+        assert list(tmp_path.glob("pinpress-*"))
+    assert not list(tmp_path.glob("pinpress-*"))

@@ -139,3 +139,24 @@ def test_a_death_between_renames_is_mended_by_the_next_run_even_a_failing_one(si
     shutil.rmtree(site.root / "public")
     site.build()
     assert mended == site.files()
+
+
+def test_a_long_address_is_published_and_a_name_that_is_too_long_is_refused(site):
+    site.write({"site.toml": 'permalink = "/{slug}/"'}).post("x", front=f"slug: {'a' * 99}").build()
+    assert "too long" in site.post("x", front=f"slug: {'a' * 256}").problem("bad-input").message
+
+
+def test_a_clash_is_reported_at_the_file_that_came_second(site):
+    site.write({"static/posts/a/index.html": "x"}).post("x")
+    assert site.problem("bad-input").file == "static/posts/a/index.html"
+
+
+def test_a_link_to_a_line_of_a_posts_script_is_not_held_to_the_posts_anchors(site):
+    site.post("[line](/posts/a/a.py.html#L1)\n\n```python run\npass\n```").published()
+
+
+@pytest.mark.parametrize("path", ["data/raw.csv", "data/.keys.txt"])
+def test_a_link_publishes_no_private_file(site, path):
+    site.write({"site.toml": 'private = ["raw.*"]', path: "x", "data/open.csv": "x"})
+    assert "is private" in site.post(f"[a](../{path})").problem("bad-input").message
+    site.post("[a](../data/open.csv)").build()

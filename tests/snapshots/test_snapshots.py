@@ -138,3 +138,30 @@ def test_any_damage_gives_a_snapshot_or_a_problem(at, length, text):
         ).outputs
     except SiteError as error:
         assert error.problems[0].code == "bad-input"
+
+
+@pytest.mark.parametrize("kind", ["traced", "unsure"])
+def test_a_tie_that_has_lost_its_explanations_is_damage(kind):
+    text = f'pinpress snapshot, format 3\n[ties]\n{kind} "0.4" in "@"\nend\n'
+    with pytest.raises(SiteError, match="damaged here"):
+        parse_snapshot(Source("a.pins", text))
+    assert parse_snapshot(Source("a.pins", text.replace(kind, "given"))).ties
+
+
+def format_1(text, context, key):
+    ties = f'"{text}" in "{context}"\n    "s.py" "{key}"'
+    return {"posts/a.pins": f"pinpress snapshot, format 1\n[output s.py]\n[ties]\n{ties}\nend\n"}
+
+
+def test_format_1_names_a_value_of_a_series_by_its_label(site):
+    script = "import pandas\nloss = pandas.Series({'ridge': 0.416, 'lasso': 0.502})"
+    site.post("The ridge loss is 0.416.", script)
+    assert site.write(format_1("0.416", "The ridge loss is @", "loss.loc['ridge']")).codes() == []
+    site.replace("code/s.py", "0.416", "0.427")
+    assert site.problem("drift").message == "the prose says 0.416, the code gives 0.427"
+
+
+def test_what_format_1_tied_as_a_value_is_now_read_as_a_bound(site):
+    site.post("The loss is under 0.42.", "loss = 0.416")
+    site.write(format_1("0.42", "The loss is under @", "loss")).pin()
+    assert 'limit "0.42"' in site.read("posts/a.pins")
