@@ -80,7 +80,7 @@ def read_post(file: File, data: bytes, settings: Settings, defaults: Mapping[str
     anchors = Anchors(document.source, info, settings.formats)
     anchors.visit(document)
     if not (draft or settings.generator):
-        warnings += _hidden_elsewhere(document, fields, date, defaults)
+        warnings += [*_hidden_elsewhere(document, fields, date, defaults), *_renamed(fields)]
     saved = _saved(document, fields, settings)
     warnings += [*_without_comments(fields, settings), *_without_outputs(document, saved)]
     included = document.source.included
@@ -119,6 +119,16 @@ def _hidden_elsewhere(
         return (rule for rule in generator.fronts if rule.meant and rule.holds(front))
 
     return hidden_elsewhere(document.path, rules)
+
+
+def _renamed(fields: Fields) -> list[Problem]:
+    if "output-file" not in fields.values:
+        return []
+    message, help = (
+        "the key `output-file` is passed over",
+        f'put from = "quarto" in {folders.SETTINGS}',
+    )
+    return [fields.at("output-file").warning("unsupported", message, help)]
 
 
 def _follows_the_clock(front: Front) -> bool:

@@ -24,6 +24,21 @@ def as_ranking(values, models, metrics):
     return [f"{n}. {line}" for n, line in enumerate(as_lines(values, models, metrics), 1)]
 
 
+@pytest.fixture
+def desk(desk):
+    class Remembering(desk):
+        """These tests ask about the same state several times."""
+
+        last = None, None
+
+        def verdict(self):
+            if self.last[0] != (state := (self.prose, self.code, self.snapshot)):
+                self.last = state, super().verdict()
+            return self.last[1]
+
+    return Remembering
+
+
 @pytest.mark.parametrize("seed", range(150))
 def test_after_any_changes_the_build_fails_or_every_number_is_true(desk, seed):
     rng = random.Random(seed)

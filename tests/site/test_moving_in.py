@@ -174,6 +174,7 @@ def test_what_is_not_understood_is_one_warning_and_none_in_code(site, text, kind
         ({"site.toml": ""}, "no-url"),
         ({"site.toml": 'url = "https://blog.example/"'}, "no-url"),
         ({"posts/b.md": post("date: 2999-01-01")}, "future-date"),
+        ({"posts/b.md": post("output-file: c.html")}, "unsupported"),
         ({"posts/gone.pins": ""}, "orphan-snapshot"),
         ({"posts/b.rst": ""}, "skipped-file"),
         ({"site.toml": URL + 'permalink = "pretty"'}, "unsupported"),
