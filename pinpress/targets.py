@@ -249,7 +249,7 @@ class Targets:
         with ExitStack() as stack:
             stack.enter_context(refusals_as_problems(self.root))
             if self.whole_site or self.posts:
-                from pinpress.site.checking import drafts_left_out, post_subjects
+                from pinpress.site.subjects import drafts_left_out, post_subjects
                 from pinpress.site.workspace import open_site
 
                 workspace = stack.enter_context(open_site(self.root, runner))

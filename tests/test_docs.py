@@ -13,7 +13,7 @@ from typing import get_args
 
 import pytest
 
-from pinpress.model.problems import Code, WarningCode
+from pinpress.model.problems import ProblemCode, WarningCode
 from tests.conftest import posix
 
 ROOT = Path(__file__).parent.parent
@@ -64,7 +64,7 @@ def test_links_lead_somewhere(doc):
 def test_every_code_is_documented():
     parts = (ROOT / "docs/problems.md").read_text("utf-8").split("## Warnings")
     listed = [tuple(re.findall(r"^\| `([\w-]+)`", part, re.M)) for part in parts]
-    assert listed == [get_args(Code), get_args(WarningCode)]
+    assert listed == [get_args(ProblemCode), get_args(WarningCode)]
 
 
 def test_ci_runs_the_readmes_test_command():

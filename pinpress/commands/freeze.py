@@ -7,9 +7,9 @@ from pinpress.files import StrPath
 from pinpress.model.accounts import Report
 from pinpress.model.problems import SiteError, errors
 from pinpress.run.runner import Runner
-from pinpress.site.checking import post_subjects
 from pinpress.site.freezing.folder import Folder
 from pinpress.site.freezing.freezer import content_of
+from pinpress.site.subjects import post_subjects
 from pinpress.site.workspace import Workspace, open_site
 
 

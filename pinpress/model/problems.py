@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
-Code = Literal[
+ProblemCode = Literal[
     "drift",
     "reread",
     "false-claim",
@@ -50,7 +50,7 @@ class Problem:
     file: str
     line: int
     column: int
-    code: Code | WarningCode
+    code: ProblemCode | WarningCode
     message: str
     help: str
     width: int = 0
@@ -85,7 +85,7 @@ class Location(NamedTuple):
         return f"{self.row}:{self.column}"
 
     def problem(
-        self, code: Code, message: str, help: str, *, label: str = "", detail: str = ""
+        self, code: ProblemCode, message: str, help: str, *, label: str = "", detail: str = ""
     ) -> Problem:
         file, line, column, width, cell = self
         return Problem(file, line, column, code, message, help, width, label, detail, cell or None)

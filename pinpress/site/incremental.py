@@ -16,11 +16,11 @@ from pinpress.model.documents import Needs
 from pinpress.model.problems import Problem, SiteError, errors, unless_ignored
 from pinpress.model.runs import Sources
 from pinpress.site import folders
-from pinpress.site.checking import arguments_for, looks_like_draft, run_posts
 from pinpress.site.download_files import shareable
 from pinpress.site.parallel import in_parallel
 from pinpress.site.post_types import Post
 from pinpress.site.rendered import Outline, RenderedPost
+from pinpress.site.subjects import arguments_for, looks_like_draft, run_posts
 from pinpress.site.templates import Templates
 from pinpress.site.workspace import Workspace
 from pinpress.store import Memo

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from pinpress.checks.findings import Findings
 from pinpress.checks.prose.mentions import Mention, Offer
-from pinpress.checks.sums.checker import Sums
+from pinpress.checks.sums.judging import Sums
 from pinpress.checks.sums.sides import TooLarge
 from pinpress.checks.sums.steps import Step
 from pinpress.facts.index import Facts
