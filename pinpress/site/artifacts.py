@@ -1,6 +1,8 @@
 """A file of the built site."""
 
+import zlib
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 from pinpress.files import digest
@@ -16,3 +18,8 @@ class Artifact(NamedTuple):
     @classmethod
     def of(cls, path: str, data: bytes) -> "Artifact":
         return cls(path, digest(data), lambda: data)
+
+    @classmethod
+    def packed(cls, path: str, data: bytes) -> "Artifact":
+        """For many pages that have to wait in memory. It can be handed back from a fork."""
+        return cls(path, digest(data), partial(zlib.decompress, zlib.compress(data, 1)))

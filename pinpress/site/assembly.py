@@ -42,8 +42,8 @@ def load_templates(workspace: Workspace) -> Templates:
     return Templates(own, workspace.settings, open_store(workspace.root, "templates"))
 
 
-def _render(pages: Iterator[Page]) -> dict[str, bytes]:
-    return {page.path: page.render() for page in pages}
+def _render(pages: Iterator[Page]) -> dict[str, Artifact]:
+    return {page.path: Artifact.packed(page.path, page.render()) for page in pages}
 
 
 class Assembly:
@@ -193,7 +193,7 @@ class Assembly:
         for path, key, render in pages:
             try:
                 self.artifacts[path] = (
-                    Artifact.of(path, rendered.get(path) or render())
+                    (rendered.get(path) or Artifact.of(path, render()))
                     if path in outdated
                     else Artifact(path, self._known[path][1], render)
                 )
