@@ -32,7 +32,7 @@ def main(argv: Sequence[str] | None = None, *, site: StrPath = ".") -> int:
         options.jobs, options.scheduler, options.fresh, options.command == "serve", console
     )
     thresholds = gc.get_threshold()
-    gc.set_threshold(100_000)  # a build makes many small objects and hardly any cycles
+    gc.set_threshold(25_000)  # a build makes many small objects and few cycles
     atexit.register(_leave_garbage)
     try:
         with closing(runner):
