@@ -248,6 +248,7 @@ def timings(corpus: Path) -> dict[str, float]:
                 command,
                 cwd=corpus,
                 capture_output=True,
+                check=name == "nbconvert",  # `check` fails wherever it finds a problem
                 env=os.environ | {"XDG_CACHE_HOME": scratch},
             )
             found[name] = time.perf_counter() - started
