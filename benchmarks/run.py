@@ -3,13 +3,12 @@
 import argparse
 import os
 import platform
-import shutil
 import tempfile
 from argparse import Namespace
 from pathlib import Path
 
-from peers import command, version_of
-from timing import Bench, in_turns, timed
+from peers import version_of
+from timing import Bench, in_turns
 from waiting import changed_table, figure_memory, resumed_and_whole
 
 
@@ -56,18 +55,6 @@ def notebooks(work: Path, options: Namespace) -> None:
         row(title, cold, "Quarto", Bench(work, "quarto", 20, 2000, "notebooks").from_nothing())
 
 
-def lint(work: Path, options: Namespace) -> None:
-    if not options.corpus:
-        return
-    corpus, converted = options.corpus.resolve(), work / "converted"
-    files = [file for file in sorted(corpus.rglob("*.ipynb")) if file.is_file()]
-    ours, _ = timed([*command(work, "pinpress"), "check", *files], corpus, fails=True)
-    convert = [*command(work, "nbconvert"), "--to", "markdown", "--output-dir", str(converted)]
-    theirs, _ = timed([*convert, *files], corpus)
-    shutil.rmtree(converted)
-    row(f"checking {len(files)} saved notebooks", ours, "nbconvert, to Markdown", theirs)
-
-
 def prose(work: Path, options: Namespace) -> None:
     ours, pelican, hugo = (Bench(work, tool, 1000) for tool in ("pinpress", "pelican", "hugo"))
     cold, their_cold = in_turns(options.repeats, ours.from_nothing, pelican.from_nothing)
@@ -93,7 +80,6 @@ def waiting(work: Path, options: Namespace) -> None:
 PARTS = {
     scripts: ("mkdocs", "quarto"),
     notebooks: ("nbconvert", "quarto"),
-    lint: ("nbconvert",),
     prose: ("pelican", "hugo"),
     waiting: (),
 }
@@ -107,7 +93,6 @@ def main() -> None:
         default=Path(tempfile.gettempdir(), "pinpress-benchmark"),
         help="where the peers and sites go",
     )
-    parser.add_argument("--corpus", type=Path, help="the notebooks that docs/tracing.md lists")
     parser.add_argument("--repeats", type=int, default=5, choices=range(1, 7))
     parser.add_argument("--only", choices=[part.__name__ for part in PARTS])
     parser.add_argument("--no-quarto", action="store_true")
