@@ -2,7 +2,7 @@
 
 import re
 
-from pinpress.model.documents import Node
+from pinpress.model.nodes import Node
 from pinpress.patterns import regex
 
 _KINDS = {
@@ -36,7 +36,7 @@ def read_callout(quote: Node) -> None:
     ):
         # Unless it is no sentence, and more follows.
         title.children = quote.children.pop(0).children
-    quote.kind, quote.attrs["kind"] = "callout", kind
+    quote.kind, quote.callout = "callout", kind
     if not first.plain() and len(first.children) == 1 and first.children[0] is marker:
         del quote.children[0]
     if kind != "answer":

@@ -8,7 +8,8 @@ from contextlib import suppress
 
 from pinpress.documents.markdown import parse_phrase
 from pinpress.documents.text import align
-from pinpress.model.documents import Call, Node, Source
+from pinpress.model.documents import Source
+from pinpress.model.nodes import Call, Node
 from pinpress.model.problems import Location, did_you_mean
 
 _PARAMETERS = {
@@ -75,7 +76,7 @@ def read_call(source: Source, node: Node, folder: str) -> Call:
 
     if "script" not in values or (name == "table" and "name" not in values):
         raise where.refuse(f"`{name}` lacks an argument", example)
-    node.attrs["label"] = str(values.get("label", ""))
+    node.label = str(values.get("label", ""))
     return _call(name, values, folder, where, example)
 
 
@@ -113,5 +114,5 @@ def _phrase(source: Source, role: str, line: str, base: int, literal: ast.Consta
         text = re.sub(r"""\\(["'\\])""", r"\1", text)
     offsets = align(text, source.text, base + start + 1, base + end)
     phrase = parse_phrase(source, text, offsets, markup=role == "caption")
-    phrase.attrs["role"] = role
+    phrase.role = role
     return phrase

@@ -10,7 +10,8 @@ from pinpress.documents.markdown import parse_phrase
 from pinpress.documents.pandoc import LAYOUT
 from pinpress.documents.text import align
 from pinpress.documents.unsupported import Unsupported
-from pinpress.model.documents import Cell, Node, Source
+from pinpress.model.documents import Cell, Source
+from pinpress.model.nodes import Node
 from pinpress.model.problems import Location
 from pinpress.model.runs import Script
 from pinpress.patterns import regex
@@ -59,12 +60,12 @@ def read_cell(
     source: Source, node: Node, defaults: Mapping[str, Any], unsupported: Unsupported
 ) -> Cell:
     """Its captions become the node's children."""
-    start, options = 0, node.attrs.get("options")
+    start, options = 0, node.options
     if options is None:
         header = next(_OPTION_LINES.finditer(node.text))[0]
         start, written = len(header), _written_options(source, node, header)
         listed = written.get("tags")
-        tags = [*node.attrs.get("tags", ()), *(listed if isinstance(listed, list) else ())]
+        tags = [*node.tags, *(listed if isinstance(listed, list) else ())]
         options = dict(defaults)
         for tag in (*tags, *re.findall(r"^#[\w-]+", header, re.M)):
             options |= _TAGS.get(str(tag).replace("_", "-"), {})
@@ -78,13 +79,13 @@ def read_cell(
                 at = max(node.offsets[max(header.find(role), 0)] + len(role), done)
                 offsets = align(text, source.text, at, node.offsets[start - 1] + 1)
                 node.children.append(parse_phrase(source, text, offsets, markup=role != "fig-alt"))
-                node.children[-1].attrs["role"] = role
+                node.children[-1].role = role
                 done = offsets[-1] + 1 if offsets else done
         node.text = node.text.rstrip()
     code = node.text[start:].removesuffix("\n")
     starts = [start, *(start + end.end() for end in re.finditer("\n", code))]
     lines = tuple(node.offsets[at] if at < len(node.offsets) else node.start for at in starts)
-    return Cell(code, lines, options, node.attrs.get("saved", ()))
+    return Cell(code, lines, options, node.saved)
 
 
 def _written_options(source: Source, node: Node, header: str) -> dict[str, Any]:

@@ -3,7 +3,8 @@
 import re
 
 from pinpress.documents.markdown import parse_phrase
-from pinpress.model.documents import Node, Source
+from pinpress.model.documents import Source
+from pinpress.model.nodes import Node
 from pinpress.patterns import regex
 
 _OPTION = regex(r"""^%%\| *([\w-]+): *(["']?)(.*?)\2 *$""", re.M)
@@ -19,10 +20,10 @@ def read_diagram(source: Source, fence: Node) -> None:
         return parse_phrase(source, fence.text[span], offsets[span], markup=key == "fig-cap")
 
     label, drawn = phrase("label").plain(), Node("diagram", fence.start, fence.end, fence.text)
-    drawn.attrs.update(language="mermaid", prose=False)
+    drawn.language = "mermaid"
     drawn.children = [phrase("fig-alt")]
     if label or "fig-cap" in options:
         fence.kind, fence.children = "captioned", [drawn, phrase("fig-cap")]
-        fence.attrs.update(label=label, of="figure")
+        fence.label, fence.of = label, "figure"
     else:
         fence.kind, fence.children = "diagram", drawn.children

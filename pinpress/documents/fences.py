@@ -1,6 +1,7 @@
 """Reads what a fence's first line says: its language, and whether it runs."""
 
-from pinpress.model.documents import Node, Source
+from pinpress.model.documents import Source
+from pinpress.model.nodes import Node
 from pinpress.model.problems import did_you_mean
 
 _PYTHON = ("python", "py", "python3")
@@ -15,15 +16,14 @@ def as_cell(fence: Node) -> None:
 
 
 def read_fence(source: Source, fence: Node) -> None:
-    language, *flags = fence.attrs["info"].split() or [""]
+    language, *flags = fence.info.split() or [""]
     language = language.lower()
     fence.text = "".join(line.text for line in fence.children)
     for line in fence.children:
-        line.attrs["listing"] = True
-    fence.attrs.update(
-        language=language.strip("{.}"), prose=language in ("", "text", "txt", "plain", "plaintext")
-    )
-    if fence.attrs["language"] == "=html":
+        line.in_listing = True
+    fence.language = language.strip("{.}")
+    fence.is_prose = language in ("", "text", "txt", "plain", "plaintext")
+    if fence.language == "=html":
         fence.kind = "html-block"
     if language not in _PYTHON or "run" not in flags:
         return
@@ -35,4 +35,4 @@ def read_fence(source: Source, fence: Node) -> None:
             did_you_mean(unknown[0], _FLAGS, "write `python run`, and then `hide` or `show`"),
         )
     as_cell(fence)
-    fence.attrs["options"] = {"echo": "hide" not in flags, "show": "show" in flags}
+    fence.options = {"echo": "hide" not in flags, "show": "show" in flags}

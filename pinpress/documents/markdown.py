@@ -11,7 +11,8 @@ from pinpress.documents.keys import too_deep
 from pinpress.documents.masks import MASK, characters, mask
 from pinpress.documents.math_spans import Formula
 from pinpress.documents.text import align
-from pinpress.model.documents import Node, Source
+from pinpress.model.documents import Source
+from pinpress.model.nodes import Node, NodeKind
 
 _OPTIONS = (
     pyromark.Options.ENABLE_TABLES
@@ -20,7 +21,7 @@ _OPTIONS = (
     | pyromark.Options.ENABLE_TASKLISTS
     | pyromark.Options.ENABLE_MATH
 )
-_KINDS = {
+_KINDS: dict[str, NodeKind] = {
     "Paragraph": "paragraph",
     "Heading": "heading",
     "BlockQuote": "quote",
@@ -98,7 +99,7 @@ class _Builder:
             start, end = character[span["start"]], character[span["end"]]
             name, value = (event, None) if type(event) is str else event.popitem()
             if name == "End":
-                if (done := stack.pop()).kind == "fence" and done.attrs["info"].strip() == "math":
+                if (done := stack.pop()).kind == "fence" and done.info.strip() == "math":
                     _to_formula(done)
                 continue
             node = (
@@ -116,7 +117,7 @@ class _Builder:
                     raise too_deep(self.source.at(node.start))
         return stack[0]
 
-    def _node(self, kind: str, start: int, end: int) -> Node:
+    def _node(self, kind: NodeKind, start: int, end: int) -> Node:
         offsets = self.offsets
         first = offsets[start if start < len(offsets) else -1]
         return Node(kind, first, offsets[end - 1 if end else 0] + 1)
@@ -132,32 +133,32 @@ class _Builder:
             case "heading" if start in self.divs:
                 node.kind, node.text = "div-mark", self.text[start : self.divs[start]]
             case "heading":
-                node.attrs["level"] = int(value["level"][1])
+                node.level = int(value["level"][1])
             case "fence":
-                node.attrs["info"] = value["Fenced"] if isinstance(value, dict) else ""
+                node.info = value["Fenced"] if isinstance(value, dict) else ""
             case "list":
-                node.attrs["first"] = value
+                node.first = value
             case "footnote":
-                node.attrs["name"] = value.casefold()
+                node.name = value.casefold()
             case "table":
-                node.attrs["align"] = [side.lower() for side in value]
+                node.align = [side.lower() for side in value]
             case "link" if end in self.claims and value["dest_url"].startswith("="):
                 node.kind = "claim"
                 expression = self.text[self.claims[end] : end - 1]
-                node.attrs["expression"] = re.sub(r"\s*\n[ \t>]*", " ", expression).strip()
+                node.expression = re.sub(r"\s*\n[ \t>]*", " ", expression).strip()
             case "link" | "image":
                 scheme = "mailto:" if value["link_type"] == "Email" else ""
                 # A reference's address is written elsewhere in the text.
                 within = (start, end) if not value["id"] else (0, len(self.text))
-                node.attrs["url"] = scheme + self._unmask(value["dest_url"], *within)[0]
-                node.attrs["title"] = self._unmask(value["title"], *within)[0]
+                node.url = scheme + self._unmask(value["dest_url"], *within)[0]
+                node.title = self._unmask(value["title"], *within)[0]
         return node
 
     def _leaf(self, name: str, value: Any, start: int, end: int) -> Node:
         node = self._node(_KINDS.get(name, "break"), start, end)
         if name == "Html" and (call := self.masked.find("# " + MASK, start, end)) in self.calls:
-            node.attrs["call"] = self._node("call", call, self.calls[call])
-            node.attrs["call"].text = self.text[call : self.calls[call]]
+            node.children = [self._node("call", call, self.calls[call])]
+            node.children[0].text = self.text[call : self.calls[call]]
         if node.kind == "math" and start in self.formulas:
             return formula_node(self.formulas[start], self.text, self.offsets)
         if name in _KINDS:
@@ -172,11 +173,11 @@ class _Builder:
         elif name == "Rule":
             node.kind = "rule"
         elif name == "FootnoteReference":
-            node.kind, node.attrs["name"] = "footnote-reference", value.casefold()
+            node.kind, node.name = "footnote-reference", value.casefold()
         elif name == "TaskListMarker":
-            node.kind, node.attrs["done"] = "task", value
+            node.kind, node.done = "task", value
         else:
-            node.text, node.offsets, node.attrs["hard"] = "\n", (node.start,), name == "HardBreak"
+            node.text, node.offsets, node.hard = "\n", (node.start,), name == "HardBreak"
         return node
 
     def _unmask(
@@ -197,7 +198,7 @@ def formula_node(formula: Formula, text: str, offsets: Sequence[int]) -> Node:
     latex = "".join(text[at] for at in formula.inside)
     places = [offsets[at] for at in formula.inside]
     node = Node("math", offsets[formula.start], offsets[formula.end - 1] + 1, latex, places)
-    node.attrs = {name: True for name in ("display", "doubtful") if getattr(formula, name)}
+    node.display, node.doubtful = formula.display, formula.doubtful
     return node
 
 
@@ -206,7 +207,7 @@ def _to_formula(fence: Node) -> None:
     formula = Node("math", fence.start, fence.end)
     formula.text = "".join(line.text for line in fence.children)
     formula.offsets = [offset for line in fence.children for offset in line.offsets]
-    formula.attrs["display"] = True
+    formula.display = True
     fence.kind, fence.children = "paragraph", [formula]
 
 

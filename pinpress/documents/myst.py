@@ -3,7 +3,8 @@
 import re
 
 from pinpress.documents.markdown import parse
-from pinpress.model.documents import Node, Source
+from pinpress.model.documents import Source
+from pinpress.model.nodes import Node
 from pinpress.patterns import regex
 
 _PROSE = regex(
@@ -15,7 +16,7 @@ _OPTIONS = regex(r"(?:---\n.*?\n---\n|(?::[\w-]+:[^\n]*\n)*)", re.S)
 
 
 def is_directive(fence: Node) -> bool:
-    return bool(_PROSE.match(fence.attrs["info"]))
+    return bool(_PROSE.match(fence.info))
 
 
 def read_directive(source: Source, fence: Node) -> None:
@@ -24,9 +25,9 @@ def read_directive(source: Source, fence: Node) -> None:
     offsets = [offset for line in fence.children for offset in line.offsets]
     skipped = options.end() if (options := _OPTIONS.match(text)) else 0
     fence.kind, fence.children = "quote", parse(source, text[skipped:], offsets[skipped:]).children
-    if fence.attrs["info"].startswith("{list-table}") and [
-        child.kind for child in fence.children
-    ] == ["list"]:
+    if fence.info.startswith("{list-table}") and [child.kind for child in fence.children] == [
+        "list"
+    ]:
         _as_table(fence.children[0])
 
 

@@ -9,7 +9,8 @@ from pinpress.documents.fields import Fields
 from pinpress.documents.markdown import parse_phrase
 from pinpress.documents.text import align
 from pinpress.documents.unsupported import Unsupported
-from pinpress.model.documents import Node, Source
+from pinpress.model.documents import Source
+from pinpress.model.nodes import Node
 from pinpress.patterns import regex
 
 _ATTRIBUTES = regex(
@@ -61,25 +62,25 @@ def read_attributes(parent: Node) -> None:
     """Gives each image, link and displayed formula those that follow it."""
     children = parent.children
     for at, node in enumerate(children):
-        if node.kind in ("image", "link") or "display" in node.attrs:
+        if node.kind in ("image", "link") or node.display:
             after = next((n for n in children[at + 1 : at + 3] if n.kind != "break"), node)
             if after.kind == "text" and (found := _ATTRIBUTES.match(after.text)):
                 after.text, after.offsets = after.text[found.end() :], after.offsets[found.end() :]
                 attributes = _read(found[1])
-                node.attrs.update(label=attributes.id, values=attributes.values)
+                node.label, node.values = attributes.id, attributes.values
 
 
 def read_figure(paragraph: Node, *, captions: bool) -> None:
     """An image that stands alone is a figure, if it has a label or alt texts are `captions`."""
     shown = [node for node in paragraph.children if node.kind != "text" or node.text.strip()]
     if len(shown) == 1 and (image := shown[0]).kind == "image":
-        label = image.attrs.get("label", "")
+        label = image.label
         if label.startswith("fig-") or (captions and image.children):
             caption = Node("phrase", image.start, image.end)
             caption.children, image.children = image.children, []
-            image.attrs.update(label="", alt=caption.plain())
+            image.label, image.alt = "", caption.plain()
             paragraph.kind, paragraph.children = "captioned", [image, caption]
-            paragraph.attrs.update(label=label, of="figure")
+            paragraph.label, paragraph.of = label, "figure"
 
 
 def read_table_captions(parent: Node, *, needs_id: bool) -> None:
@@ -95,7 +96,7 @@ def read_table_captions(parent: Node, *, needs_id: bool) -> None:
             first.text, first.offsets = first.text[mark.end() :], first.offsets[mark.end() :]
             both = Node("captioned", table.start, caption.end)
             caption.kind, both.children = "phrase", [table, caption]
-            both.attrs.update(label=label, of="table")
+            both.label, both.of = label, "table"
             parent.children[at - 1 : at + 1] = [both]
 
 
@@ -122,7 +123,7 @@ def fold_divs(source: Source, parent: Node, fields: Fields, unsupported: Unsuppo
 def _finish(source: Source, div: Node, fields: Fields, unsupported: Unsupported) -> None:
     label, classes, values = _of_a_div(div.text.strip(": \t"))
     kinds = (_CALLOUTS.get(name.removeprefix("callout").lstrip("-") or "note") for name in classes)
-    div.attrs["label"] = label
+    div.label, div.values = label, values
     is_hidden = _is_hidden(div, classes, values, fields, unsupported)
     if not is_hidden and (kind := next(filter(None, kinds), None)):
         _as_callout(source, div, kind, values)
@@ -134,10 +135,9 @@ def _finish(source: Source, div: Node, fields: Fields, unsupported: Unsupported)
         label.startswith(("fig-", "tbl-")) and div.children and div.children[-1].kind == "paragraph"
     ):
         div.kind, div.children[-1].kind = "captioned", "phrase"
-        div.attrs["of"] = "figure" if label[0] == "f" else "table"
+        div.of = "figure" if label[0] == "f" else "table"
     elif others := [n for n in classes or values if not n.startswith(("content-", *LAYOUT))]:
         unsupported.note(f"the div `{others[0]}`", div.start, "its content is shown plainly")
-    div.attrs["layout"] = {key: values[key] for key in LAYOUT if key in values}
 
 
 def _of_a_div(written: str) -> Attributes:
@@ -151,12 +151,12 @@ def _as_callout(source: Source, div: Node, kind: str, values: Mapping[str, str])
     if not text and div.children and div.children[0].kind == "heading":
         title.children = div.children.pop(0).children
     div.kind, div.children = "callout", [title, *div.children]
-    div.attrs.update(kind=kind, fold=_FOLDS.get(values.get("collapse", "").lower(), ""))
+    div.callout, div.fold = kind, _FOLDS.get(values.get("collapse", "").lower(), "")
 
 
 def _hide(div: Node) -> None:
     """Its cells still run, and its macros are still defined."""
-    div.attrs["unseen"] = [node for node in div.walk() if node.kind == "math"]
+    div.unseen = [node for node in div.walk() if node.kind == "math"]
     div.children = [_quiet(node) for node in div.walk() if node.kind == "code-cell"]
 
 
@@ -201,15 +201,15 @@ def columns_for(options: Mapping[str, object], parts: int) -> int:
 def _fold_tabs(div: Node) -> None:
     """Each heading of the first one's level opens a tab."""
     children, div.children = div.children, []
-    level = next(node.attrs["level"] for node in children if node.kind == "heading")
+    level = next(node.level for node in children if node.kind == "heading")
     div.kind, inside = "tabs", div
     for node in children:
-        if node.kind == "heading" and node.attrs["level"] == level:
+        if node.kind == "heading" and node.level == level:
             inside = Node("tab", node.start, div.end)
             div.children.append(inside)
         inside.children.append(node)
 
 
 def _quiet(cell: Node) -> Node:
-    cell.attrs["tags"] = ["remove-cell"]
+    cell.tags = ["remove-cell"]
     return cell

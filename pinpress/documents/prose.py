@@ -5,7 +5,8 @@ from collections.abc import Iterable, Sequence
 from itertools import chain
 
 from pinpress.documents.latex import as_plain
-from pinpress.model.documents import OPAQUE, Claim, Node, Passage
+from pinpress.model.documents import OPAQUE, Claim, Passage
+from pinpress.model.nodes import Node
 from pinpress.patterns import regex
 
 _SPANS = ("em", "strong", "del", "link", "html-span")
@@ -73,13 +74,13 @@ class _Collector:
             start = self.length
             for child in node.children:
                 self._add(child)
-            expression = node.attrs["expression"]
+            expression = node.expression
             self.claims.append(
                 Claim(min(start, self.length), self.length, expression, node.start, node.end)
             )
         elif kind == "math":
             text, offsets = as_plain(node.text, node.offsets)
-            edge = "\n" if node.attrs.get("display") else ""
+            edge = "\n" if node.display else ""
             self._put(edge, [node.start] * len(edge))
             self.math.append(range(self.length, self.length + len(text)))
             self._put(text + edge, offsets + [node.end - 1] * len(edge))
@@ -97,7 +98,7 @@ class _Collector:
             self._table(node)
         else:
             self._flush()
-            if kind != "fence" or node.attrs["prose"]:
+            if kind != "fence" or node.is_prose:
                 inner = {"fence": "pre", "heading": "heading"}.get(kind, "paragraph")
                 _Collector(self.found, inner).block(node)
 
@@ -117,7 +118,7 @@ class _Collector:
                 collector.block(cell)
 
     def _tag(self, tag: Node) -> None:
-        name, closes = tag.attrs["name"], tag.attrs["close"]
+        name, closes = tag.name, tag.closes
         for attribute in tag.children:
             _Collector(self.found).block(attribute)
         if name in _CODE_TAGS:
@@ -145,7 +146,7 @@ class _Collector:
 
     def _is_closed(self, tag: Node) -> bool:
         """A tag that is never closed must not hide the rest of its paragraph from the checks."""
-        closer = f"</{tag.attrs['name']}"
+        closer = f"</{tag.name}"
         later = (n for n in (self._block or tag).walk() if n.start > tag.start)
         return any(node.text.lower().startswith(closer) for node in later)
 

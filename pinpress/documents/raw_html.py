@@ -6,7 +6,8 @@ from html import unescape
 
 from pinpress.documents.markdown import formula_node, parse_phrase
 from pinpress.documents.math_spans import find_formulas
-from pinpress.model.documents import Node, Source
+from pinpress.model.documents import Source
+from pinpress.model.nodes import Node
 from pinpress.patterns import regex
 
 _MARKUP = regex(
@@ -22,14 +23,14 @@ def read_block(source: Source, block: Node, *, with_math: bool) -> None:
     lines, block.children = block.children, []
     text, offsets = "", list[int]()
     for line in lines:
-        if call := line.attrs.get("call"):
-            block.children += [*_split(source, text, offsets), call]
+        if line.children:  # a call
+            block.children += [*_split(source, text, offsets), *line.children]
             text, offsets = "", []
         else:
             text += line.text
             offsets += line.offsets
     block.children += _split(source, text, offsets)
-    if with_math and not any(n.attrs.get("name") in ("pre", "code") for n in block.children):
+    if with_math and not any(n.name in ("pre", "code") for n in block.children):
         block.children = [part for node in block.children for part in _with_formulas(node)]
 
 
@@ -70,7 +71,7 @@ def _text(source: Source, text: str, offsets: Sequence[int]) -> list[Node]:
 
 def _tag(source: Source, match: re.Match[str], offsets: Sequence[int]) -> Node:
     tag = Node("tag", offsets[0], offsets[-1] + 1, match[0], offsets)
-    tag.attrs.update(name=(match["name"] or "").lower(), close=bool(match["close"]))
+    tag.name, tag.closes = (match["name"] or "").lower(), bool(match["close"])
     for attribute in _ATTRIBUTE.finditer(tag.text) if match["name"] else ():
         name = attribute[1].lower()
         start, end = attribute.span(attribute.lastindex or 0)
@@ -79,19 +80,19 @@ def _tag(source: Source, match: re.Match[str], offsets: Sequence[int]) -> Node:
         value = Node(
             "attribute", offsets[start], offsets[end - 1] + 1, unescape(tag.text[start:end])
         )
-        value.attrs["span"] = (start, end)
+        value.span = (start, end)
         if name == "srcset":
             for one in re.compile(r"([^\s,]\S*?)(?:,?\Z|,\s|\s[^,]*,?)").finditer(
                 tag.text, start, end
             ):
                 part = Node("attribute", offsets[one.start(1)], offsets[one.end(1) - 1] + 1)
-                part.attrs.update(span=one.span(1), url=unescape(one[1]))
+                part.span, part.url = one.span(1), unescape(one[1])
                 tag.children.append(part)
             continue
         if name in ("href", "src", "poster"):
-            value.attrs["url"] = value.text
-        elif name == "id" or (name, tag.attrs["name"]) == ("name", "a"):
-            value.attrs["id"] = value.text
+            value.url = value.text
+        elif name == "id" or (name, tag.name) == ("name", "a"):
+            value.id = value.text
         elif name in ("alt", "title"):
             value.children = _text(source, tag.text[start:end], offsets[start:end])
         else:

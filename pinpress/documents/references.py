@@ -1,9 +1,9 @@
 """Reads citations, like `[see @key, p. 3]`, and cross-references, like `@fig-x`."""
 
 import re
-from typing import NamedTuple
 
-from pinpress.model.documents import Node, Source
+from pinpress.model.documents import Source
+from pinpress.model.nodes import Cited, Node
 from pinpress.patterns import regex
 
 _KEY = r"(?:\w(?:\w|[:.#$%&+?/-](?=\w))*|\{[^\s{}]+\})"
@@ -17,21 +17,13 @@ _ASIDE = regex(r"(?i)(?:see|also|cf\.|e\.g\.|and|in|,|\s)+")
 _LABEL = regex(r"(?i:fig|tbl|eq|sec)-")
 
 
-class Cited(NamedTuple):
-    key: str
-    at: int
-    before: str = ""
-    after: str = ""
-    year_only: bool = False
-
-
 def read_references(source: Source, parent: Node, *, citing: bool) -> None:
     """Without `citing`, an `@name` that is no label is text."""
     children = []
     for node in parent.children:
         done = 0
         for found in (
-            _MARK.finditer(node.text) if node.kind == "text" and "listing" not in node.attrs else ()
+            _MARK.finditer(node.text) if node.kind == "text" and not node.in_listing else ()
         ):
             start, end = node.offsets[found.start()], node.offsets[found.end() - 1] + 1
             mark = Node("reference", start, end, found[0])
@@ -45,7 +37,7 @@ def read_references(source: Source, parent: Node, *, citing: bool) -> None:
 
 def _understood(mark: Node, found: re.Match[str], node: Node, citing: bool) -> bool:
     if found["command"]:
-        mark.attrs.update(to=found["label"], style=found["command"])
+        mark.to, mark.style = found["label"], found["command"]
         return True
     items = [_ITEM.fullmatch(p.strip()) for p in (found["group"] or f"@{found['key']}").split(";")]
     cited = [
@@ -63,11 +55,11 @@ def _understood(mark: Node, found: re.Match[str], node: Node, citing: bool) -> b
         return False
     if all(_LABEL.match(item.key) for item in cited):
         mark.children = [_reference(mark, item) for item in cited]
-        mark.attrs["after"] = f" [{found['place']}]" if found["place"] else ""
+        mark.after = f" [{found['place']}]" if found["place"] else ""
         return True
     mark.kind = "citation"
     cited[0] = cited[0]._replace(after=f", {found['place']}") if found["place"] else cited[0]
-    mark.attrs.update(bracketed=bool(found["group"]), cited=cited)
+    mark.bracketed, mark.cited = bool(found["group"]), cited
     return citing
 
 
@@ -75,6 +67,6 @@ def _reference(mark: Node, item: Cited) -> Node:
     """Words before the label take the place of its kind, as in `[Map @fig-a]`."""
     node = Node("reference", mark.start, mark.end, f"@{item.key}")
     named = not (item.year_only or (item.before and not _ASIDE.fullmatch(item.before)))
-    node.attrs.update(to=item.key[0].lower() + item.key[1:], style="named" if named else "ref")
-    node.attrs.update(before=item.before, after=item.after)
+    node.to, node.style = item.key[0].lower() + item.key[1:], "named" if named else "ref"
+    node.before, node.after = item.before, item.after
     return node

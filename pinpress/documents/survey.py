@@ -24,7 +24,8 @@ from pinpress.documents.pandoc import (
 from pinpress.documents.prose import has_numbers, passages
 from pinpress.documents.references import read_references
 from pinpress.documents.unsupported import Unsupported
-from pinpress.model.documents import Call, Cell, Document, Mode, Needs, Node, Rules
+from pinpress.model.documents import Cell, Document, Mode, Needs, Rules
+from pinpress.model.nodes import Call, Node
 from pinpress.model.problems import Location, Problem, SiteError
 
 _EXTENSIONS = ("{", "@", ":::", "twitter:", "youtube:", "\n: ", "\nTable: ", "$$", "^[")
@@ -121,12 +122,12 @@ class _Survey:
     def _visit(self, node: Node) -> None:
         match node.kind:
             case "text":
-                if "](=" in node.text and "listing" not in node.attrs:
+                if "](=" in node.text and not node.in_listing:
                     self._broken_claim(node)
-                if self._extended and "listing" not in node.attrs:
+                if self._extended and not node.in_listing:
                     self.unsupported.scan(node)
             case "heading":
-                node.attrs["id"] = take_trailing(node, needs_id=not self._notebook).id
+                node.id = take_trailing(node, needs_id=not self._notebook).id
             case "quote":
                 read_callout(node)
             case "html-block":
@@ -138,7 +139,7 @@ class _Survey:
             case "code-cell":
                 self._cell(node)
             case "code" if self._notebook and node.text.startswith("{python} "):
-                node.kind, node.attrs["options"] = "inline-cell", {"inline": True}
+                node.kind, node.options = "inline-cell", {"inline": True}
                 node.text, node.offsets = node.text[9:], node.offsets[9:]
                 self._cell(node)
             case "raw-cell":
@@ -146,19 +147,19 @@ class _Survey:
             case "call":
                 node.children = []
                 if self._scripts:
-                    node.attrs["call"] = read_call(self.source, node, self._scripts)
-                    self.calls.append(node.attrs["call"])
+                    node.call = read_call(self.source, node, self._scripts)
+                    self.calls.append(node.call)
 
     def _fence(self, node: Node) -> None:
         if self._loose and is_directive(node):
             read_directive(self.source, node)
             return
         read_fence(self.source, node)
-        if "options" in node.attrs:
+        if node.options is not None:
             self._cell(node)
-        elif node.attrs["language"] == "mermaid":
+        elif node.language == "mermaid":
             read_diagram(self.source, node)
-        elif node.attrs["language"] == "=html":
+        elif node.language == "=html":
             self._visit(node)
         else:
             self.unsupported.fence(node)
@@ -177,7 +178,7 @@ class _Survey:
             read_references(self.source, parent, citing=self._citing)
 
     def _cell(self, node: Node) -> None:
-        node.attrs["cell"] = len(self.cells)
+        node.cell = len(self.cells)
         self.cells.append(read_cell(self.source, node, self._options, self.unsupported))
 
     def _broken_claim(self, node: Node) -> None:

@@ -3,7 +3,8 @@
 import re
 
 from pinpress.documents.fields import Fields
-from pinpress.model.documents import Node, Source
+from pinpress.model.documents import Source
+from pinpress.model.nodes import Node
 from pinpress.model.problems import Problem
 from pinpress.patterns import regex
 
@@ -55,7 +56,7 @@ class Unsupported:
 
     def fence(self, fence: Node) -> None:
         """One that another tool would run or draw."""
-        language, *flags = fence.attrs["info"].split() or [""]
+        language, *flags = fence.info.split() or [""]
         if language.strip("{}") in _DRAWN or re.match(r"\{[A-Za-z=]", language):
             self.note(f"a `{language.rstrip(',')}` fence", fence.start, "is shown as code")
         elif "run" in flags:

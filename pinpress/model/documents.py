@@ -2,11 +2,12 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
+from pinpress.model.nodes import Call, Node
 from pinpress.model.outputs import Output
 from pinpress.model.problems import Location, Problem
 from pinpress.model.runs import Script
@@ -76,40 +77,6 @@ class Source:
         return Location(self.path, line, column, max(0, end - start), cell)
 
 
-class Node:
-    """An element of the Markdown tree. `offsets[i]` is where `text[i]` stands in the source."""
-
-    __slots__ = ("attrs", "children", "end", "kind", "offsets", "start", "text")
-
-    def __init__(
-        self, kind: str, start: int, end: int, text: str = "", offsets: Sequence[int] = ()
-    ) -> None:
-        self.kind = kind
-        self.start = start
-        self.end = end
-        self.text = text
-        self.offsets = offsets
-        self.attrs: dict[str, Any] = {}
-        self.children: list[Node] = []
-
-    def walk(self) -> Iterator["Node"]:
-        pending = [self]
-        while pending:
-            node = pending.pop()
-            yield node
-            if node.children:
-                pending += node.children[::-1]
-
-    def part(self, start: int, end: int | None = None) -> list["Node"]:
-        """A stretch of a text node, unless it is empty."""
-        text, offsets = self.text[start:end], self.offsets[start:end]
-        return [Node("text", offsets[0], offsets[-1] + 1, text, offsets)] if text else []
-
-    def plain(self) -> str:
-        shown = ("text", "code", "math", "break")
-        return " ".join("".join(n.text for n in self.walk() if n.kind in shown).split())
-
-
 class Claim(NamedTuple):
     """`[text](=expression)`. `start` and `end` index the passage; `at` is the bracket's offset."""
 
@@ -139,15 +106,6 @@ class Passage(NamedTuple):
     def claim_at(self, index: int) -> Claim | None:
         after = bisect_right(self.claims, index, key=lambda claim: claim.start)
         return self.claims[after - 1] if after and index < self.claims[after - 1].end else None
-
-
-class Call(NamedTuple):
-    name: str
-    script: str  # its label
-    target: str | int | None
-    where: Location
-    digits: int | None = None
-    label: str = ""
 
 
 class Cell(NamedTuple):

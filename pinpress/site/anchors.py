@@ -4,7 +4,8 @@ import re
 from collections.abc import Collection
 from unicodedata import category
 
-from pinpress.model.documents import Document, Node, Source
+from pinpress.model.documents import Document, Source
+from pinpress.model.nodes import Node
 from pinpress.site.addresses import resolve
 from pinpress.site.post_types import Link, PostInfo
 
@@ -23,27 +24,28 @@ class Anchors:
     def visit(self, document: Document) -> None:
         roots = (document.title, document.summary, document.tree)
         typed: dict[str, Node] = {}
-        for node in (node for root in roots for node in root.walk() if node.attrs):
+        for node in (node for root in roots for node in root.walk()):
             if node.kind in ("heading", "title"):
-                node.attrs["id"] = self._anchor(node.attrs["id"] or _slug(node.plain()))
+                node.id = self._anchor(node.id or _slug(node.plain()))
                 # Jupyter's anchor for a heading is its text, with dashes for spaces.
                 if document.notebook and (own := node.plain().replace(" ", "-")) not in self.names:
                     typed.setdefault(own, node)
-            elif node.kind == "attribute" and "id" in node.attrs:
-                self.names.add(node.attrs["id"])
-            elif "url" in node.attrs:
+            elif node.kind == "attribute" and node.id:
+                self.names.add(node.id)
+            elif node.url is not None:
                 where = self._source.at(node.start, node.end)
-                if links := resolve(node.attrs["url"], self._post, where, self._formats):
-                    node.attrs["link"] = len(self.links)
+                if links := resolve(node.url, self._post, where, self._formats):
+                    node.link = len(self.links)
                     self.links += links
             if node.kind == "math":
                 self.names.update(re.findall(r"\\label\{([^{}]+)\}", node.text))
-            self.names.update(filter(None, [node.attrs.get("label")]))
+            if node.label:
+                self.names.add(node.label)
         self.names.update(
             str(cell.options["label"]) for cell in document.cells if "label" in cell.options
         )
         for own in sorted(typed.keys() - self.names - {""}):
-            typed[own].attrs["alias"] = own
+            typed[own].alias = own
             self.names.add(own)
 
     def _anchor(self, slug: str) -> str:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from pinpress.model.documents import Node
+from pinpress.model.nodes import Node
 
 _LEAST, _MOST = 30, 220  # characters
 _NEEDS_A_PAGE = ("math", "citation", "reference", "inline-cell")

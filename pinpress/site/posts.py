@@ -13,7 +13,8 @@ from pinpress.documents.front_matter import Block
 from pinpress.documents.keys import FRONT_KEYS, near_miss
 from pinpress.documents.reading import parse_file
 from pinpress.documents.survey import survey
-from pinpress.model.documents import Document, Mode, Node
+from pinpress.model.documents import Document, Mode
+from pinpress.model.nodes import Node
 from pinpress.model.problems import Problem
 from pinpress.model.runs import Run
 from pinpress.patterns import regex
@@ -217,6 +218,6 @@ def _take_title(tree: Node, title: str) -> str:
     if heading is None:
         return title
     title = title or heading.plain()
-    if heading.plain() == title and (heading is tree.children[0] or heading.attrs["level"] == 1):
+    if heading.plain() == title and (heading is tree.children[0] or heading.level == 1):
         heading.kind = "title"
     return title

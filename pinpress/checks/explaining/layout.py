@@ -78,13 +78,11 @@ class Layout:
         for node in self._document.tree.walk():
             if node.kind == "heading":
                 stops.append((node.start, []))
-            elif call := node.attrs.get("call"):
+            elif call := node.call:
                 table = str(call.target) if call.name == "table" else None
                 stops += (
                     [(node.end - 1, facts)] if (facts := shown.get((call.script, table))) else []
                 )
-            elif node.kind != "inline-cell" and (
-                facts := shown.get(("post", node.attrs.get("cell", -1)))
-            ):
+            elif node.kind != "inline-cell" and (facts := shown.get(("post", node.cell))):
                 stops.append((node.end - 1, facts))
         return sorted(stops, key=lambda stop: stop[0])

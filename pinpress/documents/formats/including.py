@@ -9,7 +9,8 @@ from pinpress.documents.formats.parsed import Parsed
 from pinpress.documents.markdown import parse
 from pinpress.documents.reading import document_bytes
 from pinpress.documents.text import confine
-from pinpress.model.documents import Included, Node, Piece, Source
+from pinpress.model.documents import Included, Piece, Source
+from pinpress.model.nodes import Node
 from pinpress.model.problems import Location
 from pinpress.patterns import regex
 
@@ -86,7 +87,7 @@ def _cells(source: Source, notebook: Notebook, hidden: range, shown: range, by: 
             source, notebook.cells[index], range(span.start + by, span.stop + by)
         ):
             if index in hidden and node.kind == "code-cell":
-                node.attrs["tags"].append("remove-cell")
+                node.tags = [*node.tags, "remove-cell"]
             if index in shown or node.kind == "code-cell":
                 nodes.append(node)
     return nodes

@@ -19,6 +19,6 @@ def read_markdown(path: str, data: bytes) -> Parsed:
 def read_quarto(path: str, data: bytes) -> Parsed:
     parsed = read_markdown(path, data)
     for node in parsed.tree.walk():
-        if node.kind == "fence" and re.match(r"\{python[\s,}]", node.attrs["info"]):
+        if node.kind == "fence" and re.match(r"\{python[\s,}]", node.info):
             as_cell(node)
     return parsed._replace(notebook=True)

@@ -14,7 +14,8 @@ from pinpress.documents.front_matter import Block, as_block, bare_keys, read_blo
 from pinpress.documents.markdown import parse
 from pinpress.documents.text import decode, spliced
 from pinpress.model.accounts import Edit
-from pinpress.model.documents import Node, Source
+from pinpress.model.documents import Source
+from pinpress.model.nodes import Node
 from pinpress.model.outputs import Output
 from pinpress.model.problems import Location, SiteError, shell_word
 from pinpress.patterns import regex
@@ -119,7 +120,7 @@ def cell_nodes(source: Source, cell: dict[str, Any], offsets: range) -> list[Nod
         if cell["cell_type"] == "code":
             node = Node("code-cell", offsets.start, offsets.stop, text, offsets)
             saved = tuple(map(_output, _joined(cell.get("outputs", ()))))
-            node.attrs.update(tags=tags, saved=saved)
+            node.tags, node.saved = tags, saved
             return [node] if text.strip() else []
     if cell["cell_type"] != "markdown":
         return [Node("raw-cell", offsets.start, offsets.stop, text)] if text.strip() else []
@@ -127,7 +128,7 @@ def cell_nodes(source: Source, cell: dict[str, Any], offsets: range) -> list[Nod
         return []
     prose = parse(source, text, offsets, notes=source.text, jupyter=True)
     for node in prose.walk() if cell.get("attachments") else ():
-        node.attrs["attachments"] = cell["attachments"]
+        node.attachments = cell["attachments"]
     return prose.children
 
 

@@ -3,7 +3,8 @@
 from typing import NamedTuple
 
 from pinpress.documents.front_matter import Block
-from pinpress.model.documents import Node, Source
+from pinpress.model.documents import Source
+from pinpress.model.nodes import Node
 
 
 class Parsed(NamedTuple):

@@ -6,7 +6,8 @@ from pinpress.documents.formats.parsed import Parsed
 from pinpress.documents.front_matter import Block, read_block
 from pinpress.documents.markdown import parse
 from pinpress.documents.text import decode
-from pinpress.model.documents import Node, Source
+from pinpress.model.documents import Source
+from pinpress.model.nodes import Node
 from pinpress.patterns import regex
 
 MARKER = regex(r"^# ?%%(?![^\s\[]).*\n?", re.M)
@@ -37,9 +38,7 @@ def read_percent(path: str, data: bytes) -> Parsed:
             tree.children += parse(source, *prose, jupyter=True).children
         elif "[raw]" not in marker and text[start:end].strip():
             cell = Node("code-cell", start, end, *_code(text, start, end, marker))
-            cell.attrs["tags"] = re.findall(
-                r"[\w-]+", "".join(re.findall(r"tags=\[(.*?)\]", marker))
-            )
+            cell.tags = re.findall(r"[\w-]+", "".join(re.findall(r"tags=\[(.*?)\]", marker)))
             tree.children.append(cell)
     return Parsed(source, front, tree)
 

@@ -7,7 +7,7 @@ from typing import Any
 from urllib.parse import quote, unquote
 
 from pinpress.files import digest
-from pinpress.model.documents import Node
+from pinpress.model.nodes import Node
 from pinpress.model.problems import Location, Problem
 from pinpress.site.addresses import external, resolve
 from pinpress.site.html.blocks import Blocks
@@ -28,9 +28,9 @@ class Addresses:
         self.problems: list[Problem] = []
 
     def of(self, node: Node) -> str:
-        if "link" in node.attrs:
-            return self._internal(self._post.links[node.attrs["link"]])
-        written: str = node.attrs["url"]
+        if node.link is not None:
+            return self._internal(self._post.links[node.link])
+        written = node.url or ""
         return (
             self._attachment(node)
             if written.startswith("attachment:")
@@ -56,12 +56,12 @@ class Addresses:
     @cached_property
     def _attachments(self) -> dict[int, Any]:
         document = self._post.document
-        holders = (node for node in document.tree.walk() if "attachments" in node.attrs)
-        return {document.source.at(node.start).cell: node.attrs["attachments"] for node in holders}
+        nodes = document.tree.walk()
+        return {document.source.at(n.start).cell: n.attachments for n in nodes if n.attachments}
 
     def _attachment(self, node: Node) -> str:
         where = self._post.document.source.at(node.start, node.end)
-        name = node.attrs["url"].removeprefix("attachment:")
+        name = (node.url or "").removeprefix("attachment:")
         # The JSON may hold anything.
         with suppress(ValueError, LookupError, TypeError, AttributeError):
             held = self._attachments[where.cell]
@@ -76,4 +76,4 @@ class Addresses:
             self.problems.append(
                 where.problem("broken-link", message, "paste the image into the cell again")
             )
-        return escape(quote(node.attrs["url"], safe=_SAFE))
+        return escape(quote(node.url or "", safe=_SAFE))

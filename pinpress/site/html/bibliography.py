@@ -8,8 +8,7 @@ from html import escape, unescape
 from itertools import groupby
 from pathlib import Path
 
-from pinpress.documents.references import Cited
-from pinpress.model.documents import Node
+from pinpress.model.nodes import Cited, Node
 from pinpress.model.problems import Problem, SiteError, did_you_mean
 from pinpress.patterns import regex
 from pinpress.site.bibtex import Work, read_works
@@ -51,7 +50,7 @@ class Bibliography:
 
     def cite(self, node: Node) -> str:
         """A mark for each work stands in for its year, which may yet need a letter."""
-        cited: list[Cited] = node.attrs["cited"]
+        cited = node.cited
         for key, at, *_ in (item for item in cited if item.key.lower() not in self._entries):
             if self._whole:
                 known = (entry.key for entry in self._entries.values())
@@ -68,9 +67,9 @@ class Bibliography:
             self._cited[key] = None
             # Works of the same authors share one mention of their names.
             again = self._authors(key) == last and not item.before
-            parts += [", " if again else "; ", self._one(item, node.attrs["bracketed"], again)]
+            parts += [", " if again else "; ", self._one(item, node.bracketed, again)]
             last = "" if item.after else self._authors(key)
-        return (f"({''.join(parts[1:])})" if node.attrs["bracketed"] else parts[1]) + margin
+        return (f"({''.join(parts[1:])})" if node.bracketed else parts[1]) + margin
 
     def _one(self, item: Cited, bracketed: bool, again: bool) -> str:
         key = item.key.lower()

@@ -8,7 +8,7 @@ from typing import Any
 from pinpress import limits
 from pinpress.documents.pandoc import columns_for
 from pinpress.files import digest
-from pinpress.model.documents import Call, Node
+from pinpress.model.nodes import Call, Node
 from pinpress.model.problems import Location, Problem, SiteError, did_you_mean
 from pinpress.model.runs import Figure, Run, Script
 from pinpress.site.html.diagrams import diagram, words_in
@@ -118,14 +118,14 @@ class Blocks:
         ]
 
     def fence(self, fence: Node) -> str:
-        language = fence.attrs["language"]
+        language = fence.language
         code = (
             escape(printable(fence.text.removesuffix("\n")))
-            if fence.attrs["prose"]
+            if fence.is_prose
             else highlight(fence.text, language, self._memo)
         )
         return (
-            f'<pre class="{"diagram" if fence.attrs["prose"] else "listing"}"'
+            f'<pre class="{"diagram" if fence.is_prose else "listing"}"'
             f' tabindex="0"><code>{code}</code></pre>\n'
         )
 

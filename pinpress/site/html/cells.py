@@ -7,7 +7,8 @@ from itertools import chain, count, groupby
 from typing import NamedTuple
 
 from pinpress.documents.pandoc import LAYOUT
-from pinpress.model.documents import Cell, Node
+from pinpress.model.documents import Cell
+from pinpress.model.nodes import Node
 from pinpress.model.outputs import Output
 from pinpress.model.problems import Location
 from pinpress.site.html.blocks import Blocks, Html
@@ -41,7 +42,7 @@ class Cells:
         return f"<code>{escape(printable(node.text))}</code>"
 
     def block(self, node: Node, captions: Mapping[str, list[Caption]]) -> str:
-        cell = self._document.cells[node.attrs["cell"]]
+        cell = self._document.cells[node.cell]
         if cell.options.get("include") is False:
             return ""
         if not self._document.notebook:
@@ -68,7 +69,7 @@ class Cells:
         script = self._run.script
         parts = [self._blocks.code(script, node.text, 0, "")] if cell.options["echo"] else []
         parts += self._parts(node, cell, captions)
-        for figure in self._blocks.uncalled_figures(self._run, node.attrs["cell"]):
+        for figure in self._blocks.uncalled_figures(self._run, node.cell):
             alt = figure.names[0] if figure.names else ""
             parts.append(
                 self._blocks.figure(script, svg_picture(figure.svg), self._at(node), alt, "")
@@ -77,7 +78,7 @@ class Cells:
 
     def _outputs(self, node: Node) -> list[Output]:
         """With each stream's pieces joined."""
-        cells = self._run.result.cells[node.attrs["cell"] :][:1] if self._run else ()
+        cells = self._run.result.cells[node.cell :][:1] if self._run else ()
         outputs: list[Output] = []
         for kind, group in groupby(chain(*cells), lambda output: output.kind):
             streamed, alike = kind in ("stdout", "stderr"), list(group)
@@ -123,7 +124,7 @@ class Cells:
         return pieces
 
     def _all_shown(self, node: Node) -> Iterator[str | Picture]:
-        quiet = self._document.cells[node.attrs["cell"]].options.get("warning") is False
+        quiet = self._document.cells[node.cell].options.get("warning") is False
         for output in self._outputs(node):
             if not (output.is_plot_handle or (quiet and output.kind == "stderr")):
                 yield self._shown(node, output)
@@ -159,7 +160,7 @@ class Cells:
         return parts
 
     def _shown(self, node: Node, output: Output) -> str | Picture:
-        options = self._document.cells[node.attrs["cell"]].options
+        options = self._document.cells[node.cell].options
         if output.kind == "stdout" and options.get("output") == "asis":
             return self._results.markdown(node, output.text)
         return self._results.shown(node, output)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import Any
 from urllib.parse import quote
 
-from pinpress.model.documents import Node
+from pinpress.model.nodes import Node
 from pinpress.site.html.aids import margin_mark, with_margin, without_margin
 from pinpress.site.html.blocks import Html
 from pinpress.site.html.urls import HERE, fragment
@@ -16,7 +16,7 @@ class Footnotes:
         self._numbers: dict[str, int] = {}
 
     def define(self, node: Node) -> None:
-        self._waiting.setdefault(node.attrs["name"], []).extend(node.children)
+        self._waiting.setdefault(node.name, []).extend(node.children)
 
     def mark(self, name: str) -> str:
         first, number = name not in self._numbers, self._number(name)

@@ -6,7 +6,8 @@ from html import escape
 from itertools import accumulate
 
 from pinpress import limits
-from pinpress.model.documents import Node, Source
+from pinpress.model.documents import Source
+from pinpress.model.nodes import Node
 from pinpress.model.problems import Problem
 from pinpress.patterns import regex
 from pinpress.site.html.latex_rewrites import MACROS, laid_out, rewritten, split_definitions
@@ -49,14 +50,14 @@ class Formulas:
             if len(node.text) > limits.MATH_CHARS:
                 raise ValueError(_TOO_LARGE)
             latex = self._define(node)
-            return self.convert(latex, node, display="display" in node.attrs)
+            return self.convert(latex, node, display=node.display)
         except ValueError as error:
             self._report(node, str(error))
             return escape(printable(self._source.text[node.start : node.end]))
 
     def convert(self, latex: str, node: Node, *, display: bool) -> str:
         """Raises ValueError."""
-        latex += rf"\label{{{label}}}" if (label := node.attrs.get("label")) else ""
+        latex += rf"\label{{{label}}}" if (label := node.label) else ""
         labels, cited = _LABEL.findall(latex), _REFERENCE.findall(latex)
         order, cited_order = itertools.count(), itertools.count()
         latex = _LABEL.sub(lambda _: rf"\label{{L{next(order)}}}" if display else "", latex)
@@ -122,7 +123,7 @@ class Formulas:
         )
         if named and named[1][0] == "\\":
             help = rf"correct it, or define it above: $\newcommand{{{named[1]}}}{{…}}$"
-        if "doubtful" in node.attrs:
+        if node.doubtful:
             self.problems.append(
                 where.warning(
                     "unsupported", f"this stays text, since as math it fails: {message}", help

@@ -7,7 +7,7 @@ from functools import cache
 from html import escape
 from typing import Any
 
-from pinpress.model.documents import Call
+from pinpress.model.nodes import Call
 from pinpress.model.problems import did_you_mean
 from pinpress.patterns import regex
 from pinpress.site.html.urls import printable

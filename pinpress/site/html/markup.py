@@ -8,7 +8,7 @@ from html import escape
 from itertools import count
 
 from pinpress.model.accounts import CHECKED, Verdict
-from pinpress.model.documents import Node
+from pinpress.model.nodes import Node
 from pinpress.model.problems import Problem, SiteError, errors
 from pinpress.model.runs import Sources
 from pinpress.site.html import tags
@@ -84,9 +84,7 @@ class Markup:
         self._footnotes, self._tabsets = Footnotes(), count(1)
         self._curls = workspace.settings.quotes == "curly"
         # The page's title is its one h1.
-        self._shift = any(
-            n.kind == "heading" and n.attrs["level"] == 1 for n in post.document.tree.children
-        )
+        self._shift = any(n.kind == "heading" and n.level == 1 for n in post.document.tree.children)
         self.title_id = ""
         self.headings: list[Heading] = []
         self._problems: list[Problem] = []
@@ -144,43 +142,43 @@ class Markup:
         return self.receipts.statement(html, self._statements[node.start], node.start)
 
     def _link(self, node: Node) -> str:
-        link = self._post.links[node.attrs["link"]] if "link" in node.attrs else None
+        link = self._post.links[node.link] if node.link is not None else None
         term = link and link.address == "glossary/index.html" and link.anchor
         opening, text = '<a class="term"' if term else "<a", self._without_receipts(node.children)
         return f'{opening} href="{self.addresses.of(node)}"{tags.title(node)}>{text}</a>'
 
     def _image(self, node: Node) -> str:
-        if "link" in node.attrs and not self.blocks.cover:
-            address = first_picture([self._post.links[node.attrs["link"]].address])
+        if node.link is not None and not self.blocks.cover:
+            address = first_picture([self._post.links[node.link].address])
             self.blocks.cover = Cover(address) if address else None
         return tags.image(node, self.addresses.of(node))
 
     def _title(self, node: Node) -> str:
-        self.title_id = node.attrs["id"]
+        self.title_id = node.id
         return tags.alias(node)
 
     def _captioned(self, node: Node) -> str:
         *content, caption = node.children
         body, html = partial(self._laid_out, node, content), self._all(caption.children)
-        return self.blocks.captioned(node.attrs["of"], body, html, node.attrs["label"])
+        return self.blocks.captioned(node.of, body, html, node.label)
 
     def _div(self, node: Node) -> str:
-        for formula in node.attrs.get("unseen", ()):
+        for formula in node.unseen:
             self._formulas.html(formula)
         return tags.labelled(node, self._laid_out(node, node.children))
 
     def _reference(self, node: Node) -> str:
-        before, after = (tags.text(node.attrs.get(side, "")) for side in ("before", "after"))
+        before, after = tags.text(node.before), tags.text(node.after)
         if node.children:  # several in one pair of brackets
             return ", ".join(map(self._reference, node.children)) + after
-        return before + self._references.link(node.attrs["to"], node.attrs["style"], node) + after
+        return before + self._references.link(node.to, node.style, node) + after
 
     def _callout(self, node: Node) -> str:
         title, *content = node.children
         return self.blocks.render(
             "callout",
-            kind=node.attrs["kind"],
-            fold=node.attrs.get("fold", ""),
+            kind=node.callout,
+            fold=node.fold,
             title=Html(self._without_receipts(title.children).strip()),
             body=Html(self._all(content)),
         )
@@ -195,13 +193,13 @@ class Markup:
 
     def _laid_out(self, div: Node, content: Iterable[Node]) -> str:
         parts = [self._all([node]) for node in content]
-        return self.blocks.side_by_side(parts, div.attrs.get("layout", {}))
+        return self.blocks.side_by_side(parts, div.values)
 
     def _tabs(self, node: Node) -> str:
         before, name = self._all(n for n in node.children if n.kind != "tab"), next(self._tabsets)
         tabs = [
             {
-                "id": heading.attrs["id"],
+                "id": heading.id,
                 "title": Html(self._without_receipts(heading.children)),
                 "body": Html(tags.alias(heading) + self._all(content)),
             }
@@ -214,7 +212,7 @@ class Markup:
     def _captions(self, node: Node) -> dict[str, list[Caption]]:
         found = defaultdict(list)
         for phrase in node.children:
-            found[phrase.attrs["role"]].append(Caption(self._all(phrase.children), phrase.plain()))
+            found[phrase.role].append(Caption(self._all(phrase.children), phrase.plain()))
         return found
 
     def _text(self, node: Node) -> str:
@@ -247,7 +245,7 @@ class Markup:
         return source[max(node.start - 6, 0) : node.start].rstrip("*_~")[-1:].replace("|", " ")
 
     def _heading(self, node: Node) -> str:
-        level, anchor = min(node.attrs["level"] + self._shift, 6), node.attrs["id"]
+        level, anchor = min(node.level + self._shift, 6), node.id
         plain = printable(curled(node.plain()) if self._curls else node.plain())
         self.headings.append(Heading(level, anchor, plain))
         self._references.define(anchor, "section", plain)
@@ -258,12 +256,12 @@ class Markup:
         return f'<h{level} id="{escape(anchor)}">{tags.alias(node)}{text}{link}</h{level}>\n'
 
     def _call(self, node: Node) -> str:
-        if "call" not in node.attrs:
+        if node.call is None:
             return ""
-        phrases = {phrase.attrs["role"]: phrase for phrase in node.children}
+        phrases = {phrase.role: phrase for phrase in node.children}
         alt, caption = (phrases.get(role, Node("phrase", 0, 0)) for role in ("alt", "caption"))
         return self.blocks.call(
-            node.attrs["call"], alt.plain(), self._all(caption.children), caption.plain()
+            node.call, alt.plain(), self._all(caption.children), caption.plain()
         )
 
     def _table(self, node: Node) -> str:
@@ -271,24 +269,22 @@ class Markup:
             [(Html(self._all(cell.children)), cell.plain()) for cell in row.children]
             for row in node.children
         )
-        wanted = [side.replace("none", "") for side in node.attrs["align"]]
+        wanted = [side.replace("none", "") for side in node.align]
         cells, rows = grid([html for html, _ in head], body, wanted)
         return self.blocks.render("grid", head=cells, rows=rows)
 
     def _tag(self, node: Node) -> str:
         """Raw HTML is the author's own, and goes out as written but for its links and claims."""
-        if node.attrs["name"] in _NO_RECEIPTS:
+        if node.name in _NO_RECEIPTS:
             self._plain = max(
-                0, self._plain + (-1 if node.attrs["close"] else not node.text.endswith("/>"))
+                0, self._plain + (-1 if node.closes else not node.text.endswith("/>"))
             )
-        if node.attrs["name"] in ("pre", "code", "kbd", "samp", "script", "style", "textarea"):
-            self._verbatim = not node.attrs["close"]
+        if node.name in ("pre", "code", "kbd", "samp", "script", "style", "textarea"):
+            self._verbatim = not node.closes
         html = printable(node.text)
         for attribute in node.children[::-1]:
-            start, end = attribute.attrs["span"]
-            if "link" in attribute.attrs or attribute.attrs.get("url", "").startswith(
-                "attachment:"
-            ):
+            start, end = attribute.span
+            if attribute.link is not None or (attribute.url or "").startswith("attachment:"):
                 html = html[:start] + self.addresses.of(attribute) + html[end:]
             elif any(child.kind == "claim" for child in attribute.children):
                 html = html[:start] + tags.text(attribute.plain()) + html[end:]
@@ -302,7 +298,7 @@ def _labels_of_results(post: Post) -> tuple[str, ...]:
 
 
 _WRITERS: dict[str, Callable[[Markup, Node], str]] = {
-    "break": lambda _, node: "<br>\n" if node.attrs["hard"] else "\n",
+    "break": lambda _, node: "<br>\n" if node.hard else "\n",
     "rule": lambda _, node: "<hr>\n",
     "code": lambda _, node: f"<code>{tags.text(node.text)}</code>",
     "task": lambda _, node: tags.task(node),
@@ -313,7 +309,7 @@ _WRITERS: dict[str, Callable[[Markup, Node], str]] = {
     "code-cell": lambda markup, node: markup._cells.block(node, markup._captions(node)),
     "inline-cell": lambda markup, node: markup._cells.inline(node),
     "citation": lambda markup, node: markup._bibliography.cite(node),
-    "footnote-reference": lambda markup, node: markup._footnotes.mark(node.attrs["name"]),
+    "footnote-reference": lambda markup, node: markup._footnotes.mark(node.name),
     "footnote": Markup._footnote,
     "claim": Markup._claim,
     "link": Markup._link,

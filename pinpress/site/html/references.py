@@ -6,7 +6,8 @@ from contextlib import contextmanager
 from dataclasses import replace
 from html import escape
 
-from pinpress.model.documents import Node, Source
+from pinpress.model.documents import Source
+from pinpress.model.nodes import Node
 from pinpress.model.problems import Problem, did_you_mean
 from pinpress.patterns import regex
 from pinpress.site.html.urls import HERE, fragment, printable

@@ -6,7 +6,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from html import escape, unescape
 
-from pinpress.model.documents import Document, Node
+from pinpress.model.documents import Document
+from pinpress.model.nodes import Node
 from pinpress.model.outputs import Output, is_stand_in
 from pinpress.model.problems import Location, Problem
 from pinpress.site.html.blocks import Blocks
@@ -28,7 +29,7 @@ class Chart(str):
 
 
 def last_line(document: Document, cell: Node) -> Location:
-    return document.source.at(document.cells[cell.attrs["cell"]].lines[-1])
+    return document.source.at(document.cells[cell.cell].lines[-1])
 
 
 class Results:

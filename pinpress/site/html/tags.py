@@ -4,7 +4,7 @@ import re
 from html import escape
 
 from pinpress.documents.autolinks import autolinks
-from pinpress.model.documents import Node
+from pinpress.model.nodes import Node
 from pinpress.site.html.urls import printable
 
 
@@ -23,32 +23,32 @@ def linked(plain: str) -> str:
 
 
 def alias(heading: Node) -> str:
-    return f'<span id="{text(heading.attrs["alias"])}"></span>' if "alias" in heading.attrs else ""
+    return f'<span id="{text(heading.alias)}"></span>' if heading.alias else ""
 
 
 def labelled(div: Node, html: str) -> str:
-    label = div.attrs["label"]
+    label = div.label
     return f'<div id="{escape(label)}">\n{html}</div>\n' if label else html
 
 
 def listed(node: Node, items: str) -> str:
-    first = node.attrs["first"]
+    first = node.first
     tag, start = "ul" if first is None else "ol", "" if first in (None, 1) else f' start="{first}"'
     return f"<{tag}{start}>\n{items}</{tag}>\n"
 
 
 def task(node: Node) -> str:
-    state = 'checked aria-label="done"' if node.attrs["done"] else 'aria-label="to do"'
+    state = 'checked aria-label="done"' if node.done else 'aria-label="to do"'
     return f'<input type="checkbox" disabled {state}> '
 
 
 def title(node: Node) -> str:
-    return f' title="{text(node.attrs["title"])}"' if node.attrs["title"] else ""
+    return f' title="{text(node.title)}"' if node.title else ""
 
 
 def image(node: Node, source: str) -> str:
-    values = node.attrs.get("values", {})
-    alt = text(values.get("fig-alt") or node.attrs.get("alt") or node.plain())
+    values = node.values
+    alt = text(values.get("fig-alt") or node.alt or node.plain())
     sizes = [
         f' style="{side}: {size}{"px" * size.isdigit()}"'
         for side in ("width", "height")
