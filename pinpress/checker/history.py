@@ -10,7 +10,8 @@ from pinpress import limits
 from pinpress.checker.caching import user_store
 from pinpress.checker.git import Commit, Repository, repository_of
 from pinpress.checker.glances import Glance, glance_at
-from pinpress.checker.result_files import results_in, saved_run
+from pinpress.checker.result_files import results_in
+from pinpress.checker.sources import saved_run
 from pinpress.checks.recalling import Recall
 from pinpress.documents.reading import is_notebook_file, read_document
 from pinpress.facts.index import Facts

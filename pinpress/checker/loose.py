@@ -11,8 +11,8 @@ from pinpress.checker.caching import refusals_as_problems, user_store
 from pinpress.checker.finding import rereads_strictly
 from pinpress.checker.history import UNREADABLE, History
 from pinpress.checker.pins_files import pins_file
-from pinpress.checker.result_files import result_file, saved_run
-from pinpress.checker.sources import Runs, run_scripts
+from pinpress.checker.result_files import result_file
+from pinpress.checker.sources import Runs, own_cells, run_scripts, saved_run
 from pinpress.checker.subjects import Subject
 from pinpress.checks.recalling import Recall
 from pinpress.documents.reading import document_bytes, format_of, is_notebook_file, read_document
@@ -116,16 +116,9 @@ class Loose:
     def _sources(
         self, document: Document, against: Sequence[str]
     ) -> tuple[dict[str, Script], dict[str, Run]]:
-        scripts: dict[str, Script] = {}
-        saved: dict[str, Run] = {}
-        if (
-            (own := document.needs.own)
-            and document.language == "python"
-            and self._runs_cells(document)
-        ):
-            scripts["post"] = own
-        elif is_notebook_file(document.path) and (run := saved_run(document)):
-            saved["post"] = run
+        own = own_cells(document, run=self._runs_cells(document))
+        scripts = {"post": own.script} if own.script else {}
+        saved = {"post": own.saved} if own.saved and document.source.holds_outputs else {}
         for path in against:
             # From the document, so that its snapshot reads the same from any folder.
             label = relative_path(self._root / path, (self._root / document.path).parent)

@@ -9,25 +9,17 @@ from typing import Any
 
 from pinpress import limits
 from pinpress.checker.csv_files import read_csv
+from pinpress.checker.sources import saved_run
 from pinpress.documents.reading import document_bytes, format_of, read_document
 from pinpress.documents.text import decode, read_bytes
 from pinpress.facts.tables import unit_of
 from pinpress.files import digest
-from pinpress.model.documents import Document, Source
+from pinpress.model.documents import Source
 from pinpress.model.outputs import Output
 from pinpress.model.problems import Location
 from pinpress.model.runs import Run, RunResult, Script, Table
 from pinpress.numbers.reading import read_numbers
 from pinpress.terminal import as_shown
-
-
-def saved_run(document: Document, label: str = "post") -> Run | None:
-    """The outputs that a notebook holds, as if its cells had just given them."""
-    if (script := document.needs.own) is None:
-        return None
-    cells = tuple(cell.saved for cell in document.cells)
-    result = RunResult(cells=cells, digest=digest(script.source, repr(cells)), saved=True)
-    return Run(script._replace(label=label), result)
 
 
 def result_file(root: Path, path: str, label: str) -> Run:

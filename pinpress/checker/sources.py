@@ -1,10 +1,12 @@
-"""Runs the scripts that documents name, each once, and hands each document its own results."""
+"""Chooses what a document is checked against, runs each script once, and shares out the results."""
 
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from pinpress.checker.caching import open_store
+from pinpress.files import digest
+from pinpress.model.documents import Document
 from pinpress.model.problems import Problem
 from pinpress.model.runs import Project, Ran, Run, RunResult, Script, Sources
 from pinpress.run.faults import faults
@@ -18,6 +20,30 @@ class Runs(NamedTuple):
     ran: tuple[Ran, ...] = ()
     cached: tuple[str, ...] = ()
     results: tuple[RunResult, ...] = ()
+
+
+class OwnCells(NamedTuple):
+    """At most one is given."""
+
+    script: Script | None
+    saved: Run | None
+
+
+def own_cells(document: Document, *, run: bool) -> OwnCells:
+    """For a post and a loose document alike: its cells run if they are asked to and are Python.
+    Otherwise what it has saved stands in for them."""
+    if run and document.language == "python":
+        return OwnCells(document.needs.own, None)
+    return OwnCells(None, saved_run(document))
+
+
+def saved_run(document: Document, label: str = "post") -> Run | None:
+    """The outputs that a notebook holds, as if its cells had just given them."""
+    if (script := document.needs.own) is None:
+        return None
+    cells = tuple(cell.saved for cell in document.cells)
+    result = RunResult(cells=cells, digest=digest(script.source, repr(cells)), saved=True)
+    return Run(script._replace(label=label), result)
 
 
 def run_scripts(

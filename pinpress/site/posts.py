@@ -7,7 +7,7 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Any
 
-from pinpress.checker.result_files import saved_run
+from pinpress.checker.sources import own_cells
 from pinpress.documents.fields import NO, SYNONYMS, YES, Fields
 from pinpress.documents.front_matter import Block
 from pinpress.documents.keys import FRONT_KEYS, near_miss
@@ -82,11 +82,11 @@ def read_post(file: File, data: bytes, settings: Settings, defaults: Mapping[str
     anchors.visit(document)
     if not (draft or settings.generator):
         warnings += [*_hidden_elsewhere(document, fields, date, defaults), *_renamed(fields)]
-    saved = _saved(document, fields, settings)
+    own, saved = own_cells(document, run=_runs_cells(document, fields, settings))
     warnings += [*_without_comments(fields, settings), *_without_outputs(document, saved)]
     included = document.source.included
     return Post(
-        replace(document, needs=document.needs._replace(own=None)) if saved else document,
+        replace(document, needs=document.needs._replace(own=own)) if saved else document,
         fields,
         info,
         tuple(anchors.links),
@@ -153,10 +153,10 @@ def _without_comments(fields: Fields, settings: Settings) -> list[Problem]:
     return [fields.at("comments").warning("unsupported", message, help)]
 
 
-def _saved(document: Document, fields: Fields, settings: Settings) -> Run | None:
+def _runs_cells(document: Document, fields: Fields, settings: Settings) -> bool:
+    """`run` fences always do."""
     wanted = fields.switch("run")
-    runs = document.language == "python" and (settings.run if wanted is None else wanted)
-    return saved_run(document) if document.notebook and not runs else None
+    return not document.notebook or (settings.run if wanted is None else wanted)
 
 
 def _minutes(text: str) -> int:
