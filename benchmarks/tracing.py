@@ -13,11 +13,11 @@ from decimal import Decimal
 from pathlib import Path
 from typing import NamedTuple
 
-from pinpress.checker.result_files import saved_run
 from pinpress.checks.audit import with_number
 from pinpress.checks.verdicts import check_document
 from pinpress.documents.reading import read_document
 from pinpress.facts.index import Facts
+from pinpress.gathering.sources import saved_run
 from pinpress.model.accounts import Account, Verdict
 from pinpress.model.documents import Document
 from pinpress.model.problems import errors

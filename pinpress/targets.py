@@ -13,10 +13,10 @@ from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from pinpress.checker.caching import refusals_as_problems
-from pinpress.checker.finding import configured, documents_in, mentions_documents, passed_over
 from pinpress.documents.reading import is_notebook_file
 from pinpress.files import StrPath, relative_path
+from pinpress.gathering.caching import refusals_as_problems
+from pinpress.gathering.finding import configured, documents_in, mentions_documents, passed_over
 from pinpress.model.accounts import KINDS, Verdict
 from pinpress.model.problems import (
     Location,
@@ -32,8 +32,8 @@ from pinpress.site import folders
 from pinpress.site.parallel import in_parallel
 
 if TYPE_CHECKING:
-    from pinpress.checker.loose import Loose
-    from pinpress.checker.subjects import Subject
+    from pinpress.gathering.loose import Loose
+    from pinpress.gathering.subjects import Subject
     from pinpress.site.settings import Settings
 
 
@@ -159,8 +159,8 @@ class Targets:
     @contextmanager
     def _opened(self, runner: Runner) -> Iterator[Callable[[Iterable[str]], "Loose"]]:
         """Gives a way to open documents, all of which share one reader of history."""
-        from pinpress.checker.history import History
-        from pinpress.checker.loose import Loose
+        from pinpress.gathering.history import History
+        from pinpress.gathering.loose import Loose
 
         with closing(History(self.root, self._past.since)) as history:
             yield lambda paths: Loose(

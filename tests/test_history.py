@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from pinpress.checker.subjects import Subject
+from pinpress.gathering.subjects import Subject
 from tests.conftest import REPOSITORY, Site, posix
 
 pytestmark = pytest.mark.skipif(not shutil.which("git"), reason="needs git")

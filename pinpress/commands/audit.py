@@ -1,7 +1,7 @@
 """`audit`: lists the changes to a document's numbers that no check would catch."""
 
-from pinpress.checker.subjects import Subject
 from pinpress.checks.audit import audit_document
+from pinpress.gathering.subjects import Subject
 from pinpress.model.accounts import Report
 from pinpress.model.problems import errors
 

@@ -11,10 +11,10 @@ from collections.abc import Sequence
 from contextlib import closing
 from pathlib import Path
 
-from pinpress.checker.finding import mentions_documents
 from pinpress.commands.arguments import parse_arguments
 from pinpress.commands.console import Console
 from pinpress.files import StrPath
+from pinpress.gathering.finding import mentions_documents
 from pinpress.model.accounts import Report
 from pinpress.model.problems import SiteError, UsageError, errors
 from pinpress.report import command

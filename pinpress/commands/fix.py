@@ -1,8 +1,8 @@
 """`fix`: rewrites the numbers that have drifted, where the new value is certain."""
 
-from pinpress.checker.subjects import Subject
 from pinpress.commands.pin import SETTLED_BY_PIN
 from pinpress.documents.editing import edits_as_diff, write_edits
+from pinpress.gathering.subjects import Subject
 from pinpress.model.accounts import Report
 from pinpress.model.problems import SiteError, errors
 

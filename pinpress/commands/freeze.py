@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from pinpress.checker.subjects import Subject
 from pinpress.files import StrPath
+from pinpress.gathering.subjects import Subject
 from pinpress.model.accounts import Report
 from pinpress.model.problems import SiteError, errors
 from pinpress.run.runner import Runner

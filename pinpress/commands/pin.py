@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
-from pinpress.checker.subjects import Subject
+from pinpress.gathering.subjects import Subject
 from pinpress.model.accounts import Question, Report, Verdict
 from pinpress.model.problems import Location, Problem, UsageError, count, errors
 from pinpress.model.snapshots import Snapshot, Tie

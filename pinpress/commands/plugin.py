@@ -27,7 +27,7 @@ def _documents(folder: Path) -> Collection[str]:
     listing = folder / "pyproject.toml"
     if not (listing.is_file() and b"tool.pinpress" in listing.read_bytes()):
         return ()
-    from pinpress.checker.finding import configured
+    from pinpress.gathering.finding import configured
     from pinpress.model.problems import SiteError
 
     try:

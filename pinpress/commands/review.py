@@ -3,11 +3,11 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from pinpress.checker.subjects import Subject
 from pinpress.commands.asking import Answer, Asker, Confirm, Decide, Open, Type
 from pinpress.commands.pin import SETTLED_BY_PIN, with_ties
 from pinpress.documents.editing import edits_as_diff
 from pinpress.documents.reading import document_bytes
+from pinpress.gathering.subjects import Subject
 from pinpress.model.accounts import Choice, Doubt, Edit, Question, Report, Verdict
 from pinpress.model.problems import SiteError, count, errors
 

@@ -5,8 +5,8 @@ from collections.abc import Collection, Iterable, Iterator
 from datetime import UTC, datetime, timedelta
 from urllib.parse import urlsplit
 
-from pinpress.checker.finding import unread_format
 from pinpress.documents.reading import FORMATS, format_of, has_cells
+from pinpress.gathering.finding import unread_format
 from pinpress.model.accounts import snapshot_path
 from pinpress.model.problems import Location, Problem, unless_ignored
 from pinpress.site import folders

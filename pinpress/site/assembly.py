@@ -7,9 +7,9 @@ from functools import cached_property, partial
 from pathlib import Path
 from unicodedata import normalize
 
-from pinpress.checker.caching import open_store
 from pinpress.documents.text import confine, read_source, walk
 from pinpress.files import CACHE, file_digest, real_path
+from pinpress.gathering.caching import open_store
 from pinpress.model.problems import Location, Problem, SiteError
 from pinpress.patterns import regex
 from pinpress.site import folders, search

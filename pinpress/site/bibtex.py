@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from pinpress import limits
-from pinpress.checker.caching import open_store
 from pinpress.documents.text import read_source
 from pinpress.files import digest
+from pinpress.gathering.caching import open_store
 from pinpress.model.documents import Source
 from pinpress.model.problems import Location
 from pinpress.patterns import regex

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from pinpress.checker.caching import open_store
 from pinpress.files import StrPath
+from pinpress.gathering.caching import open_store
 from pinpress.model.accounts import KINDS
 from pinpress.model.problems import SiteError, each_once, errors, unless_ignored
 from pinpress.model.results import Result

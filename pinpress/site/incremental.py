@@ -7,10 +7,10 @@ from importlib import import_module
 from itertools import chain
 from typing import Any, NamedTuple
 
-from pinpress.checker.caching import open_store
-from pinpress.checker.sources import Runs
 from pinpress.documents.reading import document_bytes
 from pinpress.files import digest, file_digest
+from pinpress.gathering.caching import open_store
+from pinpress.gathering.sources import Runs
 from pinpress.model.accounts import KINDS, Verdict, snapshot_path
 from pinpress.model.documents import Needs
 from pinpress.model.problems import Problem, SiteError, errors, unless_ignored
@@ -110,7 +110,7 @@ class Posts:
 
     def _load_later_stages(self) -> None:
         """Once, and not in each of the forks that are to come."""
-        for module in ("pinpress.checker.subjects", "pinpress.site.rendering", "zipfile"):
+        for module in ("pinpress.gathering.subjects", "pinpress.site.rendering", "zipfile"):
             import_module(module)
         import_module("pinpress.site.html.listings").highlight("", "python", Memo())
         self._templates.load_the_usual()
@@ -196,7 +196,7 @@ class Posts:
             self._make(path, post or self._workspace.read(path), verdict_key, stamp)
 
     def _make(self, path: str, post: Post, verdict_key: str, stamp: str) -> None:
-        from pinpress.checker.subjects import Subject
+        from pinpress.gathering.subjects import Subject
         from pinpress.site.rendering import render_post
 
         workspace, sources = (

@@ -7,12 +7,12 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Any
 
-from pinpress.checker.sources import own_cells
 from pinpress.documents.fields import NO, SYNONYMS, YES, Fields
 from pinpress.documents.front_matter import Block
 from pinpress.documents.keys import FRONT_KEYS, near_miss
 from pinpress.documents.reading import parse_file
 from pinpress.documents.survey import survey
+from pinpress.gathering.sources import own_cells
 from pinpress.model.documents import Document, Mode
 from pinpress.model.nodes import Node
 from pinpress.model.problems import Problem

@@ -5,8 +5,8 @@ from html import escape
 from importlib.util import find_spec
 from pathlib import Path
 
-from pinpress.checker.caching import open_store
 from pinpress.files import digest
+from pinpress.gathering.caching import open_store
 from pinpress.model.problems import Location, Problem
 from pinpress.site import folders
 from pinpress.site.artifacts import Artifact

@@ -1,4 +1,4 @@
-"""Hands a site's posts to the checker."""
+"""Makes subjects of a site's posts: each with all that it is checked against."""
 
 import re
 from collections.abc import Callable, Collection, Mapping
@@ -6,15 +6,15 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
-from pinpress.checker.sources import Runs, run_scripts
 from pinpress.documents.reading import document_bytes
+from pinpress.gathering.sources import Runs, run_scripts
 from pinpress.model.documents import Document, Needs
 from pinpress.model.problems import Problem, SiteError, shell_word
 from pinpress.site.post_types import Post
 from pinpress.site.workspace import Workspace
 
 if TYPE_CHECKING:
-    from pinpress.checker.subjects import Subject
+    from pinpress.gathering.subjects import Subject
 
 
 def run_posts(
@@ -45,7 +45,7 @@ def post_subjects(
     workspace: Workspace, named: Collection[str], *, all_posts: bool, thawed: bool = False
 ) -> tuple[list["Subject"], dict[str, tuple[Problem, ...]]]:
     """The named posts, and with `all_posts` all but the drafts. Then those that can't be read."""
-    from pinpress.checker.subjects import Subject
+    from pinpress.gathering.subjects import Subject
 
     posts, unreadable = {}, {}
     for path in dict.fromkeys(workspace.posts if all_posts else named):

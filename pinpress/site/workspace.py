@@ -7,10 +7,10 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
-from pinpress.checker.caching import locked, refusals_as_problems
 from pinpress.documents.reading import document_bytes, format_of, has_cells
 from pinpress.documents.text import walk
 from pinpress.files import StrPath, relative_path
+from pinpress.gathering.caching import locked, refusals_as_problems
 from pinpress.model.problems import UsageError, did_you_mean
 from pinpress.model.runs import Project
 from pinpress.run.runner import Runner

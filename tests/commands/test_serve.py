@@ -11,7 +11,7 @@ from urllib.request import ProxyHandler, Request, build_opener
 import psutil
 import pytest
 
-from pinpress.checker.caching import locked
+from pinpress.gathering.caching import locked
 from pinpress.model.runs import Progress
 from tests.conftest import posix
 

@@ -8,10 +8,10 @@ from datetime import date
 from itertools import chain
 from typing import Any, NamedTuple
 
-from pinpress.checker.subjects import Subject
 from pinpress.checks.findings import Findings
 from pinpress.checks.written import read_written
 from pinpress.files import digest
+from pinpress.gathering.subjects import Subject
 from pinpress.model.outputs import Output
 from pinpress.model.problems import Location, SiteError, errors
 from pinpress.model.runs import Run, RunResult, Sources

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from pinpress import limits
-from pinpress.checker.sources import Named
 from pinpress.files import digest, file_digest
+from pinpress.gathering.sources import Named
 from pinpress.model.problems import COMMAND, Location, Problem, SiteError, shell_word
 from pinpress.model.runs import Frozen, Input, Run, Script, Sources
 from pinpress.site.freezing.encoding import Read, decode_file, decode_result, decode_value

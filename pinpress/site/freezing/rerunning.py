@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from decimal import Decimal
 from typing import Any
 
-from pinpress.checker.subjects import Subject
+from pinpress.gathering.subjects import Subject
 from pinpress.model.problems import COMMAND, Location, shell_word
 from pinpress.model.runs import Frozen
 from pinpress.site.freezing.freezer import claim_values

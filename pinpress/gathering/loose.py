@@ -7,18 +7,18 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from pinpress.checker.caching import refusals_as_problems, user_store
-from pinpress.checker.finding import rereads_strictly
-from pinpress.checker.history import UNREADABLE, History
-from pinpress.checker.pins_files import pins_file
-from pinpress.checker.result_files import result_file
-from pinpress.checker.sources import Runs, own_cells, run_scripts, saved_run
-from pinpress.checker.subjects import Subject
 from pinpress.checks.recalling import Recall
 from pinpress.documents.reading import document_bytes, format_of, is_notebook_file, read_document
 from pinpress.documents.text import decode, read_bytes
 from pinpress.facts.index import Facts
 from pinpress.files import digest, file_digest, relative_path
+from pinpress.gathering.caching import refusals_as_problems, user_store
+from pinpress.gathering.finding import rereads_strictly
+from pinpress.gathering.history import UNREADABLE, History
+from pinpress.gathering.pins_files import pins_file
+from pinpress.gathering.result_files import result_file
+from pinpress.gathering.sources import Runs, own_cells, run_scripts, saved_run
+from pinpress.gathering.subjects import Subject
 from pinpress.model.accounts import Verdict
 from pinpress.model.documents import Document
 from pinpress.model.problems import COMMAND, Location, Problem, SiteError, errors, shell_word

@@ -7,15 +7,15 @@ from pathlib import Path
 from typing import NamedTuple
 
 from pinpress import limits
-from pinpress.checker.caching import user_store
-from pinpress.checker.git import Commit, Repository, repository_of
-from pinpress.checker.glances import Glance, glance_at
-from pinpress.checker.result_files import results_in
-from pinpress.checker.sources import saved_run
 from pinpress.checks.recalling import Recall
 from pinpress.documents.reading import is_notebook_file, read_document
 from pinpress.facts.index import Facts
 from pinpress.files import digest
+from pinpress.gathering.caching import user_store
+from pinpress.gathering.git import Commit, Repository, repository_of
+from pinpress.gathering.glances import Glance, glance_at
+from pinpress.gathering.result_files import results_in
+from pinpress.gathering.sources import saved_run
 from pinpress.model.documents import Document
 from pinpress.model.problems import SiteError, UsageError
 from pinpress.model.runs import Run

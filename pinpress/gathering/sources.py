@@ -4,8 +4,8 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from pinpress.checker.caching import open_store
 from pinpress.files import digest
+from pinpress.gathering.caching import open_store
 from pinpress.model.documents import Document
 from pinpress.model.problems import Problem
 from pinpress.model.runs import Project, Ran, Run, RunResult, Script, Sources

@@ -5,11 +5,11 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from pinpress.checker.held_back import without_held_back
-from pinpress.checker.pins_files import pins_file
 from pinpress.checks.verdicts import check_document
 from pinpress.documents.editing import write_edits
 from pinpress.facts.index import Facts
+from pinpress.gathering.held_back import without_held_back
+from pinpress.gathering.pins_files import pins_file
 from pinpress.model.accounts import Edit, Verdict
 from pinpress.model.documents import Document
 from pinpress.model.problems import COMMAND, Location, Problem, SiteError, unless_ignored

@@ -6,10 +6,10 @@ from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
 from pinpress import limits
-from pinpress.checker.finding import is_document
 from pinpress.documents.reading import document_bytes, read_document
 from pinpress.documents.text import decode, read_bytes
 from pinpress.facts.words import names
+from pinpress.gathering.finding import is_document
 from pinpress.model.accounts import snapshot_path
 from pinpress.model.problems import SiteError
 from pinpress.snapshots.old_formats import OldSnapshot

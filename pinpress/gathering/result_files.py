@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import Any
 
 from pinpress import limits
-from pinpress.checker.csv_files import read_csv
-from pinpress.checker.sources import saved_run
 from pinpress.documents.reading import document_bytes, format_of, read_document
 from pinpress.documents.text import decode, read_bytes
 from pinpress.facts.tables import unit_of
 from pinpress.files import digest
+from pinpress.gathering.csv_files import read_csv
+from pinpress.gathering.sources import saved_run
 from pinpress.model.documents import Source
 from pinpress.model.outputs import Output
 from pinpress.model.problems import Location

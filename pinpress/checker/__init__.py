@@ -1,1 +1,0 @@
-"""Brings a document, its results and its snapshot together, for a site or for none."""
