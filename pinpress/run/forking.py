@@ -6,6 +6,7 @@ import io
 import os
 import re
 import sys
+from contextlib import suppress
 from os import _exit
 from pathlib import Path
 
@@ -90,11 +91,21 @@ def skip_teardown(harness: Harness) -> None:
         return
     made = gc.get_objects()  # the worker's own are frozen, and not among these
     mortal = {kind for kind in set(map(type, made)) if hasattr(kind, "__del__")}
-    pending = (o for o in made if type(o) in mortal and not (isinstance(o, io.IOBase) and o.closed))
-    if harness.watch.saw_everything and not any(True for _ in pending):
+    if harness.watch.saw_everything and all(_is_done(o) for o in made if type(o) in mortal):
         sys.stdout.flush()
         sys.stderr.flush()
         _exit(0)
+
+
+def _is_done(mortal: object) -> bool:
+    """A file with nothing to write, like the fonts that matplotlib keeps open."""
+    if not isinstance(mortal, io.IOBase):
+        return False
+    with suppress(ValueError):  # its buffer was detached
+        if mortal.closed or type(mortal) in (io.BytesIO, io.StringIO):
+            return True
+        return type(mortal) in (io.FileIO, io.BufferedReader) and not mortal.writable()
+    return False
 
 
 def after_fork() -> None:
