@@ -13,6 +13,7 @@ from pinpress.site import folders
 from pinpress.site.advice import before_publishing, leftovers, surprises
 from pinpress.site.assembly import Assembly, load_templates
 from pinpress.site.incremental import Posts
+from pinpress.site.parallel import on_the_side
 from pinpress.site.publishing import publish
 from pinpress.site.workspace import Workspace, open_site
 
@@ -56,7 +57,9 @@ def run_site(
 def prepare(workspace: Workspace, chosen: list[str], *, drafts: bool) -> tuple[Posts, Assembly]:
     templates = load_templates(workspace)
     posts = Posts(workspace, templates)
-    posts.process(set(chosen), drafts=drafts)
+    compiling = None if templates.are_compiled else templates.compile_the_usual
+    with on_the_side(compiling, workspace.runner.jobs):
+        posts.process(set(chosen), drafts=drafts)
     assembly = Assembly(workspace, posts, templates)
     assembly.assemble(whole=not chosen)
     if not chosen:

@@ -27,6 +27,7 @@ from pinpress.store import Memo
 
 _INDEX = "index"
 _NO_SCRIPTS = Needs()
+_SHARE = 3  # the fewest posts with scripts that are worth a fork
 
 
 class _Kept(NamedTuple):
@@ -74,9 +75,11 @@ class Posts:
                 else:
                     waiting[path] = post
         needs = {path: self.entries[path].needs for path in waiting}
-        self.runs = run_posts(workspace, needs, meanwhile=self._load_later_stages)
+        self.runs = run_posts(workspace, needs, meanwhile=_load_later_stages)
         changed = [(path, post) for path, post in waiting.items() if post]
-        self.entries |= in_parallel(self._finish_all, changed, workspace.runner.jobs, least=3)
+        if len(changed) >= 2 * _SHARE:
+            _load_later_stages()
+        self.entries |= in_parallel(self._finish_all, changed, workspace.runner.jobs, least=_SHARE)
         for path, post in waiting.items():
             self._finish(path, post)
         index = self.entries | self.drafts
@@ -107,13 +110,6 @@ class Posts:
             else:
                 self._make(path, self._workspace.read(path), *self._keys(path))
         return self._rendered[path]
-
-    def _load_later_stages(self) -> None:
-        """Once, and not in each of the forks that are to come."""
-        for module in ("pinpress.gathering.subjects", "pinpress.site.rendering", "zipfile"):
-            import_module(module)
-        import_module("pinpress.site.html.listings").highlight("", "python", Memo())
-        self._templates.load_the_usual()
 
     def _fill_cache(self, paths: Iterable[str]) -> dict[str, Outline]:
         """In a fork: does the posts without scripts, so that the build finds them done."""
@@ -234,6 +230,13 @@ class Posts:
         )
         self._rendered[path] = rendered
         self._store.put(path, _Kept(verdict_key, verdict, stamp, rendered, memo.used))
+
+
+def _load_later_stages() -> None:
+    """Once, and not in each of the forks that are to come."""
+    for module in ("pinpress.gathering.subjects", "pinpress.site.rendering", "zipfile", "jinja2"):
+        import_module(module)
+    import_module("pinpress.site.html.listings").highlight("", "python", Memo())
 
 
 def _most_figures(post: Post) -> int:

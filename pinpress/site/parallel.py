@@ -6,7 +6,7 @@ import sys
 import threading
 from array import array
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from typing import TypeVar
 
 from pinpress.run.environment import core_count
@@ -23,17 +23,12 @@ def in_parallel(
 ) -> dict[str, R]:
     """What `work` gives on each core, merged. A share that fails is lost, and so is all where forks
     are unsafe or would get under `least` items each: the caller must be able to do the rest."""
-    cores = min(jobs or core_count(), len(items) // least)
-    if (
-        cores < 2
-        or sys.platform != "linux"
-        or not hasattr(os, "fork")
-        or threading.active_count() > 1
-    ):
+    cores = min(_cores(jobs), len(items) // least)
+    if cores < 2:
         return {}
     import tempfile
 
-    parent, children = os.getpid(), []
+    parent = os.getpid()
     # The forks share this file's position, so each takes the next item when it is free.
     with tempfile.TemporaryFile() as file:
         queue = os.dup(file.fileno())
@@ -43,21 +38,44 @@ def in_parallel(
         while os.getppid() == parent and (taken := os.read(queue, 4)):
             yield items[int.from_bytes(taken, sys.byteorder)]
 
-    for _ in range(cores):
-        reading, writing = os.pipe()
-        if (pid := os.fork()) == 0:
-            try:
-                os.close(reading)
-                with open(writing, "wb") as pipe:
-                    pickle.dump(work(share()), pipe)
-            finally:
-                os._exit(0)
-        os.close(writing)
-        children.append((pid, reading))
+    answers = [_forked(lambda: work(share())) for _ in range(cores)]
     os.close(queue)
-    results: dict[str, R] = {}
-    for pid, reading in children:
-        with open(reading, "rb") as answer, suppress(EOFError, pickle.UnpicklingError):
-            results |= pickle.load(answer)
+    return {name: result for answer in answers for name, result in (answer() or {}).items()}
+
+
+@contextmanager
+def on_the_side(work: Callable[[], None] | None, jobs: int | None) -> Iterator[None]:
+    """Does work that only fills a cache on another core, if there is one, while the block runs."""
+    wait = _forked(work) if work and _cores(jobs) > 1 else None
+    try:
+        yield
+    finally:
+        if wait:
+            wait()
+
+
+def _cores(jobs: int | None) -> int:
+    is_safe = sys.platform == "linux" and hasattr(os, "fork") and threading.active_count() == 1
+    return jobs or core_count() if is_safe else 1
+
+
+def _forked(work: Callable[[], R]) -> Callable[[], R | None]:
+    """Starts the work, and gives a function that waits for its result."""
+    reading, writing = os.pipe()
+    if (pid := os.fork()) == 0:
+        try:
+            os.close(reading)
+            with open(writing, "wb") as pipe:
+                pickle.dump(work(), pipe)
+        finally:
+            os._exit(0)
+    os.close(writing)
+
+    def answer() -> R | None:
+        found: R | None = None
+        with open(reading, "rb") as pipe, suppress(EOFError, pickle.UnpicklingError):
+            found = pickle.load(pipe)
         os.waitpid(pid, 0)
-    return results
+        return found
+
+    return answer

@@ -17,7 +17,10 @@ if TYPE_CHECKING:
     import jinja2
 
 THEME = Path(__file__).parent / "theme"
-_USUAL = ("base", "page", "post", "receipts", "parts", "script", "blocks/plate")
+# In the order in which a build asks for them.
+_USUAL = """blocks/code.html blocks/output.html blocks/plate.html blocks/figure.html blocks/run.html
+blocks/cards.html post.html parts.html page.html base.html receipts.html pinpress/parts.html
+script.html home.html archive.html tags.html tag.html 404.html feed.xml sitemap.xml""".split()
 
 
 def theme_files(folder: str) -> dict[str, Path]:
@@ -54,11 +57,15 @@ class Templates:
                 raise
             raise self._blame(error, template) from None
 
-    def load_the_usual(self) -> None:
-        """A head start. A fault in one is reported when it is used."""
+    @property
+    def are_compiled(self) -> bool:
+        return self._store.get(_USUAL[-1]) is not None
+
+    def compile_the_usual(self) -> None:
+        """Into the cache, as a head start. A fault in one is reported when it is used."""
         for name in _USUAL:
             with suppress(Exception):
-                self._environment.get_template(f"{name}.html")
+                self._environment.get_template(name)
 
     def drop_unused(self) -> None:
         self._store.keep_only(self._sources)
