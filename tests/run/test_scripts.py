@@ -222,9 +222,7 @@ def test_output_is_what_a_terminal_would_show(raw, shown):
 
 @both_ways
 def test_a_file_left_open_is_still_written(site, fresh):
-    script = (
-        "import numpy\nsource = open(__file__, 'rb')\nkept = open('x.txt', 'wb')\nkept.write(b'x')"
-    )
+    script = "import numpy\nme = open(__file__, 'rb')\nkept = open('x.txt', 'wb')\nkept.write(b'x')"
     site.post("x", script).check(fresh=fresh)
     assert site.read("x.txt") == "x"
 
