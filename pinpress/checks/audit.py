@@ -6,11 +6,16 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
+from pinpress.checks.findings import Findings
+from pinpress.checks.written import read_written
+from pinpress.facts.index import Facts
 from pinpress.model.accounts import Account, Swap, Trial, Verdict
 from pinpress.model.documents import Document, Passage
 from pinpress.model.problems import errors
+from pinpress.numbers.agreement import quietly
 from pinpress.numbers.prose import numbers_of
 from pinpress.numbers.reading import Number
+from pinpress.store import Memo
 
 Check = Callable[[Document], Verdict]
 _SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
@@ -22,7 +27,10 @@ class _Spot(NamedTuple):
     account: Account
 
 
-def audit_document(document: Document, check: Check) -> tuple[tuple[Trial, ...], tuple[Swap, ...]]:
+def audit_document(
+    document: Document, facts: Facts, check: Check
+) -> tuple[tuple[Trial, ...], tuple[Swap, ...]]:
+    memo = Memo()
     accounts = {account.start: account for account in check(document).accounts}
     spots = [
         _Spot(position, number, accounts[passage.offsets[number.start]])
@@ -32,7 +40,11 @@ def audit_document(document: Document, check: Check) -> tuple[tuple[Trial, ...],
     ]
 
     def passes(*changes: tuple[_Spot, str]) -> bool:
-        return not errors(check(_changed(document, changes)).problems)
+        """Sums and claims are the first stage of `check`, and take a tenth of its time."""
+        changed, findings = _changed(document, changes), Findings(document.source)
+        with quietly():
+            read_written(changed, facts, memo, findings)
+        return not (errors(findings.problems) or errors(check(changed).problems))
 
     trials = tuple(
         Trial(spot.account, tuple(text for text in _nudged(spot.number) if passes((spot, text))))

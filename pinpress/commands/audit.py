@@ -9,5 +9,5 @@ from pinpress.model.problems import errors
 def audit(subject: Subject) -> Report:
     if problems := errors(subject.verdict().problems):  # then every change would seem to be caught
         return Report(subject.path, problems)
-    trials, swaps = audit_document(subject.document, subject.verdict)
+    trials, swaps = audit_document(subject.document, subject.facts, subject.verdict)
     return Report(subject.path, trials=trials, swaps=swaps)
