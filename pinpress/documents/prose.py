@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from itertools import chain
+from typing import NamedTuple
 
 from pinpress.documents.latex import as_plain
 from pinpress.model.documents import OPAQUE, Claim, Passage
@@ -26,23 +27,26 @@ _INLINE_TAGS = (
     "small",
     "span",
 )
-_DIGIT = regex(r"\d")
+_DIGIT, _ANY = regex(r"\d"), regex(r"\S")
 
 
-def passages(roots: Iterable[Node]) -> tuple[Passage, ...]:
-    """In reading order."""
-    found: list[Passage] = []
+def passages(roots: Iterable[Node], *, with_numbers: bool = False) -> tuple[Passage, ...]:
+    """In reading order: all, or only those with a digit or a claim."""
+    found = _Found([], _DIGIT if with_numbers else _ANY)
     for root in roots:
         _Collector(found).block(root)
-    return tuple(sorted(found, key=lambda p: p.offsets[0] if p.offsets else p.claims[0].at))
+    return tuple(
+        sorted(found.passages, key=lambda p: p.offsets[0] if p.offsets else p.claims[0].at)
+    )
 
 
-def has_numbers(passage: Passage) -> bool:
-    return bool(passage.claims or _DIGIT.search(passage.text))
+class _Found(NamedTuple):
+    passages: list[Passage]
+    wanted: re.Pattern[str]
 
 
 class _Collector:
-    def __init__(self, found: list[Passage], kind: str = "paragraph") -> None:
+    def __init__(self, found: _Found, kind: str = "paragraph") -> None:
         self.found = found
         self.kind = kind
         self.in_code = False
@@ -159,9 +163,9 @@ class _Collector:
         if not (self.texts or self.claims):
             return
         text = "".join(self.texts)
-        if self.claims or text.strip():
+        if self.claims or self.found.wanted.search(text):
             offsets = self.offsets[0] if len(self.offsets) == 1 else list(chain(*self.offsets))
-            self.found.append(
+            self.found.passages.append(
                 Passage(
                     text,
                     offsets,

@@ -21,7 +21,7 @@ from pinpress.documents.pandoc import (
     read_table_captions,
     take_trailing,
 )
-from pinpress.documents.prose import has_numbers, passages
+from pinpress.documents.prose import passages
 from pinpress.documents.references import read_references
 from pinpress.documents.unsupported import Unsupported
 from pinpress.model.documents import Cell, Document, Mode, Needs, Rules
@@ -39,7 +39,7 @@ def survey(parsed: Parsed, fields: Fields, mode: Mode, scripts: str) -> Document
     found = _Survey(parsed, scripts, fields, loose=mode == "loose")
     found.visit(title, summary, parsed.tree)
     found.unsupported.whole(parsed.tree, fields)
-    prose = tuple(filter(has_numbers, passages([title, summary, parsed.tree])))
+    prose = passages([title, summary, parsed.tree], with_numbers=True)
     files = [(c.script, c.where) for c in found.calls if not (c.script == "post" and found.cells)]
     for script in fields.items("scripts") if scripts else ():
         if script.endswith(".js"):

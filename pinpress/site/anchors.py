@@ -24,7 +24,7 @@ class Anchors:
     def visit(self, document: Document) -> None:
         roots = (document.title, document.summary, document.tree)
         typed: dict[str, Node] = {}
-        for node in (node for root in roots for node in root.walk()):
+        for node in (node for root in roots for node in root.walk() if node.kind != "text"):
             if node.kind in ("heading", "title"):
                 node.id = self._anchor(node.id or _slug(node.plain()))
                 # Jupyter's anchor for a heading is its text, with dashes for spaces.

@@ -34,9 +34,14 @@ _OF_P = regex(r"(?i)\bp(?:-?value)?\W*(?:is\W*)?\Z")
 class Subjects:
     def __init__(self, facts: Facts, layout: Layout, quotes: Quotes) -> None:
         self._facts, self._layout, self._quotes = facts, layout, quotes
-        self.named = cache(self._named)
+        self._ranked, self._weighed = cache(self._rank), cache(self.as_subject)
 
-    def _named(self, mention: Mention) -> list[Candidate]:
+    def named(self, mention: Mention, least: float = 0) -> list[Candidate]:
+        """Those with at `least` that share of their labels in the sentence."""
+        facts = (fact for fit, fact in self._ranked(mention) if fit >= least)
+        return [found for fact in facts if (found := self._weighed(mention, fact))]
+
+    def _rank(self, mention: Mention) -> list[tuple[float, Fact]]:
         """The most fully named first, and then the nearest."""
         weights, last = mention.sentence.weights, self._layout.cell_before(mention.start)
         lists = sorted((self._facts.by_word.get(word, []) for word in weights), key=len)
@@ -45,10 +50,7 @@ class Subjects:
         fits = cache(lambda labels: label_fit(labels, weights))
         results = (f for f in sharing if f.kind != "literal" and fits(f.labels) >= 0.5)
         ranked = sorted(results, key=lambda f: (-fits(f.labels), abs(f.origin.cell - last)))
-        found = (
-            self.as_subject(mention, fact) for fact in ranked[:_MOST] if fact.value.is_finite()
-        )
-        return [candidate for candidate in found if candidate]
+        return [(fits(fact.labels), fact) for fact in ranked[:_MOST] if fact.value.is_finite()]
 
     def as_subject(self, mention: Mention, fact: Fact) -> Candidate | None:
         """In the announced reading that brings it closest to the number."""
@@ -69,7 +71,7 @@ class Subjects:
 
     def meant(self, mention: Mention) -> Candidate | None:
         """The one fact that the sentence names in full, if the number is not its value."""
-        named = [c for c in self.named(mention) if c.signals.labels >= _NAMED]
+        named = self.named(mention, _NAMED)
         if not named or any(c.gives(mention.number) for c in named):
             return None
         best = named[0]

@@ -40,6 +40,8 @@ def margin_mark(kind: str, name: object) -> str:
 
 def margin_first(block: str) -> str:
     """A note stands beside the top of its block, and so breaks no sentence that is copied."""
+    if "\x05" not in block:
+        return block
     return "".join(mark[0] for mark in _MARGIN.finditer(block)) + _MARGIN.sub("", block)
 
 

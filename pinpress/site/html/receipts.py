@@ -53,6 +53,7 @@ class Receipts:
         self._script_name = re.compile(
             rf"(?<![\w.])(?:{'|'.join(map(re.escape, runs))})\.(?=[^\W\d])"
         )
+        self._opens = say("receipt")
         self._last: dict[object, tuple[int, Quoting]] = {}
         self.cards: list[Card] = []
         self.mentions: dict[str, list[Quoting]] = defaultdict(list)
@@ -89,10 +90,10 @@ class Receipts:
         for operand in exhibits if len(exhibits) > 1 else ():
             line = Line(self._from(operand.origin, operand.quote, operand), value=operand.value)
             lines.append(self._linked(line, operand, f"_n{n}", at))
-        shown = tuple(line._replace(words=printable(line.words)) for line in lines)
+        shown = tuple(Line(printable(words), *rest) for words, *rest in lines)
         self.cards.append(Card(f"_r{n}", receipt.value, shown))
         summary = escape(printable("\n".join(filter(None, (receipt.value, receipt.words)))))
-        button = opener(f"_r{n}", self._say("receipt"))
+        button = opener(f"_r{n}", self._opens)
         start = on_the_page(f'<label class="checked" id="_n{n}" data-receipt="{summary}">')
         return start + html + on_the_page(f"{button}</label>")
 
