@@ -34,7 +34,9 @@ def need(thing, what):
 def sites(request, tmp_path_factory):
     """The blog, and the theme with posts that use all of it, without and with scripts."""
     tools = map(find_spec, ("playwright", "marionette_driver"))
-    need(any(tools) or (HERE / "node_modules").is_dir(), 'a browser\'s driver: pip install ".[dev]"')
+    need(
+        any(tools) or (HERE / "node_modules").is_dir(), 'a browser\'s driver: pip install ".[dev]"'
+    )
     built_blog = request.getfixturevalue("built_blog")
     source, served = tmp_path_factory.mktemp("theme"), tmp_path_factory.mktemp("served")
     (source / "posts").mkdir()
