@@ -72,21 +72,19 @@ def package_folders() -> list[str]:
     return [folder for folder in folders if folder not in (sys.prefix, sys.base_prefix)]
 
 
-def package_records() -> list[str]:
-    """The folder in which each installed package describes itself."""
-    found = []
+def package_records() -> dict[str, str]:
+    """By its name, the path of the folder in which each installed package describes itself."""
+    found = {}
     for folder in [*package_folders(), *os.environ.get("PYTHONPATH", "").split(os.pathsep)]:
         with suppress(OSError):
-            names = (
-                name for name in os.listdir(folder) if name.endswith((".dist-info", ".egg-info"))
-            )
-            found += [os.path.join(folder, name) for name in names]
+            names = (n for n in os.listdir(folder) if n.endswith((".dist-info", ".egg-info")))
+            found |= {name: f"{folder}{os.sep}{name}" for name in names}
     return found
 
 
 def installed_versions() -> str:
     """Names Python and every installed package, from folder names alone: it runs on each build."""
-    return digest(sys.version, sys.platform, *sorted(map(os.path.basename, package_records())))
+    return digest(sys.version, sys.platform, "/".join(sorted(package_records())))
 
 
 def python_command(module: str) -> list[str]:

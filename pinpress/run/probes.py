@@ -135,8 +135,8 @@ class Prober:
 
     @cached_property
     def _records(self) -> dict[str, str]:
-        names = {path: os.path.basename(path).partition("-")[0] for path in package_records()}
-        return {re.sub(r"[_.]+", "-", name).lower(): path for path, name in names.items()}
+        records = package_records().items()
+        return {re.sub(r"[_.]+", "-", n.partition("-")[0]).lower(): path for n, path in records}
 
     def _package(self, name: str) -> str:
         try:
