@@ -17,6 +17,8 @@ from pinpress.site.parallel import on_the_side
 from pinpress.site.publishing import publish
 from pinpress.site.workspace import Workspace, open_site
 
+_MANY_POSTS = 10  # fewer leave too little to do while the templates compile
+
 
 def run_site(
     site: StrPath,
@@ -57,8 +59,8 @@ def run_site(
 def prepare(workspace: Workspace, chosen: list[str], *, drafts: bool) -> tuple[Posts, Assembly]:
     templates = load_templates(workspace)
     posts = Posts(workspace, templates)
-    compiling = None if templates.are_compiled else templates.compile_the_usual
-    with on_the_side(compiling, workspace.runner.jobs):
+    is_worth_it = len(workspace.posts) >= _MANY_POSTS and not templates.are_compiled
+    with on_the_side(templates.compile_the_usual if is_worth_it else None, workspace.runner.jobs):
         posts.process(set(chosen), drafts=drafts)
     assembly = Assembly(workspace, posts, templates)
     assembly.assemble(whole=not chosen)

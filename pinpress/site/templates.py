@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -21,9 +21,11 @@ THEME = Path(__file__).parent / "theme"
 _USUAL = """blocks/code.html blocks/output.html blocks/plate.html blocks/figure.html blocks/run.html
 blocks/cards.html post.html parts.html page.html base.html receipts.html pinpress/parts.html
 script.html home.html archive.html tags.html tag.html 404.html feed.xml sitemap.xml""".split()
+_of_this_process: dict[str, bytes] = {}  # compiled templates, for the next site that it builds
 
 
-def theme_files(folder: str) -> dict[str, Path]:
+@cache
+def theme_files(folder: str) -> Mapping[str, Path]:
     paths = sorted(path for path in (THEME / folder).rglob("*") if path.is_file())
     return {path.relative_to(THEME / folder).as_posix(): path for path in paths}
 
@@ -82,9 +84,14 @@ class Templates:
 
             def load_bytecode(self, bucket: jinja2.bccache.Bucket) -> None:
                 bucket.bytecode_from_string(store.get(bucket.key) or b"")
+                if bucket.code is None and bucket.key in _of_this_process:
+                    bucket.bytecode_from_string(_of_this_process[bucket.key])
+                    if bucket.code:  # Jinja has found its source to be the same
+                        self.dump_bytecode(bucket)
 
             def dump_bytecode(self, bucket: jinja2.bccache.Bucket) -> None:
-                store.put(bucket.key, bucket.bytecode_to_string())
+                _of_this_process[bucket.key] = bucket.bytecode_to_string()
+                store.put(bucket.key, _of_this_process[bucket.key])
 
         environment = jinja2.Environment(
             loader=jinja2.FunctionLoader(

@@ -182,3 +182,10 @@ def test_many_posts_on_many_cores_give_the_same_site_and_problems(site):
     shutil.rmtree(site.root / ".pinpress")
     site.write({"posts/p7.md": "1 + 1 = 3", "posts/p8.md": b"\xff"})
     assert "2 problems" in site.start("--jobs", "3").communicate()[0]
+
+
+def test_two_sites_in_one_process_keep_their_own_templates(new_site):
+    for word in ("first", "second", "first"):
+        site = new_site().post("x").write({"templates/home.html": word})
+        site.build()
+        assert site.read("public/index.html") == word
