@@ -74,7 +74,7 @@ def package_folders() -> list[str]:
 
 def package_records() -> dict[str, str]:
     """By its name, the path of the folder in which each installed package describes itself."""
-    found = {}
+    found: dict[str, str] = {}
     for folder in [*package_folders(), *os.environ.get("PYTHONPATH", "").split(os.pathsep)]:
         with suppress(OSError):
             names = (n for n in os.listdir(folder) if n.endswith((".dist-info", ".egg-info")))
