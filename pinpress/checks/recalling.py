@@ -69,9 +69,10 @@ class Recall:
     @quietly()
     def take_whole(self, document: Document, facts: Facts, note: str) -> None:
         """The version that passages are to be reread against."""
-        snapshot = check_document(document, facts, None, Memo(), pinning=True).snapshot
-        if snapshot is None:
+        if not facts.runs:
             return
+        snapshot = check_document(document, facts, None, Memo(), pinning=True).snapshot
+        assert snapshot
         self._latest, moving = (
             replace(snapshot, outputs={}),
             _Moving(facts, self._now.facts, facts.runs),

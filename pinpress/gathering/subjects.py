@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from pinpress.checks.verdicts import check_document
+from pinpress.checks.offers import check_as_written
 from pinpress.documents.editing import write_edits
 from pinpress.facts.index import Facts
 from pinpress.gathering.held_back import without_held_back
@@ -77,15 +77,16 @@ class Subject:
     ) -> Verdict:
         """Of the document, or of a `changed` copy of it. `pinning` excuses no number."""
         document, before = changed or self.document, self.snapshot or self.recalled
-        verdict = check_document(
-            document,
-            self.facts,
-            replace(before, excused=frozenset()) if before and pinning else before,
-            self._memo,
-            complete=not (self.obstacles or self._waiting),
-            pinning=pinning,
-            retie=retie,
-        )
+        complete = not (self.obstacles or self._waiting)
+        if complete and (self.facts.runs or before):
+            from pinpress.checks.verdicts import check_document  # plain prose goes without it
+
+            before = replace(before, excused=frozenset()) if before and pinning else before
+            verdict = check_document(
+                document, self.facts, before, self._memo, pinning=pinning, retie=retie
+            )
+        else:
+            verdict = check_as_written(document, self.facts, self._memo, complete=complete)
         found = (*document.problems, *self.obstacles, *self._warnings, *verdict.problems)
         return replace(
             verdict,

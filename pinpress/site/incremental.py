@@ -234,8 +234,9 @@ class Posts:
 
 def _load_later_stages() -> None:
     """Once, and not in each of the forks that are to come."""
-    for module in ("pinpress.gathering.subjects", "pinpress.site.rendering", "zipfile", "jinja2"):
-        import_module(module)
+    for module in ("gathering.subjects", "checks.verdicts", "site.rendering"):
+        import_module(f"pinpress.{module}")
+    import_module("jinja2")
     import_module("pinpress.site.html.listings").highlight("", "python", Memo())
 
 

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pinpress.checks.verdicts import check_document
+from pinpress.checks.offers import check_as_written
 from pinpress.documents.reading import read_document
 from pinpress.facts.index import Facts
 from pinpress.model.problems import SiteError
@@ -22,7 +22,7 @@ WRONG = [
 
 def verdict(text):
     post = read_document("a.md", text.encode(errors="replace"), "strict", "code")
-    return check_document(post, Facts(post, {}), None, Memo())
+    return check_as_written(post, Facts(post, {}), Memo())
 
 
 @pytest.mark.parametrize("case", CASES)
@@ -104,4 +104,4 @@ def test_any_text_gives_accounts_at_real_positions_or_a_refusal(text):
 )
 def test_a_lint_flags_only_a_stated_result(text, flagged):
     document = read_document("a.md", text.encode())
-    assert bool(check_document(document, Facts(document, {}), None, Memo()).problems) == flagged
+    assert bool(check_as_written(document, Facts(document, {}), Memo()).problems) == flagged
