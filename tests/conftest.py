@@ -9,7 +9,7 @@ import subprocess
 import sys
 import textwrap
 import time
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from html.parser import HTMLParser
 from importlib.util import find_spec
 from pathlib import Path
@@ -19,6 +19,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 import pinpress
+from tests.workers import Workers
 
 settings.register_profile(
     "seeded",
@@ -238,9 +239,19 @@ def _without_symbolic_links(monkeypatch):
     monkeypatch.setattr(Path, "symlink_to", skip)
 
 
+@pytest.fixture(scope="session")
+def workers(tmp_path_factory):
+    with closing(Workers(tmp_path_factory.mktemp("shared") / "site")) as kept:
+        yield kept
+
+
 @pytest.fixture
-def site(tmp_path, capsys):
-    return Site(tmp_path / "site", capsys)
+def site(request, tmp_path, capsys, workers):
+    if request.node.get_closest_marker("own_workers") or sys.platform != "linux":
+        yield Site(tmp_path / "site", capsys)
+    else:
+        with workers.lent(tmp_path / "site") as root:
+            yield Site(root, capsys)
 
 
 @pytest.fixture

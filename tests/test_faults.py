@@ -10,6 +10,8 @@ from contextlib import suppress
 import psutil
 import pytest
 
+pytestmark = pytest.mark.own_workers
+
 resource = pytest.importorskip("resource", reason="needs POSIX signals and limits")
 
 

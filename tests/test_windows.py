@@ -11,6 +11,8 @@ import pytest
 from pinpress.run import environment
 from tests.conftest import REPOSITORY
 
+pytestmark = pytest.mark.own_workers
+
 on_windows = pytest.mark.skipif(sys.platform != "win32", reason="needs Windows")
 
 

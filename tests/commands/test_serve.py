@@ -15,6 +15,8 @@ from pinpress.gathering.caching import locked
 from pinpress.model.runs import Progress
 from tests.conftest import posix
 
+pytestmark = pytest.mark.own_workers
+
 
 def get(url, **headers):
     try:

@@ -142,6 +142,7 @@ def test_nothing_runs_for_prose_or_another_posts_files(site):
     assert site.ran() == ["code/s.py", "code/t.py"]  # s.py starts a program, so it might read them
 
 
+@pytest.mark.own_workers
 def test_a_moved_checkout_hits_unless_the_script_printed_its_place(site, tmp_path):
     site.write(
         {
@@ -231,6 +232,7 @@ def test_these_are_seen_too(site, name):
     assert site.codes() == ["output-changed"]
 
 
+@pytest.mark.own_workers
 def test_a_package_that_was_reinstalled_at_the_same_version_counts(site, tmp_path, monkeypatch):
     def install(value):
         record = f"thing.py,sha256={value},5\n"

@@ -7,6 +7,8 @@ import pytest
 
 from pinpress.run.cluster import ClusterExecutor
 
+pytestmark = pytest.mark.own_workers
+
 
 @pytest.fixture(scope="module")
 def cluster():

@@ -13,7 +13,10 @@ from pinpress.model.results import Result
 from pinpress.run.runner import Runner
 from pinpress.site.previewing import Preview, preview
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs fork")
+pytestmark = [
+    pytest.mark.own_workers,
+    pytest.mark.skipif(sys.platform != "linux", reason="needs fork"),
+]
 SLOW = f"import time; time.sleep({limits.SLOW_CELL_SECONDS})\n"
 FIRST = SLOW + (
     "import random, numpy as np, matplotlib.pyplot as plt\nrandom.seed(1); "

@@ -6,6 +6,8 @@ import pytest
 from pinpress.terminal import as_shown
 from tests.conftest import posix
 
+pytestmark = pytest.mark.own_workers
+
 both_ways = pytest.mark.parametrize("fresh", [False, True], ids=["forked", "fresh"])
 POOL = """
 import multiprocessing

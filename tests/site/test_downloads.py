@@ -4,6 +4,8 @@ from importlib.metadata import version
 
 import pytest
 
+pytestmark = pytest.mark.own_workers
+
 
 def archive(site):
     with zipfile.ZipFile(site.root / "public/posts/a/a.zip") as packed:

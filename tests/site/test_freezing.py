@@ -189,6 +189,7 @@ def test_check_fresh_runs_it_and_reports_what_differs(site, monkeypatch):
 
 
 @pytest.mark.parametrize("again", [False, True])
+@pytest.mark.own_workers
 def test_a_kill_at_any_step_leaves_the_old_results_or_the_new(small, monkeypatch, again):
     small.write({"data/x.txt": "0.41623\n"})
     if not again:
