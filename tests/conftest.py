@@ -276,7 +276,7 @@ def built_blog(tmp_path_factory):
     for name in ("site.toml", "build.py"):
         shutil.copy(REPOSITORY / name, root)
     blog = Site(root)
-    blog.build()
+    blog.first_build = blog.build()
     return blog
 
 

@@ -65,3 +65,7 @@ def test_every_number_is_accounted_for_and_every_checked_one_is_guarded(blog):
 def test_its_own_templates_and_styles_are_in_use(built_blog):
     assert 'class="promise"' in built_blog.page("index.html").html
     assert built_blog.read("public/site.css") == built_blog.read("static/site.css")
+
+
+def test_a_copy_without_the_virtual_environment_runs_nothing(built_blog):
+    assert built_blog.first_build.ran == ()

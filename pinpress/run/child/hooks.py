@@ -173,6 +173,17 @@ def _install(owner: object, name: str, wrapper: Callable[..., Any]) -> None:
     setattr(owner, name, wrapper)
 
 
+def _is_of_python(watch: Watch, path: object) -> bool:
+    """Packages look around their virtual environment as they load, and that may be in the site."""
+    environment = os.path.join(sys.prefix, "")
+    return (
+        isinstance(path, str)
+        and os.path.join(path, "").startswith(environment)
+        and not os.path.join(watch.root, "").startswith(environment)
+        and origin() == "import"
+    )
+
+
 def _watch_stat(watch: Watch) -> None:
     """`exists`, `getsize` and their kin raise no audit event."""
 
@@ -183,7 +194,7 @@ def _watch_stat(watch: Watch) -> None:
             and watch.root.startswith(os.path.join(path, ""))
             and os.path.isabs(path)
         )
-        if not above:
+        if not (above or _is_of_python(watch, path)):
             watch.read(kind, path, glance=True)
             if watch.timed and kind == "file" and origin() == "script":
                 watch.read("time", path)
