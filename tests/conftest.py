@@ -19,6 +19,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 import pinpress
+from pinpress.run.environment import core_count
 from tests.workers import Workers
 
 settings.register_profile(
@@ -39,6 +40,20 @@ if sys.dont_write_bytecode and "PYTEST_XDIST_WORKER" not in os.environ:
             Path(find_spec(package).origin).parent, quiet=2, rx=re.compile("tests")
         )
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX")
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_auto_num_workers():
+    """One more than the cores, since many tests wait for a script that sleeps."""
+    return core_count() + 1
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_make_scheduler(config, log):
+    """A few tests take a hundred times as long as most."""
+    from xdist.scheduler import WorkStealingScheduling
+
+    return WorkStealingScheduling(config, log)
 
 
 class Outcome(NamedTuple):
