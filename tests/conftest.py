@@ -1,6 +1,5 @@
 """A tiny site for each test, driven as an author would drive it."""
 
-import compileall
 import json
 import os
 import re
@@ -11,7 +10,6 @@ import textwrap
 import time
 from contextlib import ExitStack, closing
 from html.parser import HTMLParser
-from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
@@ -32,13 +30,9 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 REPOSITORY = Path(__file__).parent.parent
-HEAVY = "numpy pandas matplotlib scipy sklearn IPython PIL pygments jinja2 _pytest".split()
 # Where Python may not write bytecode, each process of each test would compile all that it imports.
-if sys.dont_write_bytecode and "PYTEST_XDIST_WORKER" not in os.environ:
-    for package in (*HEAVY, "pinpress"):
-        compileall.compile_dir(
-            Path(find_spec(package).origin).parent, quiet=2, rx=re.compile("tests")
-        )
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+sys.dont_write_bytecode = False
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX")
 
 
