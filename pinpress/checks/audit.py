@@ -6,13 +6,11 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
-from pinpress.checks.findings import Findings
-from pinpress.checks.written import read_written
+from pinpress.checks.offers import check_as_written
 from pinpress.facts.index import Facts
 from pinpress.model.accounts import Account, Swap, Trial, Verdict
 from pinpress.model.documents import Document, Passage
 from pinpress.model.problems import errors
-from pinpress.numbers.agreement import quietly
 from pinpress.numbers.prose import numbers_of
 from pinpress.numbers.reading import Number
 from pinpress.store import Memo
@@ -41,10 +39,9 @@ def audit_document(
 
     def passes(*changes: tuple[_Spot, str]) -> bool:
         """Sums and claims are the first stage of `check`, and take a tenth of its time."""
-        changed, findings = _changed(document, changes), Findings(document.source)
-        with quietly():
-            read_written(changed, facts, memo, findings)
-        return not (errors(findings.problems) or errors(check(changed).problems))
+        changed = _changed(document, changes)
+        written = check_as_written(changed, facts, memo)
+        return not (errors(written.problems) or errors(check(changed).problems))
 
     trials = tuple(
         Trial(spot.account, tuple(text for text in _nudged(spot.number) if passes((spot, text))))
