@@ -27,7 +27,6 @@ from pinpress.store import Memo
 
 _INDEX = "index"
 _NO_SCRIPTS = Needs()
-_SHARE = 3  # the fewest posts with scripts that are worth a fork
 
 
 class _Kept(NamedTuple):
@@ -77,9 +76,9 @@ class Posts:
         needs = {path: self.entries[path].needs for path in waiting}
         self.runs = run_posts(workspace, needs, meanwhile=_load_later_stages)
         changed = [(path, post) for path, post in waiting.items() if post]
-        if len(changed) >= 2 * _SHARE:
-            _load_later_stages()
-        self.entries |= in_parallel(self._finish_all, changed, workspace.runner.jobs, least=_SHARE)
+        self.entries |= in_parallel(
+            self._finish_all, changed, workspace.runner.jobs, least=3, first=_load_later_stages
+        )
         for path, post in waiting.items():
             self._finish(path, post)
         index = self.entries | self.drafts
@@ -237,6 +236,7 @@ def _load_later_stages() -> None:
     for module in ("gathering.subjects", "checks.verdicts", "site.rendering"):
         import_module(f"pinpress.{module}")
     import_module("jinja2")
+    import_module("zipfile")
     import_module("pinpress.site.html.listings").highlight("", "python", Memo())
 
 

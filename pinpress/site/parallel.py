@@ -20,14 +20,18 @@ def in_parallel(
     items: Sequence[T],
     jobs: int | None,
     least: int = 24,
+    first: Callable[[], None] | None = None,
 ) -> dict[str, R]:
     """What `work` gives on each core, merged. A share that fails is lost, and so is all where forks
-    are unsafe or would get under `least` items each: the caller must be able to do the rest."""
+    are unsafe or would get under `least` items each: the caller must be able to do the rest.
+    `first` does, before any fork, what each would otherwise do for itself."""
     cores = min(_cores(jobs), len(items) // least)
     if cores < 2:
         return {}
     import tempfile
 
+    if first:
+        first()
     parent = os.getpid()
     # The forks share this file's position, so each takes the next item when it is free.
     with tempfile.TemporaryFile() as file:
