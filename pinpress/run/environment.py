@@ -72,19 +72,20 @@ def package_folders() -> list[str]:
     return [folder for folder in folders if folder not in (sys.prefix, sys.base_prefix)]
 
 
-def package_records() -> dict[str, str]:
-    """By its name, the path of the folder in which each installed package describes itself."""
-    found: dict[str, str] = {}
+def package_records() -> list[tuple[str, str]]:
+    """Where the folder stands in which each installed package describes itself, and its name."""
+    found: list[tuple[str, str]] = []
     for folder in [*package_folders(), *os.environ.get("PYTHONPATH", "").split(os.pathsep)]:
         with suppress(OSError):
             names = (n for n in os.listdir(folder) if n.endswith((".dist-info", ".egg-info")))
-            found |= {name: f"{folder}{os.sep}{name}" for name in names}
+            found += [(folder, name) for name in names]
     return found
 
 
 def installed_versions() -> str:
     """Names Python and every installed package, from folder names alone: it runs on each build."""
-    return digest(sys.version, sys.platform, "/".join(sorted(package_records())))
+    names = sorted(name for _, name in package_records())
+    return digest(sys.version, sys.platform, "/".join(names))
 
 
 def python_command(module: str) -> list[str]:

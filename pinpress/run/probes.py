@@ -135,8 +135,10 @@ class Prober:
 
     @cached_property
     def _records(self) -> dict[str, str]:
-        records = package_records().items()
-        return {re.sub(r"[_.]+", "-", n.partition("-")[0]).lower(): path for n, path in records}
+        return {
+            re.sub(r"[_.]+", "-", name.partition("-")[0]).lower(): os.path.join(folder, name)
+            for folder, name in package_records()
+        }
 
     def _package(self, name: str) -> str:
         try:
