@@ -135,8 +135,9 @@ class Loose:
 
     def _runs_cells(self, document: Document) -> bool:
         """A format that saves no outputs has nothing else to hold its snapshot's ties to."""
-        pinned = (self._root / pins_file(self._root, document.path)).is_file()
-        return self._run or (pinned and not is_notebook_file(document.path))
+        if self._run or not document.cells or is_notebook_file(document.path):
+            return self._run
+        return (self._root / pins_file(self._root, document.path)).is_file()
 
     def _subject(self, data: bytes, document: Document, sources: Sources) -> Iterator[Subject]:
         path = document.path

@@ -82,11 +82,11 @@ def read_post(file: File, data: bytes, settings: Settings, defaults: Mapping[str
     anchors.visit(document)
     if not (draft or settings.generator):
         warnings += [*_hidden_elsewhere(document, fields, date, defaults), *_renamed(fields)]
-    own, saved = own_cells(document, run=_runs_cells(document, fields, settings))
+    saved = own_cells(document, run=_runs_cells(document, fields, settings)).saved
     warnings += [*_without_comments(fields, settings), *_without_outputs(document, saved)]
     included = document.source.included
     return Post(
-        replace(document, needs=document.needs._replace(own=own)) if saved else document,
+        replace(document, needs=document.needs._replace(own=None)) if saved else document,
         fields,
         info,
         tuple(anchors.links),
