@@ -33,7 +33,7 @@ def test_a_changed_headline_fails_the_build_and_pytest(blog, path, claim, right,
 @pytest.mark.parametrize(
     ("path", "old", "new", "post"),
     [
-        ("code/logistic.py", "STEPS = 4000", "STEPS = 400", FEATURES),
+        ("code/logistic.py", "LEARNING_RATE = 0.5", "LEARNING_RATE = 0.4", FEATURES),
         ("data/word-counts.csv", "1,serving,cache,1\n", "1,serving,agent,1\n", FEATURES),
         (LEASH, "[[0.04, 0.90]", "[[0.04, 0.95]", LEASH),
     ],
