@@ -4,11 +4,14 @@ import os
 import random
 import signal
 import subprocess
+import threading
 import time
 from contextlib import suppress
 
 import psutil
 import pytest
+
+from pinpress.run import local
 
 pytestmark = pytest.mark.own_workers
 
@@ -112,6 +115,44 @@ def test_when_files_cannot_grow_nothing_is_lost(site, command):
     assert process.returncode == 1 and "free some space" in text and "Traceback" not in text
     assert (site.files(), site.files("posts")) == before
     assert site.cli(command).status == 0
+
+
+NO_MORE_PROCESSES = """
+import os, subprocess
+def refuse(*_, **__): raise OSError(11, "No more processes")
+os.fork = subprocess.Popen = refuse
+"""
+
+
+def refuse(*_, **__):
+    raise OSError(11, "No more processes")
+
+
+@pytest.mark.parametrize("process", ["the worker", "a fork", "a new interpreter"])
+def test_a_process_that_the_system_will_not_start_is_no_fault_of_the_script(
+    site, monkeypatch, process
+):
+    site.post("x", "print(1)")
+    with monkeypatch.context() as patch:
+        python, option, program = local.python_command("pinpress.run.worker")
+        command = [python, option, NO_MORE_PROCESSES + program]
+        patch.setattr(local, "python_command", lambda _: command)
+        if process == "the worker":
+            patch.setattr(subprocess, "Popen", refuse)
+        status, text = site.cli("pin", *["--fresh"] * (process == "a new interpreter"))
+    assert status == 1 and text.count("error[") == 1 and "free some space" not in text
+    assert "code/s.py:1:1: error[bad-input]: the system would not start a process" in text
+    assert "No more processes" in text
+    assert site.printed() == ["1"]
+
+
+def test_a_build_that_cannot_fork_does_all_of_the_work_itself(site, monkeypatch):
+    site.write({f"posts/p{n}.md": f"Post {n}." for n in range(60)})
+    refused = []
+    monkeypatch.setattr(os, "fork", lambda: refuse(refused.append(1)))
+    monkeypatch.setattr(threading, "active_count", lambda: 1)
+    site.build(jobs=2)
+    assert refused and all(f"posts/p{n}/index.html" in site.files() for n in range(60))
 
 
 def test_two_builds_take_turns(site):

@@ -45,7 +45,7 @@ class Executor(Protocol):
         """How many threads may usefully call `execute` at once."""
 
     def execute(self, job: Job, ticket: Ticket) -> RunResult:
-        """Run one script to its end. Whatever goes wrong with it is the result's `failure`."""
+        """Run one script to its end. Whatever goes wrong in it is the result's `failure`."""
 
     def close(self) -> None:
         """End every script that is still running, and let go of processes and connections."""

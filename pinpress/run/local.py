@@ -11,6 +11,7 @@ from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 
+from pinpress.model.problems import Location
 from pinpress.model.runs import Project, RunResult
 from pinpress.run.environment import core_count, python_command
 from pinpress.run.executor import Job, Ticket
@@ -37,10 +38,10 @@ class _Worker:
             return bool(self._process.stdout.read(1))
         return False
 
-    def ending(self) -> int | str:
+    def ending(self) -> int | str | OSError:
         assert self._process.stdout
         with suppress(EOFError, OSError):
-            status: int | str = pickle.load(self._process.stdout)
+            status: int | str | OSError = pickle.load(self._process.stdout)
             return status
         return "stopped"
 
@@ -51,6 +52,14 @@ class _Worker:
 
 def _key(job: Job) -> tuple[Project, str]:
     return job.project, job.installed
+
+
+def _not_started(job: Job, error: OSError) -> Exception:
+    """No failure of the script, so a preview tries again at the next save."""
+    return Location(job.script.id).refuse(
+        f"the system would not start a process to run this: {error.strerror or error}",
+        "run again, with a lower --jobs if memory or processes are short",
+    )
 
 
 def _resume(job: Job, scratch: Path) -> int | str | None:
@@ -112,7 +121,10 @@ class LocalExecutor:
         if worker is None or worker.suits != _key(job) or not worker.accepts(job, scratch):
             if worker:
                 worker.close()
-            worker = _Worker(job, self._environment)
+            try:
+                worker = _Worker(job, self._environment)
+            except OSError as error:
+                raise _not_started(job, error) from None
             worker.accepts(job, scratch)
         import_module("pinpress.run.collect")  # a slow import, made while the script runs
         ending = worker.ending()
@@ -121,6 +133,8 @@ class LocalExecutor:
                 self._idle.append(worker)
         if not keep:
             worker.close()
+        if isinstance(ending, OSError):
+            raise _not_started(job, ending)
         return _collect(job, scratch, ending, ticket)
 
     def close(self) -> None:

@@ -39,7 +39,13 @@ def main(_at_start: set[str]) -> None:
             os._exit(0)
         replies.write(b".")
         may_fork = forker.prepare(job)
-        if may_fork and (pid := os.fork()) == 0:
+        try:
+            with harness.watch.paused():
+                pid, poll = _fork() if may_fork else _start_anew(job, scratch)
+        except OSError as error:
+            pickle.dump(error, replies)
+            continue
+        if pid == 0:
             requests.close()
             replies.close()
             with harness.watch.paused():
@@ -48,12 +54,16 @@ def main(_at_start: set[str]) -> None:
             watch_loaded(harness.watch, forker.unasked)
             harness.run(job, scratch)
         with harness.watch.paused():
-            pid, poll = (pid, poller(pid)) if may_fork else _start_anew(job, scratch)
             ending = supervise(job, scratch, pid, poll, lambda: _alive(build))
             if not _alive(build):
                 shutil.rmtree(scratch, ignore_errors=True)
                 os._exit(0)
         pickle.dump(ending, replies)
+
+
+def _fork() -> tuple[int, Poll]:
+    pid = os.fork()
+    return pid, poller(pid)
 
 
 def _start_anew(job: Job, scratch: Path) -> tuple[int, Poll]:

@@ -66,7 +66,13 @@ def _cores(jobs: int | None) -> int:
 def _forked(work: Callable[[], R]) -> Callable[[], R | None]:
     """Starts the work, and gives a function that waits for its result."""
     reading, writing = os.pipe()
-    if (pid := os.fork()) == 0:
+    try:
+        pid = os.fork()
+    except OSError:
+        os.close(reading)
+        os.close(writing)
+        return lambda: None
+    if pid == 0:
         try:
             os.close(reading)
             with open(writing, "wb") as pipe:
