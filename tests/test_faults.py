@@ -109,7 +109,10 @@ def test_when_files_cannot_grow_nothing_is_lost(site, command):
     site.check()
     before = site.files(), site.files("posts")
     process = site.start(
-        command, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (4000, 4000))
+        command,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (4000, 4000)),
+        # Python would keep a .pyc file that the limit cut short, and fail on it ever after.
+        env=os.environ | {"PYTHONDONTWRITEBYTECODE": "1"},
     )
     text = process.communicate()[0]
     assert process.returncode == 1 and "free some space" in text and "Traceback" not in text
