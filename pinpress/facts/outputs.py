@@ -74,8 +74,8 @@ def shown_lines(outputs: Iterable[Output]) -> list[str]:
 def output_facts(run: Run, code: Code, volatile: Sequence[re.Pattern[str]]) -> Iterator[Fact]:
     done = 0  # the lines of the whole printed output, as format 1 counted them
     for cell, outputs in enumerate(run.result.cells):
-        displays, line = code.displays(cell), 0
         parts = readable_parts(outputs)
+        displays, line = code.displays(cell) if parts else [], 0
         final = next((part for part in parts[::-1] if not isinstance(part, Aside)), None)
         for part in parts:
             last = displays[-1:] if part is final and outputs[-1].kind == "display" else []

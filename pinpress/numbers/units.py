@@ -1,6 +1,7 @@
 """The units that a value may be restated in, and how to find one in prose or in a header."""
 
 from fractions import Fraction
+from functools import lru_cache
 
 from pinpress.patterns import regex
 
@@ -55,6 +56,7 @@ def unit_after(text: str) -> str:
     return _unit(found[1]).strip("%") if found else ""
 
 
+@lru_cache(maxsize=1024)
 def unit_in_header(header: str) -> str:
     """As in `time [ms]`, `latency_ms` or `accuracy (%)`. In `loss_min`, "min" is no unit."""
     units = (

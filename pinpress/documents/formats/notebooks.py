@@ -30,7 +30,7 @@ _LISTED = regex(r"(?i)(?=(?:.*\n)*?(?:[-*+] +)?title *:)(?:(?:[-*+] +)?[\w-]+ *:
 _FENCED = regex(r"\s*---[ \t]*\n(?:\s*#.*\n)*\s*[\"']?[\w-]+[\"']? *:")
 _BADGES = regex(r"(?:\s|<a [^<>]*>\s*<img [^<>]*>\s*</a>|\[!\[[^\]]*\]\([^()]*\)\]\([^()]*\))*")
 # An escape that is half of a surrogate pair spells no character.
-_HALF_A_PAIR = regex(r"(\\\\|\\u[dD][89abAB]..\\u[dD][c-fC-F]..)|\\u[dD][89a-fA-F]..")
+_HALF_A_PAIR = regex(r"\\(?:(\\|u[dD][89abAB]..\\u[dD][c-fC-F]..)|u[dD][89a-fA-F]..)")
 
 
 class Notebook(NamedTuple):
@@ -73,7 +73,7 @@ def _damage(path: str) -> Iterator[None]:
 def _load(path: str, data: bytes) -> dict[str, Any]:
     source = decode(path, data)
     try:
-        notebook = json.loads(_HALF_A_PAIR.sub(lambda found: found[1] or r"\ufffd", source.text))
+        notebook = json.loads(_HALF_A_PAIR.sub(lambda m: m[0] if m[1] else r"\ufffd", source.text))
     except (ValueError, RecursionError) as error:
         if conflict := re.search(r"^<{7} ", source.text, re.M):
             raise source.at(conflict.start()).refuse(
