@@ -13,7 +13,13 @@ from pinpress.site import folders
 from pinpress.site.freezing.folder import ENDING, INDEX
 from pinpress.site.generators import generator_named
 from pinpress.site.generators.rules import File
-from pinpress.site.hiding import first_rule, hidden_by_name_elsewhere, left_out
+from pinpress.site.hiding import (
+    file_rules_elsewhere,
+    first_rule,
+    hidden_by_name_elsewhere,
+    left_out,
+    unread_settings,
+)
 from pinpress.site.rendered import Outline
 from pinpress.site.settings import Settings
 from pinpress.site.workspace import Workspace
@@ -51,7 +57,9 @@ def _unbuilt(file: File, settings: Settings) -> list[Problem]:
         message, help = "a folder's list page is not built", "to keep its text, make a page of it"
     elif not (is_a_format or kind in _OTHER_PROSE):
         return []
-    elif (rule := first_rule(generator.files, file)) and (rule.meant or is_a_format):
+    elif (rule := first_rule(generator.file_rules(file.root), file)) and (
+        rule.meant or is_a_format
+    ):
         return left_out(file.path, generator, rule)
     elif is_a_format:
         formats = json.dumps([*settings.formats, kind])
@@ -68,10 +76,13 @@ def _unbuilt(file: File, settings: Settings) -> list[Problem]:
 
 def surprises(workspace: Workspace, entries: Iterable[Outline]) -> Iterator[Problem]:
     """Posts that are left out, or published, where their author may expect the other."""
+    root, key = workspace.root, workspace.settings.generator
+    yield from unread_settings(root, generator_named(key))
+    rules = {} if key else file_rules_elsewhere(root)
     for entry in entries:
         found = list(entry.omission)
-        if not (workspace.settings.generator or entry.info.draft):
-            found += hidden_by_name_elsewhere(File(workspace.root, entry.info.source))
+        if not entry.info.draft:
+            found += hidden_by_name_elsewhere(File(root, entry.info.source), rules)
         yield from unless_ignored(found, entry.ignore) if found else ()
 
 

@@ -11,6 +11,8 @@ from pinpress.documents.front_matter import Block, as_block, bare_keys, parse_ya
 from pinpress.documents.text import read_source
 from pinpress.model.documents import Source
 
+_HIDING = {"draft", "build", "_build", "headless", "publishDate", "expiryDate"}
+
 
 def read_defaults(root: Path, files: Sequence[str]) -> Block:
     written: dict[str, Any] = {}
@@ -38,7 +40,9 @@ def _cascade(source: Source) -> Block:
     groups = (
         g for g in (cascade if isinstance(cascade, list) else [cascade]) if isinstance(g, dict)
     )
-    return as_block({str(key): value for group in groups for key, value in group.items()})
+    pairs = ((str(key), value, group) for group in groups for key, value in group.items())
+    # Its `target` is kept only where it hides a post, which is then warned of.
+    return as_block({k: v for k, v, g in pairs if k.lstrip("_") != "target" or _HIDING & {*g}})
 
 
 def _bare(source: Source) -> Block:

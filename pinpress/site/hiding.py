@@ -1,15 +1,18 @@
 """Says which files a site's generator leaves unpublished, and warns where that may surprise."""
 
-from collections.abc import Callable, Iterable, Sequence
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
 from typing import TypeVar
 
-from pinpress.model.problems import Location, Problem
+from pinpress.documents.text import read_source
+from pinpress.model.problems import Location, Problem, SiteError
 from pinpress.site import folders
 from pinpress.site.generators import GENERATORS
-from pinpress.site.generators.rules import File, Generator, Rule
+from pinpress.site.generators.rules import File, Front, Generator, Rule
 
 T = TypeVar("T")
-_MEANT_BY_NAME = [rule for each in GENERATORS.values() for rule in each.files if rule.meant]
 
 
 def first_rule(rules: Sequence[Rule[T]], subject: T) -> Rule[T] | None:
@@ -38,9 +41,40 @@ def hidden_elsewhere(path: str, rule_of: Callable[[Generator], Iterable[Rule[T]]
     return [Location(path).warning("maybe-draft", message, help)]
 
 
-def hidden_by_name_elsewhere(file: File) -> list[Problem]:
-    if not any(rule.holds(file) for rule in _MEANT_BY_NAME):  # as nearly always
+def file_rules_elsewhere(root: Path) -> dict[str, list[Rule[File]]]:
+    """By generator. Another tool's broken settings don't stop a site that isn't `from` it."""
+    found = {}
+    for generator in GENERATORS.values():
+        rules = generator.files
+        with suppress(SiteError):
+            rules = generator.file_rules(root)
+        found[generator.name] = [rule for rule in rules if rule.meant]
+    return found
+
+
+def hidden_by_name_elsewhere(
+    file: File, rules: Mapping[str, Sequence[Rule[File]]]
+) -> list[Problem]:
+    if not any(rule.holds(file) for each in rules.values() for rule in each):  # as nearly always
         return []
-    return hidden_elsewhere(
-        file.path, lambda generator: (r for r in generator.files if r.meant and r.holds(file))
-    )
+    return hidden_elsewhere(file.path, lambda g: (r for r in rules[g.name] if r.holds(file)))
+
+
+def shown_elsewhere(draft: Front, generator: Generator) -> list[Problem]:
+    if (rule := first_rule(generator.despite, draft)) is None:
+        return []
+    message = f"this draft is not published, though {generator.name} may publish it: {rule.reason}"
+    help = "to publish it, take out what makes it a draft; or list `skipped-file` under `ignore`"
+    return [Location(draft.path).warning("skipped-file", message, help)]
+
+
+def unread_settings(root: Path, generator: Generator) -> Iterator[Problem]:
+    for name, keys in generator.unread.items():
+        if (root / name).is_file():
+            source = read_source(root, name)
+            for found in re.finditer(rf"""(?im)^[ \t\["']*({"|".join(keys)})\b""", source.text):
+                yield source.at(*found.span(1)).warning(
+                    "maybe-draft",
+                    f"`{found[1]}` is not read, so a post that it hides is published here",
+                    "move any such post out of the site, and then delete this key",
+                )

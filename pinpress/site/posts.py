@@ -24,7 +24,7 @@ from pinpress.site.anchors import Anchors
 from pinpress.site.dates import parse_date
 from pinpress.site.generators import generator_named
 from pinpress.site.generators.rules import Candidate, File, Front, Generator, Rule, is_to_come
-from pinpress.site.hiding import first_rule, hidden_elsewhere, left_out
+from pinpress.site.hiding import first_rule, hidden_elsewhere, left_out, shown_elsewhere
 from pinpress.site.html.quotes import curled
 from pinpress.site.openings import opening
 from pinpress.site.placing import address_of, redirects_to
@@ -99,7 +99,7 @@ def read_post(file: File, data: bytes, settings: Settings, defaults: Mapping[str
             for file in fields.words("bibliography")
             if file.lower().endswith(".bib")
         ),
-        tuple(left_out(path, generator, rule)) if rule else (),
+        _omission(front, generator, rule) if draft else (),
         _follows_the_clock(front),
     )
 
@@ -110,6 +110,11 @@ def _front(
     values = (*(defaults.typed.items() if defaults else ()), *fields.extra.items())
     folded = {key.lower(): "" if value is None else value for key, value in values}
     return Front(document.path, {**fields.values, **folded}, date, document.source.text)
+
+
+def _omission(front: Front, generator: Generator, rule: Rule[Front] | None) -> tuple[Problem, ...]:
+    unmeant = left_out(front.path, generator, rule) if rule else []
+    return tuple(unmeant or shown_elsewhere(front, generator))
 
 
 def _hidden_elsewhere(

@@ -95,7 +95,7 @@ class Workspace:
 def is_built(root: Path, path: str, settings: Settings) -> bool:
     if not is_post(path, settings.formats) or path.endswith("/_index.md"):
         return False
-    if first_rule(generator_named(settings.generator).files, File(root, path)):
+    if first_rule(generator_named(settings.generator).file_rules(root), File(root, path)):
         return False
     return format_of(path) != "py" or has_cells(root / path)
 

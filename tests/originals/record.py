@@ -51,9 +51,7 @@ SET_UP = {
         + TAG % "{{t}}"
         + "{% endfor %}",
     },
-    "quarto": {
-        "_quarto.yml": "project: {type: website, output-dir: out}\nwebsite: {search: false}"
-    },
+    "quarto": {},
 }
 BUILD = {
     "jekyll": ["jekyll", "build", "-d", "out"],

@@ -120,6 +120,24 @@ PELICAN = {
     "content/pages/unfinished.md": "Title: Unfinished\nStatus: draft",
 }
 
+QUARTO_PROJECT = """\
+project:
+  type: website
+  output-dir: out
+  render:
+    - "*.{qmd,md}"
+    - posts/notebook.ipynb
+    - "!posts/scratch"
+    - "!kept/"
+    - "!old"
+    - "!try-*.qmd"
+    - "!/anchored.qmd"
+    - "!./posts/anchored.qmd"
+website:
+  search: false
+  drafts: [posts/listed.qmd, plans.qmd]
+metadata-files: [_more.yml]"""
+
 QUARTO = {
     "posts/plain.qmd": "title: A\ntags: []\ncategories: [sea birds, Terns]",
     "posts/Mixed Case.md": "title: A",
@@ -138,6 +156,20 @@ QUARTO = {
     "posts/draft.qmd": "title: A\ndraft: true",
     "posts/drafts/_metadata.yml": "draft: true",
     "posts/drafts/child.qmd": "title: A",
+    "_quarto.yml": QUARTO_PROJECT,
+    "_more.yml": "website: {drafts: [posts/listed-aside.qmd]}",
+    "posts/listed.qmd": "title: A",
+    "posts/listed-aside.qmd": "title: A",
+    "posts/more/listed.qmd": "title: A",
+    "posts/scratch/deep/barred.qmd": "title: A",
+    "posts/more/old/barred.qmd": "title: A",
+    "posts/more/kept/back.qmd": "title: A",
+    "posts/more/try-1.qmd": "title: A",
+    "posts/more/anchored.qmd": "title: A",
+    "posts/anchored.qmd": "title: A",
+    "posts/more/unlisted.ipynb": "---\ntitle: A\n---",
+    "anchored.qmd": "title: A",
+    "plans.qmd": "title: A",
     "posts/_partial.qmd": None,
     "posts/_folder/inside.qmd": "title: A",
     "posts/README.md": None,

@@ -14,7 +14,7 @@ MOVES = {
     "jekyll": {"_posts/": "posts/", "_drafts/": "posts/_drafts/", "": "pages/"},
     "hugo": {"content/posts/": "posts/", "content/": "pages/"},
     "pelican": {"content/pages/": "pages/", "content/": "posts/"},
-    "quarto": {"posts/": "posts/", "": "pages/"},
+    "quarto": {"posts/": "posts/", "_": "_", "": "pages/"},
 }
 SETTINGS = 'url = "https://a.test/"\nformats = ["md", "qmd", "ipynb"]\n'
 
@@ -66,8 +66,12 @@ def test_the_same_pages_at_the_same_addresses_with_the_same_tags_and_redirects(s
     [
         ("jekyll", "2020-03-23-postdated 2999-01-01-future README undated"),
         ("hugo", "_index future released"),
-        ("pelican", "README future misspelt no-post undated untitled"),
-        ("quarto", "future"),
+        (
+            "pelican",
+            "README beside-draft cell-draft draft future misspelt"
+            " no-post undated unfinished untitled",
+        ),
+        ("quarto", "future unlisted"),
     ],
 )
 def test_what_its_author_did_not_mean_to_hide_is_warned_of(site, generator, names):
@@ -88,7 +92,11 @@ def test_what_its_author_did_not_mean_to_hide_is_warned_of(site, generator, name
             " pubdate published unpublished unrendered",
         ),
         ("pelican", "README _underscored beside-draft cell-draft unsaved"),
-        ("quarto", "AGENTS README README README _partial inside"),
+        (
+            "quarto",
+            "AGENTS README README README _partial inside anchored anchored back barred listed"
+            " listed-aside plans try-1",
+        ),
     ],
 )
 def test_without_the_key_each_file_that_a_rule_would_hide_is_warned_of(site, generator, names):

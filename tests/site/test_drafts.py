@@ -101,6 +101,66 @@ def test_conditional_content(site, div, shown, warned):
     assert ("Secret" in site.page().html, bool(site.warnings())) == (shown, warned)
 
 
+def told(site):
+    return [(w.code, w.file, w.line) for w in site.build().warnings]
+
+
+@pytest.mark.parametrize(
+    ("generator", "front", "folder", "warned"),
+    [
+        ("jekyll", "draft: true", "", True),
+        ("jekyll", "published: false", "", False),
+        ("jekyll", "draft: true\nignore: [skipped-file]", "", False),
+        ("pelican", "status: draft", "", True),
+        ("pelican", "status: skip", "", False),
+        ("hugo", "", "cascade: {draft: true, target: {path: /posts/other}}", True),
+        ("hugo", "", "cascade: {draft: true}", False),
+        ("hugo", "draft: true", "cascade: {banner: a.png, target: {kind: page}}", False),
+    ],
+)
+def test_a_draft_that_its_generator_may_publish_is_hidden_with_a_warning(
+    site, generator, front, folder, warned
+):
+    path = "posts/2020-01-01-a.md"
+    site.write({"posts/_index.md": f"---\n{folder}\n---\n"} if folder else {})
+    site.write({"site.toml": f'{URL}from = "{generator}"'})
+    site.write({path: f"---\ntitle: T\n{front}\n---\nZeppelin"})
+    assert (("skipped-file", path, 1) in told(site)) == warned
+    assert b"Zeppelin" not in b"".join(site.files().values())
+
+
+@pytest.mark.parametrize(
+    ("generator", "name", "harmless", "hiding"),
+    [
+        ("jekyll", "_config.yml", "title: exclude nobody", "exclude: [_posts/old]"),
+        ("hugo", "hugo.toml", "# ignoreFiles = []", "[[cascade]]"),
+        ("hugo", "config.json", "{", '  "ignorefiles": ["old"]}'),
+        ("pelican", "pelicanconf.py", "PATH = 'content'", "DEFAULT_METADATA = {'status': 'draft'}"),
+        ("quarto", "_quarto.yml", "website: {title: profile}", "profile: {default: live}"),
+    ],
+)
+def test_an_old_setting_that_may_hide_posts_is_warned_of(site, generator, name, harmless, hiding):
+    assert told(site.write({"site.toml": f'{URL}from = "{generator}"', name: harmless})) == []
+    assert told(site.write({name: f"{harmless}\n{hiding}"})) == [("maybe-draft", name, 2)]
+    assert told(site.write({"site.toml": URL})) == []
+
+
+def test_a_post_follows_quartos_list_of_drafts_from_one_build_to_the_next(site):
+    site.write({"site.toml": URL + 'from = "quarto"', "posts/a.md": "Zeppelin", "posts/b.md": "x"})
+    for listed in ("b", "a", "b"):
+        site.write({"_quarto.yml": f"website:\n  drafts: [./posts/{listed}.md]"}).build()
+        assert (b"Zeppelin" in b"".join(site.files().values())) == (listed == "b")
+
+
+def test_a_broken_quarto_project_stops_only_a_site_that_is_from_quarto(site):
+    site.write({"site.toml": URL, "posts/a.md": "x", "_quarto.yml": "title: T\nwebsite: [a"})
+    assert told(site) == []
+    site.write({"site.toml": URL + 'from = "quarto"'})
+    for command in (["build"], ["check", "posts/a.md"], ["pin"]):
+        status, text = site.cli(*command)
+        assert status == 1 and "_quarto.yml:" in text and "not valid YAML" in text
+
+
 def test_a_post_comes_out_when_its_date_has_come(site, monkeypatch):
     site.write({"site.toml": URL + 'from = "hugo"'}).post(
         "x", front="publishDate: 2999-01-01"

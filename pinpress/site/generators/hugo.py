@@ -110,6 +110,17 @@ HUGO = Generator(
             meant=False,
         ),
     ),
+    despite=(
+        Rule(
+            "a `cascade` above it has a `target`, which is taken to fit every post",
+            lambda front: "target" in front.values or "_target" in front.values,
+        ),
+    ),
+    unread={
+        f"{name}.{kind}": ("ignoreFiles", "excludeFiles", "cascade")
+        for name in ("hugo", "config", "config/_default/hugo", "config/_default/config")
+        for kind in ("toml", "yaml", "yml", "json")
+    },
     date=_date,
     unlisted=lambda front: _built(front, "list") in ("never", "false"),
     defaults=lambda path: in_each_folder(path, "_index.md"),

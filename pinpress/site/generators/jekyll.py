@@ -6,12 +6,20 @@ from contextlib import suppress
 from datetime import UTC
 from unicodedata import category
 
-from pinpress.documents.fields import Fields
+from pinpress.documents.fields import NO, Fields
 from pinpress.documents.reading import format_of
 from pinpress.site import folders
 from pinpress.site.addresses import post_name
 from pinpress.site.generators.patterns import COMMON, Parts, dated, filled, undated_name
-from pinpress.site.generators.rules import Candidate, File, Generator, Placed, Rule, is_to_come
+from pinpress.site.generators.rules import (
+    Candidate,
+    File,
+    Front,
+    Generator,
+    Placed,
+    Rule,
+    is_to_come,
+)
 
 _STYLES = {
     "date": "/:categories/:year/:month/:day/:title:output_ext",
@@ -116,6 +124,10 @@ def _has_no_front_matter(file: File) -> bool:
     return False
 
 
+def _is_published(front: Front) -> bool:
+    return front.word("published") not in NO and "/_drafts/" not in front.path
+
+
 JEKYLL = Generator(
     "Jekyll",
     _STYLES["date"],
@@ -131,4 +143,6 @@ JEKYLL = Generator(
         Rule("it has no front matter", _has_no_front_matter, meant=False),
     ),
     fronts=(Rule("its date is still to come", lambda front: is_to_come(front.date), meant=False),),
+    despite=(Rule("it lacks `published: false`", _is_published),),
+    unread=dict.fromkeys(("_config.yml", "_config.yaml", "_config.toml"), ("exclude", "defaults")),
 )

@@ -25,6 +25,10 @@ from pinpress.site.generators.rules import (
     tags_or_categories,
 )
 
+_HIDING = (
+    *("IGNORE_FILES", "ARTICLE_PATHS", "ARTICLE_EXCLUDES", "PAGE_EXCLUDES"),
+    *("DEFAULT_METADATA", "EXTRA_PATH_METADATA", "WITH_FUTURE_DATES"),
+)
 _STATUSES = ("", "published", "hidden", "draft", "skip")
 _LISTED_DRAFT = regex(r"\A(?:[-*+#].*\n+)*?[-*+] *status *: *(draft|skip)\b", re.I)
 
@@ -128,6 +132,8 @@ PELICAN = Generator(
         Rule("it has no `Title`", lambda front: not front.word("title"), meant=False),
         Rule("it has no `Date`", lambda f: not (f.date or folders.is_page(f.path)), meant=False),
     ),
+    despite=(Rule("it would go under drafts/", lambda f: f.word("status") == "draft"),),
+    unread=dict.fromkeys(("pelicanconf.py", "publishconf.py"), _HIDING),
     unlisted=lambda front: front.word("status") == "hidden",
     defaults=_beside,
     prepare=_prepare,

@@ -7,6 +7,7 @@ from pinpress.documents.fields import Fields
 from pinpress.patterns import regex
 from pinpress.site import folders
 from pinpress.site.generators.patterns import COMMON, filled
+from pinpress.site.generators.quarto_project import NAMES, project_rules
 from pinpress.site.generators.rules import (
     Candidate,
     File,
@@ -65,6 +66,8 @@ QUARTO = Generator(
         Rule("its name, or its folder's, starts with _", _is_underscored),
         Rule("it is a README, or the like", lambda file: _FOR_TOOLS.fullmatch(file.name)),
     ),
+    project=project_rules,
+    unread=dict.fromkeys(NAMES, ("profile",)),
     fronts=(
         Rule("its folder's `_metadata.yml` makes it a draft", lambda f: f.word("draft") == "true"),
     ),

@@ -75,13 +75,22 @@ class Generator(NamedTuple):
     aliases: Callable[[Candidate, str], Mapping[str, str]]  # each as written, and as a path
     styles: Mapping[str, str] = {}  # the patterns that have a name
     files: Sequence[Rule[File]] = ()
+    # The same, from its own settings. It is given the site's root.
+    project: Callable[[Path], Sequence[Rule[File]]] = lambda root: ()
     fronts: Sequence[Rule[Front]] = ()
+    # Why it would publish, or might, what is a draft here.
+    despite: Sequence[Rule[Front]] = ()
+    # By the name of its file of settings: the keys that can hide a post, and are not read.
+    unread: Mapping[str, Sequence[str]] = {}
     date: Callable[[Fields], str] = lambda fields: fields.text("date")
     unlisted: Callable[[Front], bool] = lambda front: False
     # Where other files may hold front matter for a post, the outermost first.
     defaults: Callable[[str], Sequence[str]] = lambda path: ()
     # Reads its own syntax. It is given the site's root.
     prepare: Callable[[Path, Parsed], Parsed] = lambda root, parsed: parsed
+
+    def file_rules(self, root: Path) -> Sequence[Rule[File]]:
+        return *self.files, *self.project(root)
 
 
 def is_to_come(date: datetime | None) -> bool:
