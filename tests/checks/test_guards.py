@@ -75,6 +75,21 @@ GUARDED = {
         prints("ridge loss 0.3", "lasso loss 0.416"),
         "The ridge loss is, as we saw, 0.416. The lasso loss is 0.512.",
     ),
+    "it may be a figure to compare with, and not the result": (
+        "In theory the loss is 0.416.",
+        prints("loss 0.416"),
+        prints("loss 0.382"),
+    ),
+    "it is a round figure, which the result may only have come close to": (
+        "A coin has an accuracy of 0.50.",
+        prints("accuracy 0.502"),
+        prints("accuracy 0.631"),
+    ),
+    "its sentence has the same value twice": (
+        "The loss is 0.416, like the loss of 0.416 that Bo got.",
+        prints("loss 0.416"),
+        prints("loss 0.382"),
+    ),
 }
 
 
@@ -109,6 +124,10 @@ VETOED = {
     "the number is part of a compound word": ("Each got a 15-minute call.", prints("calls 15")),
     "the number has a unit that nothing gives it": ("It is charged to 4.2 V.", prints("4.2")),
     "the number is part of a name": ("Now for Problem 591.", prints("591")),
+    "the sentence credits it to another source, or another time": (
+        "The paper has a loss of 0.416.",
+        prints("loss 0.416"),
+    ),
     "no word announces the step": (
         "Ridge has 0.812 and lasso has 0.774, so 0.038.",
         table("precision", Ridge=0.812, lasso=0.774),

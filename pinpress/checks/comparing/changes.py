@@ -28,6 +28,7 @@ class Change:
     in_sum: bool = False
     swapped: bool = False  # it has the text that another edited number had
     contested: bool = False  # it may be the correction of another number
+    repeated: bool = False  # another number of its sentence is tied to the same value
 
     @property
     def edited(self) -> bool:

@@ -6,11 +6,14 @@ from decimal import Decimal
 from pinpress.checks.comparing.changes import Change, earlier
 from pinpress.checks.explaining.candidates import Candidate
 from pinpress.checks.explaining.readings import as_read
+from pinpress.checks.explaining.references import is_cited, is_cued, is_quoted
 from pinpress.checks.explaining.subjects import factor
+from pinpress.checks.prose.cues import CREDITED, YARDSTICK
 from pinpress.facts.words import words
 from pinpress.numbers.agreement import Rewrite, rewrite
 
 _JUMP = 20  # a value that moves by more than this factor may be in another unit
+_ROUND = {(2, 5), (7, 5), *((digit,) for digit in range(1, 10))}
 
 
 def leading(change: Change) -> Candidate:
@@ -76,6 +79,19 @@ def _is_relabelled(change: Change) -> bool:
     return not known.issuperset(change.tie.named)
 
 
+def _may_be_a_yardstick(change: Change) -> bool:
+    facts = [fact for candidate in change.meant_candidates for fact in candidate.facts]
+    cued = (is_cued(cue, change.mention, facts) for cue in (CREDITED, YARDSTICK))
+    return is_quoted(change.mention) or is_cited(change.mention) or any(cued)
+
+
+def _is_round(change: Change) -> bool:
+    """A result of 0.502 may only have come close to the 0.50 of a fair coin."""
+    number = change.mention.number
+    is_round = number.value.normalize().as_tuple().digits in _ROUND
+    return is_round and not number.hedged and earlier(change.tie.meant[0]) != number.value
+
+
 # Each names what stands in the way. The first that applies is the one that the author reads.
 GUARDS: dict[str, Callable[[Change], object]] = {
     "it is part of a sum": lambda c: c.in_sum,
@@ -96,6 +112,9 @@ GUARDS: dict[str, Callable[[Change], object]] = {
     "its source is too rounded to round again": _is_blurred,
     "its sentence was reworded": lambda c: c.reworded,
     "the sentence may mean another value": lambda c: c.contested,
+    "it may be a figure to compare with, and not the result": _may_be_a_yardstick,
+    "it is a round figure, which the result may only have come close to": _is_round,
+    "its sentence has the same value twice": lambda c: c.repeated,
 }
 
 

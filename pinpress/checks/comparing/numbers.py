@@ -1,6 +1,6 @@
 """Takes each number through the comparison, and acts on its outcome."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -129,6 +129,7 @@ class Numbers:
             in_sum=mention in self._in_sums,
             swapped=pair.edited and mention.key in self._vacated,
             contested=pair.likeness < 1 and self._is_contested(change),
+            repeated=self._quoted[_quotation(mention, change.tie)] > 1,
         )
 
     def _as_a_copy(self, mention: Mention) -> Change | None:
@@ -313,6 +314,10 @@ class Numbers:
         return dict(found)
 
     @cached_property
+    def _quoted(self) -> Counter[object]:
+        return Counter(_quotation(m, self._before[pair.tie]) for m, pair in self._pairs.items())
+
+    @cached_property
     def _vacated(self) -> set[str]:
         return {self._before[pair.tie].text for pair in self._pairs.values() if pair.edited}
 
@@ -329,3 +334,10 @@ class Numbers:
             if now.candidate
             and not any(map(now.candidate.gives, read_prose(self._before[n].text)[:1]))
         ]
+
+
+def _quotation(mention: Mention, tie: Tie) -> object:
+    """The same for two numbers of a sentence that give one value in one form."""
+    sentence = mention.passage.offsets[mention.number.start - len(mention.sentence.before)]
+    meant = [(e.operation, e.reading.scale, *(o.place for o in e.operands)) for e in tie.meant]
+    return (sentence, mention.number.percent, meant[0]) if meant else mention

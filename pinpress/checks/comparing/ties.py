@@ -47,7 +47,7 @@ class Ties:
                 self._facts.place(fact),
                 self.value_of(fact),
                 fact.unit,
-                0 if self._quotes.names_row(mention, fact) else self._rank(fact),
+                0 if self._quotes.singles_out_row(mention, fact) else self._rank(fact),
             )
             for fact in candidate.facts
         )

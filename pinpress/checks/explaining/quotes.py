@@ -11,7 +11,7 @@ from pinpress.checks.explaining.candidates import Candidate, work_out
 from pinpress.checks.explaining.layout import Layout
 from pinpress.checks.explaining.readings import Way, as_read, scaled, ways_to_read
 from pinpress.checks.explaining.scoring import OF_A_FACT, Signals, label_fit
-from pinpress.checks.prose.cues import ROLE, SUMMARIES
+from pinpress.checks.prose.cues import PICKING, ROLE, SUMMARIES
 from pinpress.checks.prose.mentions import Mention
 from pinpress.facts.index import Facts
 from pinpress.facts.series import ROLES, Series
@@ -164,6 +164,19 @@ class Quotes:
             if told or (unnamed and (role in ("largest", "smallest") or series.is_a_sequence)):
                 yield self._facts.summary(series, role)
 
+    def singles_out_row(self, mention: Mention, fact: Fact) -> bool:
+        """By its name. Near a word for a rank, that takes a clause with no other row in it."""
+        series, sentence = self._facts.series_of.get(fact), mention.sentence
+        if series is None or len(series.rows) < 2 or mention.passage.table >= 0:
+            return True
+        if not _picks_by_rank(f"{sentence.before} {sentence.after}"):
+            return self.names_row(mention, fact)
+        own = words(series.names[fact])
+        others = (words(name) - own for name in list(series.rows)[:50])
+        rivalled = any(o and all(sentence.weights.get(w) == 1 for w in o) for o in others)
+        named = self.names_row(mention, fact, in_its_clause=True)
+        return named and not rivalled and not _picks_by_rank(mention.clause)
+
     def names_row(self, mention: Mention, fact: Fact, *, in_its_clause: bool = False) -> bool:
         series = self._facts.series_of.get(fact)
         if series is None or len(series.rows) < 2 or mention.passage.table >= 0:
@@ -172,3 +185,7 @@ class Quotes:
         own = words(series.names[fact]) - frozenset.intersection(*others)
         weight = max((mention.wider_weights.get(word, 0) for word in own), default=0)
         return series.names[fact][0] != "#" and weight > (0.5 if in_its_clause else 0)
+
+
+def _picks_by_rank(text: str) -> bool:
+    return bool(ROLE.search(text) or PICKING.search(text))

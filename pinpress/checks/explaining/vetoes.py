@@ -6,7 +6,9 @@ from typing import NamedTuple
 
 from pinpress.checks.explaining.candidates import Candidate
 from pinpress.checks.explaining.layout import ELSEWHERE
+from pinpress.checks.explaining.references import is_cued
 from pinpress.checks.explaining.scoring import label_fit
+from pinpress.checks.prose.cues import CREDITED
 from pinpress.checks.prose.exemptions import Exemption
 from pinpress.checks.prose.mentions import Mention
 from pinpress.facts.index import Facts
@@ -120,6 +122,9 @@ VETOES: dict[str, Callable[[Case], object]] = {
     "the number is part of a compound word": _is_a_compound,
     "the number has a unit that nothing gives it": _has_another_unit,
     "the number is part of a name": _is_a_name,
+    "the sentence credits it to another source, or another time": lambda case: is_cued(
+        CREDITED, case.mention, case.candidate.facts
+    ),
     "no word announces the step": _is_unannounced,
     "nothing but two rounded digits speaks for it": _is_too_rough,
     "one digit is too few for a step": lambda c: (

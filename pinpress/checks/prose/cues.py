@@ -52,6 +52,27 @@ SUPPOSED = _any(
     r"""if suppose imagine assume assuming say example e\.g instance typically usually often would
     could might should whether unless previous(?:ly)? earlier originally published paper"""
 )
+# A number after these is another's, or of another time, though it may equal a result.
+CREDITED = _any(
+    r"""papers? literature published textbooks? datasheets? et.al study.(?:reports|found|finds)
+    advertis\w+ originally previously formerly ago last.(?:year|quarter|month|week|season|time)
+    (?:previous|earlier|last|first|original|old).(?:post|study|version|draft|run|try|attempt|work)"""
+)
+# After these it may be what someone said, what ought to come out, what might, or what once did.
+YARDSTICK = _any(
+    r"""according reports (?<!we.)(?<!I.)reported official\w* claim(?:s|ed) wrote said
+    (?<!this.)(?<!that.)says theor\w+ analytic\w* exact true(?!.(?:pos|neg)) known nominal expect\w*
+    should ought targets? goal aim(?:s|ed)? hop(?:e|es|ed) want(?:s|ed)? we.need budget\w*
+    chance.level guess\w* suppos\w+ imagine assum\w+ if unless would before.(?:we|I|the) earlier
+    previous yesterday used.to as.of at.first (?:half|mid)way humans? state.of.the.art sota
+    leaderboard"""
+)
+CITATION = regex(r"(?<!\w)@\w|[A-Z][^\W\d]+\.?(?:,? \(?|, )(?:19|20)\d\d[a-z]?\)")
+# These pick a row by its rank, as those of ROLE do.
+PICKING = _any(
+    rf"""the.(?:{"|".join(_COMPARATIVE.split())}) los(?:er|ing) middle runner\w*
+    (?<!\ba.)(?<!per.)second third next"""
+)
 COUNTED = _any(r"two three four five six seven eight nine ten eleven twelve both all none every")
 # What these say stays true while values keep their order and their signs.
 RANKING = _any(
