@@ -11,6 +11,8 @@ from pinpress.model.nodes import Node
 from pinpress.patterns import regex
 
 _SPANS = ("em", "strong", "del", "link", "html-span")
+_ASIDES = ("quote", "del")
+_ASIDE_TAGS = ("blockquote", "q", "del", "s", "strike")
 _CODE_TAGS = ("code", "kbd", "samp", "tt")
 _INLINE_TAGS = (
     "a",
@@ -32,7 +34,7 @@ _DIGIT, _ANY = regex(r"\d"), regex(r"\S")
 
 def passages(roots: Iterable[Node], *, with_numbers: bool = False) -> tuple[Passage, ...]:
     """In reading order: all, or only those with a digit or a claim."""
-    found = _Found([], _DIGIT if with_numbers else _ANY)
+    found = _Found([], _DIGIT if with_numbers else _ANY, [])
     for root in roots:
         _Collector(found).block(root)
     return tuple(
@@ -43,6 +45,7 @@ def passages(roots: Iterable[Node], *, with_numbers: bool = False) -> tuple[Pass
 class _Found(NamedTuple):
     passages: list[Passage]
     wanted: re.Pattern[str]
+    asides: list[str]  # those that are open. An HTML one may hold several blocks
 
 
 class _Collector:
@@ -57,9 +60,16 @@ class _Collector:
 
     def block(self, node: Node) -> None:
         self._block = node
+        self._add_children(node)
+        self._flush()
+
+    def _add_children(self, node: Node) -> None:
+        if node.kind in _ASIDES:
+            self.found.asides.append(f":{node.kind}")
         for child in node.children:
             self._add(child)
-        self._flush()
+        if node.kind in _ASIDES:
+            self.found.asides.remove(f":{node.kind}")
 
     def _add(self, node: Node) -> None:
         kind = node.kind
@@ -70,14 +80,12 @@ class _Collector:
                 self._put(node.text, node.offsets)
         elif kind in _SPANS:
             start = self.length
-            for child in node.children:
-                self._add(child)
+            self._add_children(node)
             if kind == "strong":
                 self.bold.append(range(min(start, self.length), self.length))
         elif kind == "claim":
             start = self.length
-            for child in node.children:
-                self._add(child)
+            self._add_children(node)
             expression = node.expression
             self.claims.append(
                 Claim(min(start, self.length), self.length, expression, node.start, node.end)
@@ -125,6 +133,10 @@ class _Collector:
         name, closes = tag.name, tag.closes
         for attribute in tag.children:
             _Collector(self.found).block(attribute)
+        if name in _ASIDE_TAGS and not closes:
+            self.found.asides.append(name)
+        elif name in self.found.asides:
+            self.found.asides.remove(name)
         if name in _CODE_TAGS:
             # Like a fence, <pre><code> is a listing only if it names a language.
             listing = self.kind != "pre" or "language-" in tag.text
@@ -155,6 +167,8 @@ class _Collector:
         return any(node.text.lower().startswith(closer) for node in later)
 
     def _put(self, text: str, offsets: Sequence[int]) -> None:
+        if self.found.asides:
+            self.asides.append(range(self.length, self.length + len(text)))
         self.texts.append(text)
         self.offsets.append(offsets)
         self.length += len(text)
@@ -175,6 +189,7 @@ class _Collector:
                     self.headers,
                     self.table,
                     tuple(self.bold),
+                    tuple(self.asides),
                 )
             )
         self._clear()
@@ -185,4 +200,5 @@ class _Collector:
         self.claims: list[Claim] = []
         self.math: list[range] = []
         self.bold: list[range] = []
+        self.asides: list[range] = []
         self.length = 0

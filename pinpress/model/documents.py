@@ -98,6 +98,7 @@ class Passage(NamedTuple):
     headers: tuple[str, ...] = ()  # in a table: its column's header, and its row's words
     table: int = -1  # the offset of that table
     bold: tuple[range, ...] = ()
+    asides: tuple[range, ...] = ()  # in a block quote, or struck out
 
     def in_math(self, index: int) -> bool:
         after = bisect_right(self.math, index, key=lambda span: span.start)

@@ -80,6 +80,11 @@ GUARDED = {
         prints("loss 0.416"),
         prints("loss 0.382"),
     ),
+    "its sentence denies it": (
+        "The loss is not 0.416.",
+        prints("loss 0.416"),
+        prints("loss 0.382"),
+    ),
     "it is a round figure, which the result may only have come close to": (
         "A coin has an accuracy of 0.50.",
         prints("accuracy 0.502"),

@@ -28,6 +28,18 @@ BEFORE, AFTER = prints("accuracy 0.9134"), prints("accuracy 0.8712")
         "The accuracy is 0.913 [@okafor2020].",
         "The slide was headed “an accuracy of 0.913”.",
         "| | accuracy in the paper |\n|---|---|\n| all | 0.913 |",
+        "> The accuracy is 0.913.",
+        "> - The accuracy is **0.913**.",
+        "<blockquote>\n\nSo it goes.\n\nThe accuracy is 0.913.\n\n</blockquote>",
+        "The slide had <q>an accuracy of 0.913</q>.",
+        "~~The accuracy is 0.913.~~",
+        "The accuracy is <s>0.913</s>.",
+        "Okafor's accuracy is 0.913.",
+        "The Smiths’ accuracy is 0.913.",
+        "Their accuracy is 0.913.",
+        "In 2019 the accuracy was 0.913.",
+        "The accuracy is not 0.913.",
+        "The accuracy is no longer 0.913.",
     ],
 )
 def test_a_figure_from_elsewhere_is_asked_about_and_not_rewritten(desk, prose):
@@ -45,15 +57,45 @@ def test_a_figure_from_elsewhere_is_asked_about_and_not_rewritten(desk, prose):
         "The paper has [0.95](=given), and our accuracy is 0.913.",
         "The paper gives no figure. The accuracy is 0.913.",
         "The “plain” model has an accuracy of 0.913.",
+        "> So it goes.\n\nThe accuracy is 0.913.",
+        "<blockquote>So it goes.</blockquote>\n\nThe accuracy is 0.913.",
+        "> [!NOTE]\n> The accuracy is 0.913.",
+        "The ~~score~~ accuracy is 0.913.",
+        "The <del>score</del> accuracy is 0.913.",
+        "That's an accuracy of 0.913.",
+        "The model's accuracy is 0.913.",
+        "It is not bad: the accuracy is 0.913.",
     ],
 )
 def test_the_authors_own_result_is_rewritten(desk, prose):
     assert desk(prose, BEFORE).pin().change(AFTER).fix() == prose.replace("0.913", "0.871")
 
 
-def test_a_cue_that_the_code_has_too_is_a_label(desk):
-    post = desk("The expected loss is 0.416.", prints("expected loss 0.416")).pin()
-    assert post.change(prints("expected loss 0.382")).fix() == "The expected loss is 0.382."
+@pytest.mark.parametrize(
+    ("words", "label"),
+    [
+        ("The expected loss is", "expected loss"),
+        ("Adam's loss is", "adam loss"),
+        ("In 2019 the loss was", "loss_2019"),
+        ("Cohen's d for the effect is", "effect d"),
+    ],
+)
+def test_a_cue_that_names_the_result_is_a_label(desk, words, label):
+    post = desk(f"{words} 0.416.", prints(f"{label} 0.416")).pin()
+    assert post.change(prints(f"{label} 0.382")).fix() == f"{words} 0.382."
+
+
+@pytest.mark.parametrize(
+    ("prose", "label"),
+    [
+        ("His loss is 0.416.", "history loss"),
+        ("If the loss is 0.416, stop.", "classifier loss"),
+        ("Last year the loss was 0.416.", "last loss"),
+    ],
+)
+def test_a_part_of_a_label_is_no_cue(desk, prose, label):
+    post = desk(prose, prints(f"{label} 0.416")).pin()
+    assert post.change(prints(f"{label} 0.382")).fix() == prose
 
 
 @pytest.mark.parametrize(

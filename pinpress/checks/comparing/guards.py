@@ -6,9 +6,9 @@ from decimal import Decimal
 from pinpress.checks.comparing.changes import Change, earlier
 from pinpress.checks.explaining.candidates import Candidate
 from pinpress.checks.explaining.readings import as_read
-from pinpress.checks.explaining.references import is_cited, is_cued, is_quoted
+from pinpress.checks.explaining.references import is_cited, is_cued, is_denied, is_quoted
 from pinpress.checks.explaining.subjects import factor
-from pinpress.checks.prose.cues import CREDITED, YARDSTICK
+from pinpress.checks.prose.cues import CREDITED, OWNER, YARDSTICK
 from pinpress.facts.words import words
 from pinpress.numbers.agreement import Rewrite, rewrite
 
@@ -81,7 +81,7 @@ def _is_relabelled(change: Change) -> bool:
 
 def _may_be_a_yardstick(change: Change) -> bool:
     facts = [fact for candidate in change.meant_candidates for fact in candidate.facts]
-    cued = (is_cued(cue, change.mention, facts) for cue in (CREDITED, YARDSTICK))
+    cued = (is_cued(cue, change.mention, facts) for cue in (CREDITED, YARDSTICK, OWNER))
     return is_quoted(change.mention) or is_cited(change.mention) or any(cued)
 
 
@@ -113,6 +113,7 @@ GUARDS: dict[str, Callable[[Change], object]] = {
     "its sentence was reworded": lambda c: c.reworded,
     "the sentence may mean another value": lambda c: c.contested,
     "it may be a figure to compare with, and not the result": _may_be_a_yardstick,
+    "its sentence denies it": lambda c: is_denied(c.mention),
     "it is a round figure, which the result may only have come close to": _is_round,
     "its sentence has the same value twice": lambda c: c.repeated,
 }

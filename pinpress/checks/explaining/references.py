@@ -7,12 +7,13 @@ labels fit, and yet the number must not follow the result when that moves.
 import re
 from collections.abc import Iterable
 
-from pinpress.checks.prose.cues import CITATION
+from pinpress.checks.prose.cues import CITATION, DENIAL
 from pinpress.checks.prose.mentions import Mention
 from pinpress.model.facts import Fact
 from pinpress.patterns import regex
 
 _OWN_AGAIN = regex(r"(?i)\b(?:we|our|ours|I|my|mine|here|now|today)\b")
+_WORD = regex(r"[^\W\d_]+|\d+")
 
 
 def is_cued(cue: re.Pattern[str], mention: Mention, facts: Iterable[Fact]) -> bool:
@@ -21,13 +22,22 @@ def is_cued(cue: re.Pattern[str], mention: Mention, facts: Iterable[Fact]) -> bo
     earlier = mention.sentence.before.removesuffix(before)
     carried = "" if _OWN_AGAIN.search(before) else _OWN_AGAIN.split(earlier)[-1]
     found = cue.findall(" | ".join([*mention.passage.headers, carried + before, after]))
-    known = " ".join(" ".join([f.key, f.quote, *f.headings, *f.context]) for f in facts).lower()
-    return any(word.lower()[:5] not in known for word in found)
+    known = " ".join(" ".join([f.key, f.quote, *f.headings, *f.context]) for f in facts)
+    return bool(found) and not _stems(" ".join(found)) <= _stems(known)
+
+
+def _stems(text: str) -> set[str]:
+    return {word[:5] for word in _WORD.findall(text.lower())}
 
 
 def is_quoted(mention: Mention) -> bool:
     before = mention.passage.text[: mention.number.start]
-    return before.count("“") > before.count("”") or before.count('"') % 2 == 1
+    in_marks = before.count("“") > before.count("”") or before.count('"') % 2 == 1
+    return in_marks or any(mention.number.start in aside for aside in mention.passage.asides)
+
+
+def is_denied(mention: Mention) -> bool:
+    return bool(DENIAL.search(mention.sentence.before))
 
 
 def is_cited(mention: Mention) -> bool:

@@ -67,6 +67,12 @@ YARDSTICK = _any(
     previous yesterday used.to as.of at.first (?:half|mid)way humans? state.of.the.art sota
     leaderboard"""
 )
+# Whose figure it is, or of which year. "Cohen's d" is the name of a statistic.
+OWNER = regex(
+    r"\b(?!(?:It|That|Here|There|What|Let|Today)['’])[A-Z]\w+(?=(?:['’]s|(?<=s)['’]) \w\w)"
+    r"|\b(?i:his|hers?|theirs?)\b|(?<=\b[Ii]n )(?:19|20)\d\d\b"
+)
+DENIAL = regex(r"(?i)(?:\b(?:not|never|no longer)|n['’]t)(?: \w+){0,2} \W?$")
 CITATION = regex(r"(?<!\w)@\w|[A-Z][^\W\d]+\.?(?:,? \(?|, )(?:19|20)\d\d[a-z]?\)")
 # These pick a row by its rank, as those of ROLE do.
 PICKING = _any(
