@@ -78,6 +78,7 @@ def test_the_authors_own_result_is_rewritten(desk, prose):
         ("Adam's loss is", "adam loss"),
         ("In 2019 the loss was", "loss_2019"),
         ("Cohen's d for the effect is", "effect d"),
+        ("Welch's test gives a statistic of", "statistic"),
     ],
 )
 def test_a_cue_that_names_the_result_is_a_label(desk, words, label):

@@ -67,9 +67,11 @@ YARDSTICK = _any(
     previous yesterday used.to as.of at.first (?:half|mid)way humans? state.of.the.art sota
     leaderboard"""
 )
-# Whose figure it is, or of which year. "Cohen's d" is the name of a statistic.
+# Whose figure it is, or of which year. "Cohen's d" and "Welch's test" only name a method.
+_METHOD = r"(?:\w|alpha|kappa|rho|tau|test|correction|correlation|method|rule)\b"
 OWNER = regex(
-    r"\b(?!(?:It|That|Here|There|What|Let|Today)['’])[A-Z]\w+(?=(?:['’]s|(?<=s)['’]) \w\w)"
+    r"\b(?!(?:It|That|Here|There|What|Let|Today)['’])[A-Z]\w+"
+    rf"(?=(?:['’]s|(?<=s)['’]) (?!{_METHOD}))"
     r"|\b(?i:his|hers?|theirs?)\b|(?<=\b[Ii]n )(?:19|20)\d\d\b"
 )
 DENIAL = regex(r"(?i)(?:\b(?:not|never|no longer)|n['’]t)(?: \w+){0,2} \W?$")
