@@ -20,11 +20,12 @@ def is_directive(fence: Node) -> bool:
 
 
 def read_directive(source: Source, fence: Node) -> None:
-    """Makes a quote of it, or a table."""
+    """Makes a callout of it, a quote or a table."""
     text = "".join(line.text for line in fence.children)
     offsets = [offset for line in fence.children for offset in line.offsets]
     skipped = options.end() if (options := _OPTIONS.match(text)) else 0
-    fence.kind, fence.children = "quote", parse(source, text[skipped:], offsets[skipped:]).children
+    fence.kind = "quote" if fence.info.startswith("{epigraph}") else "callout"
+    fence.children = parse(source, text[skipped:], offsets[skipped:]).children
     if fence.info.startswith("{list-table}") and [child.kind for child in fence.children] == [
         "list"
     ]:
