@@ -129,6 +129,7 @@ OTHER_ORDER = table("accuracy", ridge=0.843, lasso=0.883, tree=0.861)
     [
         "Of ridge and lasso, the better has an accuracy of 0.912.",
         "The best model, ridge, has an accuracy of 0.912.",
+        "Ridge is quick, and the best has an accuracy of 0.912.",
         "Between ridge and lasso, the loser has an accuracy of 0.874.",
     ],
 )
@@ -138,6 +139,8 @@ def test_a_row_that_is_picked_by_rank_is_followed_only_while_it_keeps_it(desk, p
     assert desk(prose, RANKED).pin().change(SAME_ORDER).fix() == mended
 
 
-def test_a_row_that_is_named_is_followed_to_any_rank(desk):
-    post = desk("Ridge has an accuracy of 0.912.", RANKED).pin()
-    assert post.change(OTHER_ORDER).fix() == "Ridge has an accuracy of 0.843."
+@pytest.mark.parametrize("words", ["Ridge has", "Ridge wins, with", "Ridge is the best, with"])
+def test_a_row_that_is_named_is_followed_to_any_rank(desk, words):
+    post = desk(f"{words} an accuracy of 0.912.", RANKED).pin()
+    assert post.change(OTHER_ORDER).fix() == f"{words} an accuracy of 0.843."
+    assert bool(post.rereads()) == (words != "Ridge has")

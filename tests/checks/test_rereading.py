@@ -79,8 +79,7 @@ def test_bound_numbers_that_change_order_are_reread(desk):
 
 def test_it_lasts_through_fix_pin_and_a_small_edit(desk):
     post = desk(f"Words.\n\n{WINS}", ovens()).pin().change(ovens(40.8, 41.4))
-    assert post.fix() == "Words.\n\nGas wins, at 42.1 against 41.4 for fan."
-    post.change(prose=post.prose.replace("42.1", "40.8"))
+    assert post.fix() == "Words.\n\nGas wins, at 40.8 against 41.4 for fan."
     post.pin().change(prose=f"New words.\n\n{post.prose} Truly.").pin()
     assert [found.line for found in post.rereads()] == [5]
     assert post.change(prose="Nothing of that is left.").rereads() == []

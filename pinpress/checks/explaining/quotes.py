@@ -11,12 +11,12 @@ from pinpress.checks.explaining.candidates import Candidate, work_out
 from pinpress.checks.explaining.layout import Layout
 from pinpress.checks.explaining.readings import Way, as_read, scaled, ways_to_read
 from pinpress.checks.explaining.scoring import OF_A_FACT, Signals, label_fit
-from pinpress.checks.prose.cues import PICKING, ROLE, SUMMARIES
+from pinpress.checks.prose.cues import PICKING, ROLE, SUBJECT, SUMMARIES
 from pinpress.checks.prose.mentions import Mention
 from pinpress.facts.index import Facts
 from pinpress.facts.series import ROLES, Series
 from pinpress.facts.words import words
-from pinpress.model.facts import Fact
+from pinpress.model.facts import Fact, Words
 from pinpress.numbers.agreement import is_whole, reach
 
 _NEAR = 0.3
@@ -175,7 +175,7 @@ class Quotes:
         others = (words(name) - own for name in list(series.rows)[:50])
         rivalled = any(o and all(sentence.weights.get(w) == 1 for w in o) for o in others)
         named = self.names_row(mention, fact, in_its_clause=True)
-        return named and not rivalled and not _picks_by_rank(mention.clause)
+        return named and not rivalled and not _picks_by_rank(mention.clause, but_for=own)
 
     def names_row(self, mention: Mention, fact: Fact, *, in_its_clause: bool = False) -> bool:
         series = self._facts.series_of.get(fact)
@@ -187,5 +187,8 @@ class Quotes:
         return series.names[fact][0] != "#" and weight > (0.5 if in_its_clause else 0)
 
 
-def _picks_by_rank(text: str) -> bool:
-    return bool(ROLE.search(text) or PICKING.search(text))
+def _picks_by_rank(text: str, but_for: Words = frozenset()) -> bool:
+    """In "gas wins" and "gas is the best" the rank is said of a row, and picks none."""
+    ranks = (found.start() for cue in (ROLE, PICKING) for found in cue.finditer(text))
+    subjects = (SUBJECT.search(text, 0, at) for at in ranks)
+    return not all(subject and words(subject[1]) & but_for for subject in subjects)

@@ -81,6 +81,7 @@ PICKING = _any(
     rf"""the.(?:{"|".join(_COMPARATIVE.split())}) los(?:er|ing) middle runner\w*
     (?<!\ba.)(?<!per.)second third next"""
 )
+SUBJECT = regex(r"(?i)\b(\w+)(?: (?:is|are|was|were|comes?|came|does|did)(?: the)?)? $")
 COUNTED = _any(r"two three four five six seven eight nine ten eleven twelve both all none every")
 # What these say stays true while values keep their order and their signs.
 RANKING = _any(
