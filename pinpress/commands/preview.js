@@ -25,8 +25,10 @@
     new ResizeObserver(() => { document.documentElement.style.paddingBottom = overlay.offsetHeight + "px"; }).observe(overlay);
   }
 
-  if (store[key]) {
-    const { height, seen } = JSON.parse(store[key]), all = blocks();
+  // Until the page has settled, the reader's place is the one that it was given, and not one measured on it.
+  let held = store[key];
+  if (held) {
+    const { height, seen } = JSON.parse(held), all = blocks();
     delete store[key];
     history.scrollRestoration = "manual";
     document.body.style.minHeight = height + "px";
@@ -34,15 +36,16 @@
     // Fonts and pictures arrive later, and move the text until the reader takes over.
     const hold = new ResizeObserver(() => found && scrollBy(0, found[0].getBoundingClientRect().top - found[1]));
     hold.observe(document.querySelector("main") || document.body);
-    for (const event of ["wheel", "keydown", "pointerdown"]) addEventListener(event, () => hold.disconnect());
-    addEventListener("load", () => document.fonts.ready.then(() => setTimeout(() => { hold.disconnect(); history.scrollRestoration = "auto"; }, 300)));
+    const release = () => { hold.disconnect(); held = ""; };
+    for (const kind of ["wheel", "keydown", "pointerdown"]) addEventListener(kind, event => overlay?.contains(event.target) || release());
+    addEventListener("load", () => document.fonts.ready.then(() => setTimeout(() => { release(); history.scrollRestoration = "auto"; }, 300)));
   }
 
   function reload() {
     const all = blocks(), top = block => block.getBoundingClientRect().top;
     const nearest = all.filter(block => block.offsetHeight).sort((a, b) => Math.abs(top(a) - 100) - Math.abs(top(b) - 100));
     const seen = nearest.slice(0, 30).map(block => [name(block), all.filter(other => name(other) === name(block)).indexOf(block), top(block)]);
-    if (scrollY) store[key] = JSON.stringify({ height: scrollY + innerHeight, seen });
+    if (held || scrollY) store[key] = held || JSON.stringify({ height: scrollY + innerHeight, seen });
     store[key + " folds"] = JSON.stringify(Object.fromEntries(folds().map(([fold, name, state]) => [name, fold[state]])));
     location.reload();
   }

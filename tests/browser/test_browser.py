@@ -160,6 +160,7 @@ def test_a_save_keeps_the_same_text_in_view_and_the_overlay_folded(page, site, s
     prose = f'{{{{ output("s.py") }}}}\n\n{parts}'
     page.set_viewport_size({"width": 640, "height": 700})
     page.goto(serve(site.post(prose, "print('a\\n' * 30)").pin()) + "posts/a/")
+    page.wait_for_function("document.fonts.status == 'loaded'")
     text = page.get_by_text("Part 7.")
     text.evaluate("p => scrollBy(0, p.getBoundingClientRect().top - 120)")
 
@@ -183,6 +184,32 @@ def test_a_save_keeps_the_same_text_in_view_and_the_overlay_folded(page, site, s
     page.evaluate("scrollTo(0, 1e6)")
     footer = page.locator("footer").bounding_box()
     assert footer["y"] + footer["height"] <= overlay.bounding_box()["y"] + 1
+
+
+@pytest.mark.parametrize(("by_the_reader", "top"), [(False, 120), (True, 100)])
+def test_a_save_while_the_page_still_loads_keeps_the_readers_place(
+    page, site, serve, by_the_reader, top
+):
+    Image.new("RGB", (60, 50)).save(site.root / "posts/photo.png")
+    prose = "".join(f"Part {n}.\n\n" for n in range(90)) + "![a](photo.png)"
+    page.goto(serve(site.post(prose)) + "posts/a/")
+    page.get_by_text("Part 40.").evaluate("p => scrollBy(0, p.getBoundingClientRect().top - 120)")
+    page.route("**/photo.png", lambda route: None)  # it never arrives
+
+    def save(words, top):
+        site.post(f"{words}\n\n{prose}")
+        page.get_by_text(words).wait_for(state="attached")
+        page.wait_for_function(
+            "top => Math.abs([...document.querySelectorAll('p')].find(p => p.textContent == "
+            "'Part 40.')?.getBoundingClientRect().top - top) < 3",
+            arg=top,
+        )
+
+    save("A change", 120)
+    if by_the_reader:
+        page.keyboard.press("Shift")
+    page.evaluate("scrollBy(0, 20)")  # as a late font moves the text
+    save("Another", top)
 
 
 def test_a_save_keeps_folds_and_tabs_as_they_were(page, site, serve):
