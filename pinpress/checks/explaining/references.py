@@ -22,11 +22,14 @@ def is_cued(cue: re.Pattern[str], mention: Mention, facts: Iterable[Fact]) -> bo
     earlier = mention.sentence.before.removesuffix(before)
     carried = "" if _OWN_AGAIN.search(before) else _OWN_AGAIN.split(earlier)[-1]
     found = cue.findall(" | ".join([*mention.passage.headers, carried + before, after]))
+    if not found:
+        return False
     known = " ".join(" ".join([f.key, f.quote, *f.headings, *f.context]) for f in facts)
-    return bool(found) and not _stems(" ".join(found)) <= _stems(known)
+    return not _stems(" ".join(found)) <= _stems(known)
 
 
 def _stems(text: str) -> set[str]:
+    """Not `facts.words`, which drops cues like "if" and "their" as filler."""
     return {word[:5] for word in _WORD.findall(text.lower())}
 
 
