@@ -41,11 +41,15 @@
     addEventListener("load", () => document.fonts.ready.then(() => setTimeout(() => { release(); history.scrollRestoration = "auto"; }, 300)));
   }
 
-  function reload() {
+  function place() {
     const all = blocks(), top = block => block.getBoundingClientRect().top;
     const nearest = all.filter(block => block.offsetHeight).sort((a, b) => Math.abs(top(a) - 100) - Math.abs(top(b) - 100));
     const seen = nearest.slice(0, 30).map(block => [name(block), all.filter(other => name(other) === name(block)).indexOf(block), top(block)]);
-    if (held || scrollY) store[key] = held || JSON.stringify({ height: scrollY + innerHeight, seen });
+    return JSON.stringify({ height: scrollY + innerHeight, seen });
+  }
+
+  function reload() {
+    if (held || scrollY) store[key] = held || place();
     store[key + " folds"] = JSON.stringify(Object.fromEntries(folds().map(([fold, name, state]) => [name, fold[state]])));
     location.reload();
   }
