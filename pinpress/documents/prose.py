@@ -64,7 +64,7 @@ class _Collector:
         self._flush()
 
     def _add_children(self, node: Node) -> None:
-        if node.kind in _ASIDES:
+        if node.kind in _ASIDES:  # with a colon, so that a stray </del> can't close a ~~
             self.found.asides.append(f":{node.kind}")
         for child in node.children:
             self._add(child)
