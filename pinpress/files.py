@@ -3,13 +3,17 @@
 import hashlib
 import os
 import stat
-import threading
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
+
+from pinpress.patterns import regex
 
 CACHE = ".pinpress"
 StrPath = str | os.PathLike[str]
+_DRAFT = regex(r"\.pinpress-[0-9a-f]{16}(\.old)?\.tmp")
+_ABANDONED_AFTER = 600  # seconds
 
 
 def digest(*parts: bytes | str) -> str:
@@ -43,23 +47,38 @@ def real_path(root: Path, path: str) -> str | None:
 
 def replace_file(path: Path, data: bytes, *, durable: bool = False) -> None:
     """Write a file so that a reader, or a crash, finds the old bytes or the new."""
-    # The author's files are written one at a time, so one name serves, and reuses what a kill left.
-    writer = "" if durable else f"-{os.getpid()}-{threading.get_ident()}"
-    draft = path.with_name(f".pinpress{writer}.tmp")
+    with drafted(path, data, durable=durable) as draft:
+        os.replace(draft, path)
+
+
+@contextmanager
+def drafted(path: Path, data: bytes, *, durable: bool) -> Iterator[Path]:
+    """A file beside `path` with these bytes, under a name that no other writer has.
+    A `durable` one is for the author's folders: it is on the disk, and has the mode of `path`."""
+    draft = path.with_name(f".pinpress-{os.urandom(8).hex()}.tmp")
+    if durable:
+        _remove_abandoned_drafts(path.parent)
     with blaming(path):
         try:
-            draft.unlink(missing_ok=True)
             with draft.open("xb") as file:
                 file.write(data)
                 if durable:
                     file.flush()
                     os.fsync(file.fileno())
-            if durable and path.exists():
-                draft.chmod(stat.S_IMODE(path.stat().st_mode))
-            os.replace(draft, path)
-        except BaseException:
+            if durable:
+                with suppress(FileNotFoundError):
+                    draft.chmod(stat.S_IMODE(path.stat().st_mode))
+            yield draft
+        finally:
             draft.unlink(missing_ok=True)
-            raise
+
+
+def _remove_abandoned_drafts(folder: Path) -> None:
+    """A kill leaves its draft behind. One that is recent may be another command's."""
+    with suppress(OSError):
+        for name in filter(_DRAFT.fullmatch, os.listdir(folder)):
+            if time.time() - (folder / name).stat().st_ctime > _ABANDONED_AFTER:
+                (folder / name).unlink()
 
 
 @contextmanager

@@ -6,11 +6,12 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from pinpress.documents.reading import is_notebook_file
+from pinpress.documents.swapping import swap_in
 from pinpress.documents.text import spliced
-from pinpress.files import replace_file
+from pinpress.files import drafted
 from pinpress.model.accounts import Edit
 from pinpress.model.documents import Source
-from pinpress.model.problems import Location
+from pinpress.model.problems import Location, SiteError
 
 
 def edited(path: str, data: bytes, edits: Sequence[Edit]) -> bytes:
@@ -34,19 +35,37 @@ def write_edits(root: Path, source: Source, checked: bytes, edits: Sequence[Edit
     before |= {source.included.source.path: source.included.data} if source.included else {}
     changes = {path: [edit for edit in edits if edit.where.file == path] for path in before}
     after = {path: edited(path, before[path], own) for path, own in changes.items() if own}
-    for path in after:
-        if (root / path).read_bytes() != before[path]:
-            raise Location(path).refuse(
-                "the file changed while it was being checked, so it was left alone",
-                "run the command again",
-            )
-        if not (root / path).stat().st_mode & stat.S_IWUSR:
-            raise Location(path).refuse(
-                "the file is read-only, so it was left alone", "make it writable, and run again"
-            )
+    for path in after:  # so that one of the two files is not written in vain
+        _check_writable(root, path, before[path])
     for path, data in after.items():
-        replace_file((root / path).resolve(), data, durable=True)
+        write_unless_changed(root, path, before[path], data)
     return after.get(source.path, checked)
+
+
+def write_unless_changed(root: Path, path: str, before: bytes, after: bytes) -> None:
+    """The one way to write an author's document. `before` is the file as it was read."""
+    _check_writable(root, path, before)
+    real = (root / path).resolve()
+    with drafted(real, after, durable=True) as draft:
+        if not swap_in(draft, real, before):
+            raise _changed(path)
+
+
+def _check_writable(root: Path, path: str, before: bytes) -> None:
+    if not (root / path).is_file() or (root / path).read_bytes() != before:
+        raise _changed(path)
+    if not (root / path).stat().st_mode & stat.S_IWUSR:
+        raise Location(path).refuse(
+            "the file is read-only, so it was left alone", "make it writable, and run again"
+        )
+
+
+def _changed(path: str) -> SiteError:
+    return Location(path).refuse(
+        "the file changed while it was being checked, or another program has it open for writing,"
+        " so it was left alone",
+        "run the command again",
+    )
 
 
 def edits_as_diff(source: Source, edits: Sequence[Edit]) -> str:
