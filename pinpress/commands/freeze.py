@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from pinpress.files import StrPath
 from pinpress.gathering.subjects import Subject
 from pinpress.model.accounts import Report
-from pinpress.model.problems import SiteError, errors
+from pinpress.model.problems import Location, SiteError, errors
 from pinpress.run.runner import Runner
-from pinpress.site.freezing.folder import Folder
+from pinpress.site.freezing.folder import INDEX, Folder
 from pinpress.site.freezing.freezer import content_of
 from pinpress.site.subjects import post_subjects
 from pinpress.site.workspace import Workspace, open_site
@@ -38,13 +38,20 @@ def _freeze(workspace: Workspace, subject: Subject) -> Report:
 
 def thaw(site: StrPath, runner: Runner, names: Sequence[str]) -> list[Report]:
     with open_site(site, runner) as workspace:
-        reports = []
-        for path in workspace.select(names):
-            folder = Folder(workspace.root, path)
-            if path in workspace.frozen:
-                folder.remove()
-            done = (
-                f"removed {folder.path}/" if path in workspace.frozen else f"{path} is not frozen"
-            )
-            reports.append(Report(path, changes=done))
-        return reports
+        return [_thaw(workspace, path) for path in workspace.select(names)]
+
+
+def _thaw(workspace: Workspace, path: str) -> Report:
+    folder = Folder(workspace.root, path)
+    if path not in workspace.frozen:
+        return Report(path, changes=f"{path} is not frozen")
+    kept = folder.remove()
+    if INDEX in kept:
+        problem = Location(f"{folder.path}/{INDEX}").problem(
+            "frozen", "`freeze` did not write this file, so it was left alone", "move it elsewhere"
+        )
+        return Report(path, (problem,), f"{path} was not thawed")
+    if not kept:
+        return Report(path, changes=f"removed {folder.path}/")
+    others = ", ".join(kept)
+    return Report(path, changes=f"thawed {path}; kept your own files in {folder.path}/: {others}")

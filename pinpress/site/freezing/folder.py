@@ -11,14 +11,16 @@ from typing import Any
 
 from pinpress import limits
 from pinpress.documents.text import confine, read_bytes, read_source
-from pinpress.files import digest, replace_file
+from pinpress.files import digest, file_digest, replace_file
 from pinpress.model.problems import COMMAND, Location, SiteError, shell_word
 from pinpress.patterns import regex
 
 FORMAT = 1
 ENDING, INDEX = ".frozen", "results.json"
 _OWN_FILE = regex(r"[a-z]+-(?P<content>[0-9a-f]{16})\.\w+")
-_ATTRIBUTES = "* -text\n"  # git must not change line ends, since names say what files hold
+_OWN_INDEX = regex(r'^\{\s*"format": \d+,\s*"computed":|"seal": "[0-9a-f]{32}"')
+_ATTRIBUTES = ".gitattributes"
+_KEEP_LINE_ENDS = b"* -text\n"  # git must not change line ends, since names say what files hold
 
 
 def frozen_folder(post: str) -> str:
@@ -31,6 +33,14 @@ def file_name(kind: str, data: bytes, ending: str) -> str:
 
 def _seal(index: Mapping[str, Any]) -> str:
     return digest(json.dumps(index, sort_keys=True))
+
+
+def _is_own(file: Path) -> bool:
+    if named := _OWN_FILE.fullmatch(file.name):
+        return (file_digest(file) or "").startswith(named["content"])
+    if file.name == _ATTRIBUTES:
+        return file.read_bytes().split() == _KEEP_LINE_ENDS.split()
+    return file.name == INDEX and bool(_OWN_INDEX.search(file.read_text("utf-8", "replace")))
 
 
 class Folder:
@@ -83,25 +93,50 @@ class Folder:
     def write(self, index: Mapping[str, Any], files: Mapping[str, bytes]) -> None:
         confine(self._root, self.path)
         home = self._root / self.path
+        authors = set(filter(self.has, (INDEX, _ATTRIBUTES))) - self.own_files()
+        if INDEX in authors:
+            raise Location(f"{self.path}/{INDEX}").refuse(
+                "`freeze` did not write this file, and would overwrite it", "move it elsewhere"
+            )
         folder = home if home.exists() else self._emptied_aside()
         folder.mkdir(exist_ok=True)
-        for name, data in {**files, ".gitattributes": _ATTRIBUTES.encode()}.items():
+        attributes = {} if _ATTRIBUTES in authors else {_ATTRIBUTES: _KEEP_LINE_ENDS}
+        for name, data in {**files, **attributes}.items():
             replace_file(folder / name, data, durable=True)
         whole = {"format": FORMAT, **index}
         text = json.dumps(whole | {"seal": _seal(whole)}, indent=1) + "\n"
         replace_file(folder / INDEX, text.encode(), durable=True)
         if folder != home:
             folder.rename(home)
-        for file in home.iterdir():
-            if file.name not in files and _OWN_FILE.fullmatch(file.name):
-                file.unlink()
+        for name in self.own_files() - {*files, INDEX, _ATTRIBUTES}:
+            (home / name).unlink()
 
-    def remove(self) -> None:
+    def is_frozen(self) -> bool:
+        """A folder with only the author's files in it, as `remove` may leave, freezes nothing."""
+        return self.has(INDEX) or bool(self.own_files())
+
+    def own_files(self) -> set[str]:
+        """Those that `freeze` wrote, as their content shows. A damaged index counts."""
+        files = (file for file in (self._root / self.path).glob("*") if file.is_file())
+        own = {file.name for file in files if _is_own(file)}
+        return own | {INDEX} if own and self.has(INDEX) else own
+
+    def remove(self) -> list[str]:
+        """Deletes what `freeze` wrote, and gives the names of what else the folder holds."""
         home = self._root / self.path
-        if home.is_symlink():
+        if home.is_symlink():  # what it leads to may be another post's
             home.unlink()
+            return []
+        own = self.own_files()
+        if kept := sorted({file.name for file in home.iterdir()} - own):
+            folder = home
         else:
-            shutil.rmtree(home.rename(self._emptied_aside()))
+            folder = home.rename(self._emptied_aside())  # so that a kill leaves all or nothing
+        for name in sorted(own, key=INDEX.__eq__):
+            (folder / name).unlink()
+        if not kept:
+            folder.rmdir()
+        return kept
 
     def _emptied_aside(self) -> Path:
         shutil.rmtree(self._aside, ignore_errors=True)
