@@ -3,10 +3,12 @@
 import re
 from collections.abc import Sequence
 
+from pinpress.documents.inline import INLINE
 from pinpress.model.documents import OPAQUE
 from pinpress.patterns import regex
 
 _TOKEN = regex(
+    rf"{INLINE}|"
     r"\\(?:begin|end|label|tag|color|textcolor|[hv]space|phantom)\*?\{[^{}]*\}(?:\{[lcr| ]+\})?"
     r"|\\log_(?:2|\{2\}|\{10\})|(?<=\d)\\,(?=\d{3}(?!\d))|\\sqrt\[\d\]"
     r"|\\\\(?:\[[^\]]{0,20}\])?|\\[A-Za-z]+|\\.|\{,\}|\s+|.",
@@ -104,6 +106,8 @@ def as_plain(latex: str, offsets: Sequence[int]) -> tuple[str, list[int]]:
 def _meaning(latex: str, match: re.Match[str]) -> tuple[str, list[tuple[str, str]] | None]:
     """A token's text, and the wrappers of its arguments, if it takes any."""
     token, at = match[0], match.start()
+    if token.startswith("`{"):
+        return OPAQUE, None
     if token in _WRAPPERS and not (token == r"\sqrt" and latex.startswith("[", match.end())):
         return "", list(_WRAPPERS[token])
     if token == r"\," and re.fullmatch(r"\d\\,\d{3}\D?", latex[max(at - 1, 0) : at + 6]):

@@ -7,9 +7,11 @@ from typing import Any
 import pyromark
 
 from pinpress import limits
+from pinpress.documents.inline import INLINE
 from pinpress.documents.keys import too_deep
 from pinpress.documents.masks import MASK, characters, mask
 from pinpress.documents.math_spans import Formula
+from pinpress.documents.reading import format_of
 from pinpress.documents.text import align
 from pinpress.model.documents import Source
 from pinpress.model.nodes import Node, NodeKind
@@ -73,6 +75,7 @@ def parse_phrase(source: Source, text: str, offsets: Sequence[int], *, markup: b
         # A first character that means nothing keeps `1. ` or `# ` from opening a block.
         builder = _Builder(source, "; " + text, [offsets[0], offsets[0], *offsets], False)
         if not markup:
+            builder.masked = re.sub(INLINE, lambda found: MASK * len(found[0]), builder.masked)
             builder.masked = re.sub(r"[*_`$<&~\\!]|\((?<=\]\()(?!=)", MASK, builder.masked)
         phrase.children = builder.build().children[0].children
         first = phrase.children[0]
@@ -89,7 +92,8 @@ class _Builder:
         self.offsets = offsets
         self.html = html
         self.options = _OPTIONS
-        self.masked, self.calls, self.claims, self.divs, self.formulas = mask(text, jupyter=jupyter)
+        masked = mask(text, jupyter=jupyter, computed=format_of(source.path) != "md")
+        self.masked, self.calls, self.claims, self.divs, self.formulas = masked
 
     def build(self) -> Node:
         stack = [Node("document", self.offsets[0], self.offsets[-1] + 1)]

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 import pyromark
 
 from pinpress import limits
+from pinpress.documents import inline
 from pinpress.documents.autolinks import autolinks
 from pinpress.documents.math_spans import Formula, find_formulas
 from pinpress.patterns import regex
@@ -55,15 +56,20 @@ def claim_end(text: str, start: int) -> int | None:
     return None
 
 
-def mask(text: str, *, jupyter: bool = False) -> Masked:
+def mask(text: str, *, jupyter: bool = False, computed: bool = False) -> Masked:
+    """A `computed` text may have inline expressions in its formulas and addresses."""
+    computed = computed and inline.OPENING in text
     calls, claims = _calls(text) if "{{" in text else {}, _claims(text)
     divs = {found.start(1): found.end(1) for found in _DIV.finditer(text)} if ":::" in text else {}
     # As a heading, either may follow a paragraph, list or table with no blank line between.
     spans = [(start, "# " + MASK * (end - start - 2)) for start, end in (calls | divs).items()]
     spans += [(start, MASK * (end - 1 - start)) for end, start in claims.items()]
-    masked, formulas = _covered(text, [*spans, *_in_targets(text, jupyter)]), dict[int, Formula]()
+    spans += _in_targets(text, jupyter)
+    masked, formulas = _covered(text, spans), dict[int, Formula]()
     if "$" in masked or "\\" in masked:
-        masked, formulas = _without_formulas(masked, jupyter)
+        masked, formulas = _without_formulas(masked, jupyter, computed)
+    if computed:
+        masked = _covered(masked, ((at, MASK) for at in inline.in_addresses(masked)))
     if "*" in masked or "_" in masked:
         masked = _covered(masked, _in_addresses(masked))
     if _ARITHMETIC.search(masked):
@@ -96,9 +102,9 @@ def _in_targets(text: str, jupyter: bool) -> Iterator[tuple[int, str]]:
         yield from ((at, MASK) for at in range(*found.span(1)) if text[at] in " ()")
 
 
-def _without_formulas(text: str, jupyter: bool) -> tuple[str, dict[int, Formula]]:
-    spans, formulas = [], {}
-    for span in find_formulas(text, _code(text), jupyter=jupyter):
+def _without_formulas(text: str, jupyter: bool, computed: bool) -> tuple[str, dict[int, Formula]]:
+    spans, formulas, seen = [], {}, inline.as_digits(text) if computed else text
+    for span in find_formulas(seen, _code(seen), jupyter=jupyter):
         if isinstance(span, int):
             spans.append((span, MASK))
         else:

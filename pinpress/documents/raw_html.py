@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from html import unescape
 
+from pinpress.documents.inline import as_digits
 from pinpress.documents.markdown import formula_node, parse_phrase
 from pinpress.documents.math_spans import find_formulas
 from pinpress.model.documents import Source
@@ -35,8 +36,8 @@ def read_block(source: Source, block: Node, *, with_math: bool) -> None:
 
 
 def _with_formulas(node: Node) -> Iterator[Node]:
-    done = 0
-    for found in find_formulas(node.text, [], jupyter=True) if node.kind == "text" else ():
+    done, text = 0, as_digits(node.text) if node.kind == "text" else ""
+    for found in find_formulas(text, [], jupyter=True):
         if not isinstance(found, int):
             yield from node.part(done, found.start)
             yield formula_node(found, node.text, node.offsets)

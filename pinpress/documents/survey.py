@@ -1,10 +1,11 @@
 """One pass that finishes a parsed tree, and lists its cells, its calls and its prose."""
 
 import ast
+from collections.abc import Sequence
 from contextlib import suppress
 
 from pinpress import limits
-from pinpress.documents import raw_html
+from pinpress.documents import inline, raw_html
 from pinpress.documents.callouts import read_callout
 from pinpress.documents.calls import read_call, script_label
 from pinpress.documents.cells import default_options, own_script, read_cell
@@ -23,6 +24,7 @@ from pinpress.documents.pandoc import (
 )
 from pinpress.documents.prose import passages
 from pinpress.documents.references import read_references
+from pinpress.documents.text import align
 from pinpress.documents.unsupported import Unsupported
 from pinpress.model.documents import Cell, Document, Mode, Needs, Rules
 from pinpress.model.nodes import Call, Node
@@ -38,6 +40,7 @@ def survey(parsed: Parsed, fields: Fields, mode: Mode, scripts: str) -> Document
     summary = parse_phrase(source, *fields.located("summary"), markup=False)
     found = _Survey(parsed, scripts, fields, loose=mode == "loose")
     found.visit(title, summary, parsed.tree)
+    found.front_matter(title, summary)
     found.unsupported.whole(parsed.tree, fields)
     prose = passages([title, summary, parsed.tree], with_numbers=True)
     files = [(c.script, c.where) for c in found.calls if not (c.script == "post" and found.cells)]
@@ -69,6 +72,7 @@ def survey(parsed: Parsed, fields: Fields, mode: Mode, scripts: str) -> Document
         parsed.notebook,
         parsed.language,
         bool(fields.switch("interactive")),
+        tuple(found.inline),
     )
 
 
@@ -99,9 +103,11 @@ class _Survey:
         self.source = parsed.source
         self.calls: list[Call] = []
         self.cells: list[Cell] = []
+        self.inline: list[Node] = []
         self.problems: list[Problem] = []
         self.unsupported = Unsupported(parsed.source)
         self._notebook = parsed.notebook
+        self._computes = parsed.notebook and inline.OPENING in parsed.source.text
         self._scripts = scripts
         self._options = default_options(fields) if parsed.notebook else {}
         self._citing = any(name.lower().endswith(".bib") for name in fields.words("bibliography"))
@@ -114,10 +120,25 @@ class _Survey:
             for node in root.walk():
                 try:
                     self._visit(node)
+                    if self._computes:
+                        self._expressions_in(node)
                     if self._extended and node.children:
                         self._extensions(node)
                 except SiteError as error:
                     self.problems += error.problems
+
+    def front_matter(self, *phrases: Node) -> None:
+        """Their expressions are evaluated after the last cell, since they sum the post up."""
+        if not self._computes:
+            return
+        for phrase in phrases:
+            inline.split_texts(phrase)
+            for node in phrase.walk():
+                if node.kind == "inline-cell":
+                    self._inline(node)
+        for key, value in self._fields.values.items():
+            if key not in ("title", "summary", "description") and "`{python} " in str(value):
+                self._not_computed(f"`{key}`", self._fields.offset(key))
 
     def _visit(self, node: Node) -> None:
         match node.kind:
@@ -138,10 +159,16 @@ class _Survey:
                 self._fence(node)
             case "code-cell":
                 self._cell(node)
-            case "code" if self._notebook and node.text.startswith("{python} "):
-                node.kind, node.options = "inline-cell", {"inline": True}
-                node.text, node.offsets = node.text[9:], node.offsets[9:]
-                self._cell(node)
+            case "code" if self._computes and node.text.startswith(inline.OPENING):
+                code = slice(len(inline.OPENING), None)
+                node.kind, node.text, node.offsets = (
+                    "inline-cell",
+                    node.text[code],
+                    node.offsets[code],
+                )
+                self._inline(node)
+            case "inline-cell":
+                self._inline(node)
             case "raw-cell":
                 self.unsupported.note("a raw cell", node.start, "is left out")
             case "call":
@@ -180,6 +207,46 @@ class _Survey:
     def _cell(self, node: Node) -> None:
         node.cell = len(self.cells)
         self.cells.append(read_cell(self.source, node, self._options, self.unsupported))
+
+    def _inline(self, node: Node) -> None:
+        node.options = {"inline": True}
+        self.inline.append(node)
+        self._cell(node)
+
+    def _expressions_in(self, node: Node) -> None:
+        """Those that Markdown doesn't take for code. What becomes a child is visited later."""
+        match node.kind:
+            case "math":
+                node.inline = inline.cells_in(node.text, node.offsets)
+            case "attribute" if node.url:
+                node.inline = inline.cells_in(node.text, self._aligned(node))
+            case "link" | "image":
+                node.inline = inline.cells_in_target(self.source, node)
+                if node.inline and node.plain() == node.url:
+                    inline.split_texts(node)
+            case "diagram":
+                node.inline = inline.cells_in(node.text, self._aligned(node))
+                inline.split_texts(node)
+            case "phrase" if node.role == "fig-alt":
+                inline.split_texts(node)
+            case "html-block" if not any(n.name in ("pre", "code") for n in node.children):
+                inline.split_texts(node)
+            case "tag" if node.name:
+                inline.split_texts(node)
+                for cell in inline.cells_in(node.text, node.offsets):
+                    if not any(a.start <= cell.start < a.end and not a.id for a in node.children):
+                        self._not_computed("this attribute", cell.start)
+            case "code-cell":
+                if "`{python} " in str(self.cells[node.cell].options.get("code-summary")):
+                    self._not_computed("`code-summary`", node.start)
+        for cell in node.inline:
+            self._inline(cell)
+
+    def _aligned(self, node: Node) -> Sequence[int]:
+        return align(node.text, self.source.text, node.start, node.end)
+
+    def _not_computed(self, place: str, offset: int) -> None:
+        self.unsupported.note(f"an inline expression in {place}", offset, "stays as text")
 
     def _broken_claim(self, node: Node) -> None:
         at = node.offsets[node.text.index("](=")]

@@ -154,6 +154,7 @@ class Document:
     notebook: bool = False  # its cells have IPython's meaning
     language: str = "python"
     interactive: bool = False  # its outputs keep their scripts
+    inline: tuple[Node, ...] = ()  # every `{python} x`, wherever it stands
 
     @property
     def path(self) -> str:

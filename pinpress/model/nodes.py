@@ -1,6 +1,6 @@
 """The tree of a document, and what each kind of node holds."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from types import MappingProxyType
 from typing import Any, Literal, NamedTuple
 
@@ -75,6 +75,7 @@ class Node:
     tags: Sequence[str] = ()
     saved: tuple[Output, ...] = ()
     attachments: Mapping[str, Any] | None = None  # those of a notebook's Markdown cell
+    inline: Sequence["Node"] = ()  # the inline cells within its own text or address
     role: str = ""  # the option or argument that a caption was given as
     # Whatever takes Pandoc's `{#label key=value}`.
     label: str = ""
@@ -114,6 +115,8 @@ class Node:
         text, offsets = self.text[start:end], self.offsets[start:end]
         return [Node("text", offsets[0], offsets[-1] + 1, text, offsets)] if text else []
 
-    def plain(self) -> str:
-        shown = ("text", "code", "math", "break")
-        return " ".join("".join(n.text for n in self.walk() if n.kind in shown).split())
+    def plain(self, text_of: Callable[["Node"], str] | None = None) -> str:
+        """`text_of` gives each piece its text. Without it, an inline cell has none."""
+        shown = ("text", "code", "math", "break", *(["inline-cell"] if text_of else []))
+        texts = (text_of(n) if text_of else n.text for n in self.walk() if n.kind in shown)
+        return " ".join("".join(texts).split())

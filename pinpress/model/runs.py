@@ -211,6 +211,11 @@ class RunResult:
     def stdout(self) -> str:
         return "".join(map(printed_text, self.cells))
 
+    def inline_text(self, cell: int) -> str | None:
+        """The value of an inline expression, if it has been computed."""
+        outputs = self.cells[cell] if cell < len(self.cells) else ()
+        return str(outputs[-1].forms.get("text/markdown", outputs[-1].text)) if outputs else None
+
 
 class Run(NamedTuple):
     script: Script

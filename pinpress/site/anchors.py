@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection
 from unicodedata import category
 
+from pinpress.documents.inline import is_computed
 from pinpress.model.documents import Document, Source
 from pinpress.model.nodes import Node
 from pinpress.site.addresses import resolve
@@ -32,7 +33,7 @@ class Anchors:
                     typed.setdefault(own, node)
             elif node.kind == "attribute" and node.id:
                 self.names.add(node.id)
-            elif node.url is not None:
+            elif node.url is not None and not is_computed(node.url, node.inline):
                 where = self._source.at(node.start, node.end)
                 if links := resolve(node.url, self._post, where, self._formats):
                     node.link = len(self.links)

@@ -193,6 +193,7 @@ class Posts:
     def _make(self, path: str, post: Post, verdict_key: str, stamp: str) -> None:
         from pinpress.gathering.subjects import Subject
         from pinpress.site.rendering import render_post
+        from pinpress.site.titles import with_computed_title
 
         workspace, sources = (
             self._workspace,
@@ -206,6 +207,7 @@ class Posts:
             verdict = Subject(
                 workspace.root, b"", post.document, sources, memo, arguments_for(post)
             ).verdict()
+        post = with_computed_title(post, sources, workspace.settings)
         rendered, more = render_post(post, sources, workspace, verdict, self._templates, memo)
         found = unless_ignored(
             [*post.problems, *verdict.problems, *more], post.document.rules.ignore
@@ -213,6 +215,8 @@ class Posts:
         self.problems[path] = list(found)
         counts = Counter(account.account for account in verdict.accounts)
         self.entries[path] = self.entries[path]._replace(
+            info=post.info,
+            info_key=digest(repr(post.info)),
             anchors=_with_figures(post, rendered.figures if sources.whole else _most_figures(post)),
             stamp=stamp,
             sound=not errors(found),

@@ -9,6 +9,7 @@ from typing import Any
 
 from pinpress.documents.fields import NO, SYNONYMS, YES, Fields
 from pinpress.documents.front_matter import Block
+from pinpress.documents.inline import as_written
 from pinpress.documents.keys import FRONT_KEYS, near_miss
 from pinpress.documents.reading import parse_file
 from pinpress.documents.survey import survey
@@ -52,7 +53,7 @@ def read_post(file: File, data: bytes, settings: Settings, defaults: Mapping[str
     is_marked = _draft(fields, unlisted=generator.unlisted(front)) or "/_drafts/" in path
     rule = None if is_marked else first_rule(generator.fronts, front)
     draft = is_marked or rule is not None
-    title = _take_title(document.tree, document.title.plain()) or name.rpartition("/")[2]
+    title = _take_title(document.tree, document.title.plain(as_written)) or name.rpartition("/")[2]
     candidate = Candidate(path, fields, title, date, settings)
     address = address_of(candidate, generator, draft=draft)
     redirects, warnings = redirects_to(address, candidate, generator)
@@ -65,7 +66,7 @@ def read_post(file: File, data: bytes, settings: Settings, defaults: Mapping[str
         title=typeset(title),
         date=date,
         author=fields.text("author"),
-        summary=typeset(document.summary.plain()),
+        summary=typeset(document.summary.plain(as_written)),
         tags=() if is_page else generator.tags(fields),
         series="" if is_page else fields.text("series"),
         part=_part(fields),
@@ -223,6 +224,7 @@ def _take_title(tree: Node, title: str) -> str:
     if heading is None:
         return title
     title = title or heading.plain()
-    if heading.plain() == title and (heading is tree.children[0] or heading.level == 1):
+    repeats = title in (heading.plain(), heading.plain(as_written))
+    if repeats and (heading is tree.children[0] or heading.level == 1):
         heading.kind = "title"
     return title

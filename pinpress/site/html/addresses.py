@@ -6,6 +6,7 @@ from html import escape
 from typing import Any
 from urllib.parse import quote, unquote
 
+from pinpress.documents.inline import is_computed
 from pinpress.files import digest
 from pinpress.model.nodes import Node
 from pinpress.model.problems import Location, Problem
@@ -31,6 +32,9 @@ class Addresses:
         if node.link is not None:
             return self._internal(self._post.links[node.link])
         written = node.url or ""
+        if is_computed(written, node.inline) and self._blocks.values.are_known(node):
+            where = self._post.document.source.at(node.start, node.end)
+            return self.in_output(self._blocks.values.within(node, written).strip(), where)
         return (
             self._attachment(node)
             if written.startswith("attachment:")

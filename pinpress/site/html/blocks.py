@@ -12,6 +12,7 @@ from pinpress.model.nodes import Call, Node
 from pinpress.model.problems import Location, Problem, SiteError, did_you_mean
 from pinpress.model.runs import Figure, Run, Script
 from pinpress.site.html.diagrams import diagram, words_in
+from pinpress.site.html.inline import InlineValues
 from pinpress.site.html.listings import excerpt, highlight
 from pinpress.site.html.pictures import Picture, svg_picture
 from pinpress.site.html.references import References
@@ -51,6 +52,7 @@ class Blocks:
     ) -> None:
         self._post = post
         self.runs = {run.script.label: run for run in runs.values()}
+        self.values = InlineValues(self.runs.get("post"))
         self._withheld = withheld
         self._templates = templates
         self._references = references
@@ -186,13 +188,14 @@ class Blocks:
         )
 
     def diagram(self, fence: Node) -> str:
+        text = self.values.within(fence, fence.text)
         try:
-            picture = diagram(fence.text, self._post.document.source.at(fence.start), self._memo)
+            picture = diagram(text, self._post.document.source.at(fence.start), self._memo)
         except SiteError as error:
             self.problems += error.problems
             return self.fence(fence)
         address = self.publish(f"diagram-{digest(picture.data)[:8]}.svg", picture.data)
-        alt = fence.plain() or f"{self._templates.say('diagram')}: {words_in(picture)}"
+        alt = self.values.plain(fence) or f"{self._templates.say('diagram')}: {words_in(picture)}"
         return self.render("diagram", **self._plate(picture, address, alt))
 
     def _plate(self, picture: Picture, address: str, alt: str) -> dict[str, Any]:

@@ -36,10 +36,13 @@ class Cells:
     def inline(self, node: Node) -> str:
         if outputs := self._outputs(node):
             return self._results.in_line(node, outputs[-1])
-        if self._run and self._run.result.saved:
+        return f"<code>{escape(printable(node.text))}</code>"
+
+    def note_missing_values(self) -> None:
+        """A notebook saves the outputs of its cells, and not those of its inline expressions."""
+        for node in self._document.inline if self._run and self._run.result.saved else ():
             help = "run the cells, or write the value"
             self._results.drop(node, "the value of an inline expression", help)
-        return f"<code>{escape(printable(node.text))}</code>"
 
     def block(self, node: Node, captions: Mapping[str, list[Caption]]) -> str:
         cell = self._document.cells[node.cell]

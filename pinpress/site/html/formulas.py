@@ -10,6 +10,7 @@ from pinpress.model.documents import Source
 from pinpress.model.nodes import Node
 from pinpress.model.problems import Problem
 from pinpress.patterns import regex
+from pinpress.site.html.inline import InlineValues
 from pinpress.site.html.latex_rewrites import MACROS, laid_out, rewritten, split_definitions
 from pinpress.site.html.references import References
 from pinpress.site.html.urls import printable
@@ -29,11 +30,12 @@ _REFERENCE = regex(r"\\(eqref|ref)\s*\{([^{}]*)\}")
 class Formulas:
     """One for each post, so that equation numbers and macros run through it."""
 
-    def __init__(self, source: Source, references: References) -> None:
+    def __init__(self, source: Source, references: References, values: InlineValues) -> None:
         from math_core import LatexToMathML
 
         self._source = source
         self._references = references
+        self._values = values
         self._reported: set[str] = set()
         self._converter = LatexToMathML(
             fancy_error=False,
@@ -46,14 +48,15 @@ class Formulas:
 
     def html(self, node: Node) -> str:
         """One that can't be converted is shown as it was typed."""
+        latex = self._values.latex(node)
         try:
-            if len(node.text) > limits.MATH_CHARS:
+            if len(latex) > limits.MATH_CHARS:
                 raise ValueError(_TOO_LARGE)
-            latex = self._define(node)
-            return self.convert(latex, node, display=node.display)
+            if self._values.are_known(node):
+                return self.convert(self._define(node, latex), node, display=node.display)
         except ValueError as error:
             self._report(node, str(error))
-            return escape(printable(self._source.text[node.start : node.end]))
+        return escape(printable(self._source.text[node.start : node.end]))
 
     def convert(self, latex: str, node: Node, *, display: bool) -> str:
         """Raises ValueError."""
@@ -93,9 +96,9 @@ class Formulas:
         except LatexError as error:
             raise ValueError(re.sub(r"^\d+: ", "", str(error)).strip().removesuffix(".")) from None
 
-    def _define(self, node: Node) -> str:
+    def _define(self, node: Node, formula: str) -> str:
         """Each macro by itself, so that a bad one takes no other with it. Returns the rest."""
-        definitions, rest = split_definitions(node.text)
+        definitions, rest = split_definitions(formula)
         for start, name, latex in definitions:
             try:
                 self._mathml(latex, False)
@@ -113,7 +116,7 @@ class Formulas:
             self._reported.add(message)
             found = re.compile(re.escape(named[1]) + "(?![A-Za-z])").search(node.text, start)
             start = found.start() if found else start
-        at = node.offsets[start] if node.text else node.start
+        at = node.offsets[min(start, len(node.text) - 1)] if node.text else node.start
         word = next(re.finditer(r"\\?[A-Za-z]*", self._source.text[at : at + 30]))
         where = self._source.at(at, at + max(1, word.end()))
         help = (

@@ -59,6 +59,7 @@ class Markup:
         runs, promised = sources.runs, () if sources.whole else _labels_of_results(post)
         self._references = References(post.document.source, self._say, promised)
         self.blocks = Blocks(post, runs, withheld, templates, self._references, memo)
+        self._values = self.blocks.values
         self.addresses = Addresses(post, self.blocks, workspace.settings)
         self.receipts = Receipts(post.document, runs, self.blocks, self._say)
         self._results = Results(
@@ -102,6 +103,7 @@ class Markup:
         return [*self._problems, *(problem for part in parts if part for problem in part.problems)]
 
     def body(self) -> str:
+        self._cells.note_missing_values()
         html = "".join(margin_first(self._all([n])) for n in self._post.document.tree.children)
         html, notes = self._footnotes.finished(html, self._all)
         html += self.blocks.render("footnotes", notes=notes) if notes else ""
@@ -145,13 +147,20 @@ class Markup:
         link = self._post.links[node.link] if node.link is not None else None
         term = link and link.address == "glossary/index.html" and link.anchor
         opening, text = '<a class="term"' if term else "<a", self._without_receipts(node.children)
-        return f'{opening} href="{self.addresses.of(node)}"{tags.title(node)}>{text}</a>'
+        title = tags.title(node, self._values)
+        return f'{opening} href="{self.addresses.of(node)}"{title}>{text}</a>'
+
+    def _inline(self, node: Node) -> str:
+        html, at = self._cells.inline(node), bisect_left(self._starts, node.start)
+        if self._plain or at == len(self._starts) or self._starts[at] >= node.end:
+            return html
+        return self.receipts.number(html, self._receipts[at])
 
     def _image(self, node: Node) -> str:
         if node.link is not None and not self.blocks.cover:
             address = first_picture([self._post.links[node.link].address])
             self.blocks.cover = Cover(address) if address else None
-        return tags.image(node, self.addresses.of(node))
+        return tags.image(node, self.addresses.of(node), self._values)
 
     def _title(self, node: Node) -> str:
         self.title_id = node.id
@@ -159,6 +168,8 @@ class Markup:
 
     def _captioned(self, node: Node) -> str:
         *content, caption = node.children
+        for image in (n for n in content if n.alt):
+            image.alt = self._values.plain(caption)
         body, html = partial(self._laid_out, node, content), self._all(caption.children)
         return self.blocks.captioned(node.of, body, html, node.label)
 
@@ -189,7 +200,7 @@ class Markup:
 
     @cached_property
     def _formulas(self) -> Formulas:
-        return Formulas(self._post.document.source, self._references)
+        return Formulas(self._post.document.source, self._references, self._values)
 
     def _laid_out(self, div: Node, content: Iterable[Node]) -> str:
         parts = [self._all([node]) for node in content]
@@ -212,7 +223,8 @@ class Markup:
     def _captions(self, node: Node) -> dict[str, list[Caption]]:
         found = defaultdict(list)
         for phrase in node.children:
-            found[phrase.role].append(Caption(self._all(phrase.children), phrase.plain()))
+            text = self._values.plain(phrase)
+            found[phrase.role].append(Caption(self._all(phrase.children), text))
         return found
 
     def _text(self, node: Node) -> str:
@@ -246,7 +258,8 @@ class Markup:
 
     def _heading(self, node: Node) -> str:
         level, anchor = min(node.level + self._shift, 6), node.id
-        plain = printable(curled(node.plain()) if self._curls else node.plain())
+        plain = printable(self._values.plain(node))
+        plain = curled(plain) if self._curls else plain
         self.headings.append(Heading(level, anchor, plain))
         self._references.define(anchor, "section", plain)
         href, text = HERE + fragment(anchor), self._without_receipts(node.children)
@@ -266,7 +279,7 @@ class Markup:
 
     def _table(self, node: Node) -> str:
         head, *body = (
-            [(Html(self._all(cell.children)), cell.plain()) for cell in row.children]
+            [(Html(self._all(cell.children)), self._values.plain(cell)) for cell in row.children]
             for row in node.children
         )
         wanted = [side.replace("none", "") for side in node.align]
@@ -284,10 +297,11 @@ class Markup:
         html = printable(node.text)
         for attribute in node.children[::-1]:
             start, end = attribute.span
-            if attribute.link is not None or (attribute.url or "").startswith("attachment:"):
+            moved = attribute.link is not None or (attribute.url or "").startswith("attachment:")
+            if moved or attribute.inline:
                 html = html[:start] + self.addresses.of(attribute) + html[end:]
-            elif any(child.kind == "claim" for child in attribute.children):
-                html = html[:start] + tags.text(attribute.plain()) + html[end:]
+            elif any(child.kind != "text" for child in attribute.children):
+                html = html[:start] + tags.text(self._values.plain(attribute)) + html[end:]
         return html
 
 
@@ -307,11 +321,11 @@ _WRITERS: dict[str, Callable[[Markup, Node], str]] = {
     "fence": lambda markup, node: markup.blocks.fence(node),
     "diagram": lambda markup, node: markup.blocks.diagram(node),
     "code-cell": lambda markup, node: markup._cells.block(node, markup._captions(node)),
-    "inline-cell": lambda markup, node: markup._cells.inline(node),
     "citation": lambda markup, node: markup._bibliography.cite(node),
     "footnote-reference": lambda markup, node: markup._footnotes.mark(node.name),
     "footnote": Markup._footnote,
     "claim": Markup._claim,
+    "inline-cell": Markup._inline,
     "link": Markup._link,
     "image": Markup._image,
     "heading": Markup._heading,

@@ -5,6 +5,7 @@ from html import escape
 
 from pinpress.documents.autolinks import autolinks
 from pinpress.model.nodes import Node
+from pinpress.site.html.inline import InlineValues
 from pinpress.site.html.urls import printable
 
 
@@ -42,16 +43,17 @@ def task(node: Node) -> str:
     return f'<input type="checkbox" disabled {state}> '
 
 
-def title(node: Node) -> str:
-    return f' title="{text(node.title)}"' if node.title else ""
+def title(node: Node, computed: InlineValues) -> str:
+    return f' title="{text(computed.within(node, node.title))}"' if node.title else ""
 
 
-def image(node: Node, source: str) -> str:
+def image(node: Node, source: str, computed: InlineValues) -> str:
     values = node.values
-    alt = text(values.get("fig-alt") or node.alt or node.plain())
+    alt = text(values.get("fig-alt") or node.alt or computed.plain(node))
     sizes = [
         f' style="{side}: {size}{"px" * size.isdigit()}"'
         for side in ("width", "height")
         if re.fullmatch(r"[\d.]+(?:%|[a-z]{2,3})?", size := values.get(side, ""))
     ]
-    return f'<img src="{source}" alt="{alt}"{title(node)}{"".join(sizes[:1])} loading="lazy">'
+    more = title(node, computed) + "".join(sizes[:1])
+    return f'<img src="{source}" alt="{alt}"{more} loading="lazy">'
