@@ -1,0 +1,1 @@
+"""Knows what is private in a text: credentials, and the names of folders."""
