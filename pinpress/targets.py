@@ -17,6 +17,7 @@ from pinpress.documents.reading import is_notebook_file
 from pinpress.files import StrPath, relative_path
 from pinpress.gathering.caching import refusals_as_problems
 from pinpress.gathering.finding import configured, documents_in, mentions_documents, passed_over
+from pinpress.gathering.locking import writing
 from pinpress.model.accounts import KINDS, Verdict
 from pinpress.model.problems import (
     Location,
@@ -241,13 +242,19 @@ class Targets:
 
     @contextmanager
     def subjects(
-        self, runner: Runner
+        self, runner: Runner, *, writes: bool = True
     ) -> Iterator[tuple[list["Subject"], dict[str, tuple[Problem, ...]]]]:
-        """The documents, and by path what can't be read. The site stays locked meanwhile."""
+        """The documents, and by path what can't be read. The site stays locked meanwhile,
+        and so do documents of no site if the command `writes`."""
         subjects: list[Subject] = []
         unreadable: dict[str, tuple[Problem, ...]] = {}
         with ExitStack() as stack:
             stack.enter_context(refusals_as_problems(self.root))
+            if writes:
+                paths = [*self.loose, *(folders.PROSE if self.whole_site or self.posts else ())]
+                stack.enter_context(
+                    writing((self.root / p for p in paths), runner.progress.waiting)
+                )
             if self.whole_site or self.posts:
                 from pinpress.site.subjects import drafts_left_out, post_subjects
                 from pinpress.site.workspace import open_site

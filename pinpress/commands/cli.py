@@ -122,7 +122,8 @@ def _look_closely(
     from pinpress.commands import audit, fix, pin, review
 
     retie = [targets.reach(place) for place in options.retie]
-    with targets.subjects(runner) as (subjects, unreadable):
+    writes = options.command != "audit" and not getattr(options, "dry_run", False)
+    with targets.subjects(runner, writes=writes) as (subjects, unreadable):
         reports = [Report(path, problems) for path, problems in unreadable.items()]
         arguments = " ".join(dict.fromkeys(subject.arguments for subject in subjects)).strip()
         if options.command == "pin":

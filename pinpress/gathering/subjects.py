@@ -8,6 +8,7 @@ from pathlib import Path
 from pinpress.checks.offers import check_as_written
 from pinpress.documents.editing import write_edits
 from pinpress.facts.index import Facts
+from pinpress.files import file_digest
 from pinpress.gathering.held_back import without_held_back
 from pinpress.gathering.pins_files import pins_file
 from pinpress.model.accounts import Edit, Verdict
@@ -39,6 +40,7 @@ class Subject:
     ) -> None:
         self.root, self.data, self.document, self.path = root, data, document, document.path
         self.pins = pins_file(root, self.path)
+        self._pins_as_read = file_digest(root / self.pins)
         self.snapshot: Snapshot | None = None
         self.recalled: Snapshot | None = None  # what stands in for a snapshot, where there is none
         self.old_format = 0  # of its file, if that is not today's
@@ -112,7 +114,13 @@ class Subject:
         self.data, self.document = data, document
 
     def save(self, snapshot: Snapshot | None) -> None:
+        if file_digest(self.root / self.pins) != self._pins_as_read:
+            raise Location(self.pins).refuse(
+                "the snapshot changed while this command ran, so it was left alone",
+                "run the command again",
+            )
         write_snapshot(self.root / self.pins, snapshot)
+        self._pins_as_read = file_digest(self.root / self.pins)
         self.snapshot, self.old_format = snapshot, 0
 
     def _as_typed(self, problem: Problem) -> Problem:

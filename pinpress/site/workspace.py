@@ -16,7 +16,7 @@ from pinpress.model.runs import Project
 from pinpress.run.runner import Runner
 from pinpress.site import folders
 from pinpress.site.addresses import is_post, post_name
-from pinpress.site.freezing.folder import frozen_folder
+from pinpress.site.freezing.folder import Folder, frozen_folder
 from pinpress.site.generators import GENERATORS, generator_named
 from pinpress.site.generators.rules import File
 from pinpress.site.hiding import first_rule
@@ -38,8 +38,9 @@ class Workspace:
         found = [path for folder in folders.PROSE for path in walk(root, folder, self.problems)]
         self.posts = [path for path in found if is_built(root, path, settings)]
         holding = {path.rpartition("/")[0] for path in found}
-        self.frozen = {path for path in self.posts if frozen_folder(path) in holding}
-        stored = tuple(f"{frozen_folder(path)}/" for path in self.frozen)
+        with_folders = [path for path in self.posts if frozen_folder(path) in holding]
+        self.frozen = {path for path in with_folders if Folder(root, path).is_frozen()}
+        stored = tuple(f"{frozen_folder(path)}/" for path in with_folders)
         self.other_files = {path for path in found if not path.startswith(stored)} - {*self.posts}
         self.scripts = Scripts(root)
         self.project = Project(
