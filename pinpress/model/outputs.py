@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any, Literal, NamedTuple
 
+from pinpress.model.plots import Plotted
 from pinpress.patterns import regex
 
 IMAGE_ENDINGS = {
@@ -53,6 +54,7 @@ class Output(NamedTuple):
     kind: str  # "stdout", "stderr", "display" or "error"
     forms: Mapping[str, Any]
     metadata: Mapping[str, Any] = {}
+    plotted: tuple[Plotted, ...] = ()  # of a picture that matplotlib drew here
 
     @classmethod
     def printed(cls, text: str, kind: str = "stdout") -> "Output":
