@@ -8,6 +8,7 @@ from pathlib import PurePosixPath
 from typing import Any, Literal, NamedTuple
 
 from pinpress.model.outputs import Output, printed_text
+from pinpress.model.plots import Plotted
 from pinpress.model.problems import Location, Problem
 
 
@@ -85,6 +86,7 @@ class Figure(NamedTuple):
     svg: bytes
     cell: int
     animated: bool = False
+    plotted: tuple[Plotted, ...] = ()
 
 
 class Table(NamedTuple):
@@ -206,6 +208,17 @@ class RunResult:
     notices: tuple[Notice, ...] = ()
     resumed: bool = False  # from a paused run, and so only for a preview
     frozen: Frozen | None = None
+
+    @property
+    def drawn(self) -> tuple[Figure, ...]:
+        """Its figures, and those among its cells' outputs, whose pictures stay there."""
+        shown = (
+            Figure((), b"", cell, plotted=output.plotted)
+            for cell, outputs in enumerate(self.cells)
+            for output in outputs
+            if output.plotted
+        )
+        return tuple(sorted((*self.figures, *shown), key=lambda figure: figure.cell))
 
     @property
     def stdout(self) -> str:
