@@ -11,7 +11,7 @@ from pinpress.files import digest
 from pinpress.model.nodes import Call, Node
 from pinpress.model.problems import Location, Problem, SiteError, did_you_mean
 from pinpress.model.runs import Figure, Run, Script
-from pinpress.site.html.diagrams import diagram, words_in
+from pinpress.site.html.diagrams import diagram, left_out, words_in
 from pinpress.site.html.inline import InlineValues
 from pinpress.site.html.listings import excerpt, highlight
 from pinpress.site.html.pictures import Picture, svg_picture
@@ -189,11 +189,13 @@ class Blocks:
 
     def diagram(self, fence: Node) -> str:
         text = self.values.within(fence, fence.text)
+        where = self._post.document.source.at(fence.start)
         try:
-            picture = diagram(text, self._post.document.source.at(fence.start), self._memo)
+            picture = diagram(text, where, self._memo)
         except SiteError as error:
             self.problems += error.problems
             return self.fence(fence)
+        self.problems += left_out(text, where)
         address = self.publish(f"diagram-{digest(picture.data)[:8]}.svg", picture.data)
         alt = self.values.plain(fence) or f"{self._templates.say('diagram')}: {words_in(picture)}"
         return self.render("diagram", **self._plate(picture, address, alt))

@@ -14,6 +14,10 @@ from pinpress.site.html.sanitising import without_scripts
 _PIXELS = {"pt": 4 / 3, "in": 96, "cm": 96 / 2.54, "mm": 96 / 25.4}
 _PREVIEW_WIDTH = 600  # the least that gets a large card
 _FLAT_COLOURS = 14
+# In other diagrams, like a pie, pale areas hold the meaning, and would all turn black.
+_BOXES_AND_LINES = regex(
+    r'<svg id="merman"[^>]* aria-roledescription="(?:flowchart|sequence|state|class|er")'
+)
 _CLIP_BOX = regex(
     r'<clipPath id="(\w+)">\s*<rect x="([\d.]+)" y="([\d.]+)" width="([\d.]+)" height="([\d.]+)"/>'
 )
@@ -31,7 +35,9 @@ class Picture(NamedTuple):
         """Lines and a few flat colours on white, which say the same with light and dark swapped.
         A colour scale or a photograph would not."""
         drawn_here = b'<g id="figure_1">' in self.data and b"fill: #ffffff" in self.data[:3000]
-        if self.ending != "svg" or not (drawn_here or self.data.startswith(b'<svg id="merman"')):
+        if self.ending != "svg" or not (
+            drawn_here or _BOXES_AND_LINES.match(self.data[:600].decode(errors="replace"))
+        ):
             return False
         colours = set(re.findall(rb"fill: (#\w+)", self.data))
         return len(colours) <= _FLAT_COLOURS and not re.search(
