@@ -55,10 +55,39 @@ def test_these_render(site, latex):
 
 
 @pytest.mark.parametrize(
-    "latex", [r"a \\ b", r"a &= b \\ &= c", r"\begin{equation*} a \\ b \end{equation*}"]
+    "latex",
+    [
+        r"a \\ b",
+        r"a &= b \\ &= c",
+        r"\begin{equation*} a \\ b \end{equation*}",
+        r"a \\ b \\",
+        r"a \newline b % a comment",
+        r"{a \\ b}",
+        r"\boxed{a &= b \\ &= c}",
+        r"x = \left\{ a \\ b \right.",
+        r"\underbrace{x}_{a \\ b}",
+    ],
 )
 def test_a_line_break_breaks_the_line(site, latex):
     formulas(site, f"$$ {latex} $$")
+    assert site.page().prose.count("<mtr>") == 2
+
+
+@pytest.mark.parametrize(
+    ("text", "shown"),
+    [
+        (r"$$ a \\[2pt] b \\* c \\ [x] $$", ["abc[x]"]),
+        (r"$$ \\{0, 1\\} $$", ["{0,1}"]),
+        (r"$$ a \tag{1} \\ b \tag{2} $$", ["a(1)b(2)"]),
+        (r"$$ \begin{align} a \end{align} \\ b \\ $$", ["a(1)", "b"]),
+    ],
+)
+def test_a_line_break_adds_and_loses_nothing(site, text, shown):
+    assert formulas(site, text) == shown
+
+
+def test_a_line_break_within_prose_keeps_two_numbers_apart(site):
+    formulas(site, r"So $1 \\ 2$.")
     assert site.page().prose.count("<mtr>") == 2
 
 

@@ -11,6 +11,7 @@ from pinpress.model.nodes import Node
 from pinpress.model.problems import Problem
 from pinpress.patterns import regex
 from pinpress.site.html.inline import InlineValues
+from pinpress.site.html.latex_lines import displays_of, stacked
 from pinpress.site.html.latex_rewrites import MACROS, laid_out, rewritten, split_definitions
 from pinpress.site.html.references import References
 from pinpress.site.html.urls import printable
@@ -68,7 +69,8 @@ class Formulas:
         if not latex.strip():
             return ""
         latex = rewritten(latex)
-        mathml = _STYLED.sub(_as_data, self._mathml(laid_out(latex) if display else latex, display))
+        pieces = map(laid_out, displays_of(latex)) if display else [stacked(latex)]
+        mathml = _STYLED.sub(_as_data, "".join(self._mathml(piece, display) for piece in pieces))
         for n, label in enumerate(labels):
             if found := re.search(rf'(?s) id="L{n}"[^>]*>(.*?)</mtd>', mathml):
                 self._references.define(label, "equation", re.sub(r"<[^>]*>|[()]", "", found[1]))

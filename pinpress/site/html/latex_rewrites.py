@@ -65,8 +65,14 @@ def _two_columns(found: re.Match[str]) -> str:
 # Each is a pattern, what it becomes, and an example.
 REWRITES: tuple[tuple[str, str | Callable[[re.Match[str]], str], str], ...] = (
     (r"\\require\{\w+\}", "", r"\require{cancel} x"),
+    (r"\\(\\\{[^{}]*)\\(\\\})", r"\1\2", r"\\{0, 1\\}"),  # escaped once more, for GitHub
     (r"(?<=\d)%", r"\\%", "5% + 1"),
     (r"\\(?=\s*\Z|[\n\t])", r"\\ ", "a\\\nb"),
+    (
+        r"\\\\\*?(?:\[\s*-?[\d.]+\s*[a-z]{2}\s*\])?|\\(?:newline|cr)(?![A-Za-z])",
+        r"\\\\",
+        r"a \\[2pt] b \newline c",
+    ),
     (r"\\colorbox\{#\w+\}", r"\\fbox", r"\colorbox{#eee}{a}"),
     (r"\\((?:text)?color)\{#([0-9A-Fa-f]{6}|[0-9A-Fa-f]{3})\}", _colour, r"\color{#f00} x"),
     (r"\\(?:colorbox\{\w+\}|fbox)\{\$([^$]*)\$\}", r"\\boxed{\1}", r"\colorbox{red}{$x^2$}"),
@@ -148,6 +154,8 @@ def laid_out(latex: str) -> str:
     outer = _outside_environments(body)
     if "&" in outer or re.search(r"\\\\\s*\S", outer):
         lines = "aligned" if "&" in outer else "gathered"
+        if not whole and len(re.findall(r"\\tag", latex)) > 1:
+            return rf"\begin{{{lines[:-2]}*}}{latex}\end{{{lines[:-2]}*}}"
         body = rf"\begin{{{lines}}}{body}\end{{{lines}}}"
     numbered = found or (name == "equation" and not star)
     return rf"\begin{{equation}}{body}{''.join(found)}\end{{equation}}" if numbered else body
