@@ -200,6 +200,8 @@ class RunResult:
     shapes: Mapping[str, tuple[int, ...]] = field(default_factory=dict)
     inputs: tuple[Input, ...] = ()
     writes: tuple[str, ...] = ()
+    # The variables of that kind that it set for itself, as from a .env file, with their values.
+    credentials: tuple[tuple[str, str], ...] = ()
     packages: tuple[tuple[str, str], ...] = ()
     python: str = ""
     failure: Failure | None = None
