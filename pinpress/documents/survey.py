@@ -58,6 +58,9 @@ def survey(parsed: Parsed, fields: Fields, mode: Mode, scripts: str) -> Document
             found.problems += error.problems
     names = {n for passage in prose for claim in passage.claims for n in _names(claim.expression)}
     own = own_script(source, found.cells, notebook=parsed.notebook) if found.cells else None
+    needs = Needs(tuple(files), tuple(sorted(names)), own)
+    if any(needs) and (timeout := _timeout(fields, found.unsupported)):
+        needs = needs._replace(own=own and own._replace(timeout=timeout), timeout=timeout)
     return Document(
         source,
         title,
@@ -66,7 +69,7 @@ def survey(parsed: Parsed, fields: Fields, mode: Mode, scripts: str) -> Document
         prose,
         tuple(found.cells),
         tuple(found.calls),
-        Needs(tuple(files), tuple(sorted(names)), own),
+        needs,
         _rules(fields, mode),
         (*fields.problems, *found.problems, *found.unsupported.warnings()),
         parsed.notebook,
@@ -85,6 +88,19 @@ def _rules(fields: Fields, mode: Mode) -> Rules:
     reread = {"strict": True, "warn": False}.get(" ".join(fields.words("reread")).lower())
     volatile, ignore = fields.volatile(), fields.words("ignore")
     return Rules(mode, given, volatile, fields.tolerance(), ignore, where, reread)
+
+
+def _timeout(fields: Fields, unsupported: Unsupported) -> float:
+    """Quarto has it under `execute`. A site may use the key for itself, so no value is an error."""
+    execute = fields.extra.get("execute")
+    written = fields.values.get("timeout", isinstance(execute, dict) and execute.get("timeout"))
+    with suppress(ValueError):
+        if 0 < (seconds := float(str(written))) < 1e7:
+            return seconds
+    if written:
+        at = fields.offset("timeout" if "timeout" in fields.values else "execute")
+        unsupported.note("a `timeout` that is no number of seconds", at)
+    return 0
 
 
 def _names(expression: str) -> set[str]:

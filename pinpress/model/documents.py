@@ -124,6 +124,7 @@ class Needs(NamedTuple):
     files: tuple[tuple[str, Location], ...] = ()
     names: tuple[str, ...] = ()
     own: Script | None = None
+    timeout: float = 0  # the seconds that each may take, if the document says
 
 
 @dataclass(frozen=True)

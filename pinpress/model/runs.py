@@ -33,6 +33,7 @@ class Script(NamedTuple):
     lines: tuple[Location, ...] = ()  # where each line starts in the document
     modes: tuple[str, ...] = ()  # for each cell: "", "show", "inline", or "error" if it may fail
     notebook: bool = False
+    timeout: float = 0  # its document's own limit, if that has one
 
     @property
     def id(self) -> str:

@@ -23,6 +23,10 @@ class Job(NamedTuple):
     def root(self) -> str:
         return self.project.root
 
+    @property
+    def timeout(self) -> float:
+        return self.script.timeout or self.project.timeout
+
 
 class Ticket:
     """Lets another thread stop a job, or see what it has read so far."""

@@ -14,6 +14,7 @@ class _Last(NamedTuple):
     result: RunResult
     saves: int  # how many there had been when it started
     repeated: bool  # it is not the first since then
+    timeout: float
 
 
 class Held:
@@ -27,14 +28,14 @@ class Held:
 
     def keep(self, script: Script, keys: tuple[str, ...], result: RunResult, saves: int) -> None:
         repeated = script.id in self._last and self._last[script.id].saves == saves
-        self._last[script.id] = _Last(keys, result, saves, repeated)
+        self._last[script.id] = _Last(keys, result, saves, repeated, script.timeout)
 
     def find(
         self, script: Script, keys: tuple[str, ...], prober: Prober | None
     ) -> RunResult | None:
         """With no `prober`, only a run since the last save."""
         last = self._last.get(script.id)
-        if last is None or last.keys != keys:
+        if last is None or (last.keys, last.timeout) != (keys, script.timeout):
             return None
         writes = last.result.writes
         inputs = tuple(i for i in last.result.inputs if i.kind == "wrote" or i.name not in writes)

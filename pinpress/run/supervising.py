@@ -46,7 +46,7 @@ def supervise(
         if sys.platform == "win32":  # with no process group, children are lost once it has ended
             family |= _family(pid)
         elapsed = time.monotonic() - started
-        if elapsed > job.project.timeout:
+        if elapsed > job.timeout:
             reason = "timeout"
         elif not wanted() or (scratch / "stop").exists() or not scratch.exists():
             reason = "stopped"

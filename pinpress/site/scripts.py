@@ -51,7 +51,7 @@ class Scripts:
                 wanted += [(path, Location(post)) for path in top or paths]
         for path, where in wanted:
             try:
-                script = self._load(path, where)
+                script = self._load(path, where)._replace(timeout=needs.timeout)
                 other = found.setdefault(claim_name(path), script)
                 if other != script:
                     first = "the post's `run` fences" if other.document else other.path

@@ -81,7 +81,7 @@ class Harness:
             self._stack = os.open(scratch / "stack", os.O_WRONLY | os.O_CREAT)
             faulthandler.enable(self._stack)
             if sys.platform == "win32":
-                faulthandler.dump_traceback_later(job.project.timeout * 0.9, file=self._stack)
+                faulthandler.dump_traceback_later(job.timeout * 0.9, file=self._stack)
             else:
                 faulthandler.register(signal.SIGUSR2, self._stack)
             # A Python started by the script must neither trust nor leave a .pyc of the site's.
