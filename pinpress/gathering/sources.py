@@ -53,7 +53,9 @@ def run_scripts(
     meanwhile: Callable[[], None] | None = None,
     store: str = "runs",
 ) -> Runs:
-    scripts = {s.id: s for found, _ in named.values() for s in found.values()}
+    # A script that several posts share gets the longest of their time limits.
+    wanted = (s for found, _ in named.values() for s in found.values())
+    scripts = {s.id: s for s in sorted(wanted, key=lambda s: s.timeout or project.timeout)}
     cache = open_store(Path(project.root), store)
     results, running, ran = runner.results(project, cache, scripts.values(), meanwhile)
     failed = faults([Run(scripts[id], result) for id, result in results.items()])

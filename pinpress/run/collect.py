@@ -137,8 +137,9 @@ def _sudden_end(job: Job, scratch: Path, ending: int | str) -> Failure:
     if ending == "output":
         return _TOO_MUCH._replace(frames=tuple(frames[::-1]))
     if ending == "timeout":
-        message = f"the script was still running after the time limit of {job.project.timeout:g} s"
-        help = "raise `timeout` in site.toml, or run the experiment by hand into data/"
+        message = f"the script was still running after the time limit of {job.timeout:g} s"
+        place = "the post's front matter" + ("" if job.script.timeout else " or in site.toml")
+        help = f"raise `timeout` in {place}, or run the experiment by hand into data/"
     elif isinstance(ending, str):
         message = "the script's process was stopped from outside"
     elif ending < 0:
