@@ -87,6 +87,7 @@ class Statement(NamedTuple):
     origin: Origin | None
     values: str = ""  # of a comparison, like "0.403 < 0.439"
     exhibits: tuple[Exhibit, ...] = ()
+    word: str = ""  # the text that the expression gives, if it is no truth value
 
 
 @dataclass(frozen=True)

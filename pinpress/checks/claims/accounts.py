@@ -84,6 +84,7 @@ class Claims:
         """Returns why they can't be compared, if so."""
         if value == text:
             self._statement(claim, text, True, [])
+            self.statements[claim.at] = self.statements[claim.at]._replace(word=value)
         elif OPAQUE in text:
             help = f'write ={claim.expression} == "…"'
             return "the claim's text is code, which can't be compared", help
