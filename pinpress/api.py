@@ -50,21 +50,26 @@ def check(
     history: bool = True,
     since: str = "",
     install: bool = False,
+    no_run: bool = False,
+    min_checked: float = 0,
 ) -> Result:
     """Do all that `build` does but publish, for these posts (names or paths) or for all.
 
     A path may also be any document, or a folder of them: `against` has the files that give its
     results, and `run` runs its cells. One with no snapshot is compared with its git `history`,
-    or with the one revision `since`.
+    or with the one revision `since`. With no `against`, a Markdown file is checked against the
+    results that its repository holds. `min_checked` is the percentage of each document's results
+    that has to be compared with something. `no_run` runs no code and loads no pickle.
 
     `downloads` also unpacks each post's zip and runs it, and `install` does so in a new environment
     made from its requirements. Raises UsageError for an unknown post.
     """
-    with closing(Runner(jobs, scheduler, fresh)) as runner:
+    runner = Runner(jobs, scheduler, fresh, runs_code=not no_run, loads_pickles=not no_run)
+    with closing(runner):
         names, sources = ([x] if isinstance(x, str | os.PathLike) else x for x in (posts, against))
         try:
             return Targets(site, names, sources, run, Past(True, history, since)).check(
-                runner, strict=strict, downloads=downloads, install=install
+                runner, strict=strict, downloads=downloads, install=install, min_checked=min_checked
             )
         except SiteError as error:
             return Result.of(error.problems)

@@ -183,6 +183,7 @@ def as_json(result: Result) -> str:
             "numbers": rows(
                 result.numbers, "file cell line column text account source source_cell"
             ),
+            "documents": rows(result.coverage, "file results compared against"),
         },
         indent=1,
     )

@@ -177,10 +177,12 @@ def test_with_no_repository_no_commit_or_no_git_it_says_so(project, monkeypatch)
 
 @posix
 def test_as_a_hook_it_stops_the_commit_of_a_rerun(repo):
-    assert "entry: pinpress check\n" in (REPOSITORY / ".pre-commit-hooks.yaml").read_text()
+    assert (
+        "entry: pinpress check --changed\n" in (REPOSITORY / ".pre-commit-hooks.yaml").read_text()
+    )
     hook = repo.root / ".git/hooks/pre-commit"
     hook.write_text(
-        f"#!/bin/sh\nXDG_CACHE_HOME=.git/c '{sys.executable}' -m pinpress check fit.ipynb"
+        f"#!/bin/sh\nXDG_CACHE_HOME=.git/c '{sys.executable}' -m pinpress check --changed fit.ipynb"
     )
     hook.chmod(0o755)
     with pytest.raises(AssertionError, match=r"error\[drift\]"):
@@ -202,3 +204,55 @@ def test_a_verdict_is_kept_until_the_notebook_its_snapshot_or_history_changes(re
     assert (again(), again("--no-history")) == ((["drift"], True), ([], True))
     repo.write({"fit.pins": "<<<<<<< HEAD\n"})
     assert again("--no-history")[0]
+
+
+@pytest.mark.parametrize(
+    "setting",
+    [
+        "log.showRoot=false",
+        "i18n.logOutputEncoding=UTF-16",
+        "color.ui=always",
+        "diff.orderFile=nowhere",
+        "format.pretty=oneline",
+        "diff.renames=false",
+        "log.diffMerges=off",
+        *(f"GIT_{kind}_PATHSPECS=1" for kind in ("ICASE", "GLOB", "NOGLOB")),
+    ],
+)
+def test_the_users_settings_of_git_change_nothing(repo, monkeypatch, setting):
+    commit(fit(repo, "0.3172"))
+    name, value = setting.split("=")
+    monkeypatch.setenv(name, value) if name.isupper() else git(repo, "config", name, value)
+    assert [problem[:2] for problem in found(repo)] == [DRIFT]
+
+
+def test_a_repository_that_git_refuses_is_reported_with_the_reason(repo, monkeypatch):
+    commit(fit(repo, "0.3172"))
+    monkeypatch.setenv("GIT_TEST_ASSUME_DIFFERENT_OWNER", "1")
+    monkeypatch.setenv("GIT_CONFIG_GLOBAL", str(repo.root / "none"))
+    monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+    assert "would not read the history: detected dubious ownership" in repo.cli("check", ".").text
+    status, text = repo.cli("check", ".", "--since", "HEAD")
+    assert status == 2 and "dubious ownership" in text and "no revision" not in text
+
+
+@pytest.mark.parametrize("flags", [(), ("--since", "HEAD~")])
+def test_what_a_partial_clone_lacks_is_said_and_not_remembered(repo, tmp_path, capsys, flags):
+    commit(fit(repo, "0.3172", "md:No other test has this commit in the cache."))
+    git(repo, "config", "uploadpack.allowFilter", "true")
+    git(repo, "clone", "--filter=blob:none", repo.root.as_uri(), str(tmp_path / "partial"))
+    clone = Site(tmp_path / "partial", capsys)
+    for _ in range(2):
+        status, text = clone.cli("check", "fit.ipynb", *flags)
+        assert status == 0 and "were passed over" in text
+    git(clone, "show", "HEAD~:fit.ipynb")
+    assert [problem[:2] for problem in found(clone, "fit.ipynb", *flags)] == [DRIFT]
+
+
+def test_it_says_when_outputs_were_stripped_or_versions_left_unread(repo):
+    assert "history" not in repo.cli("check", ".").text
+    for n in range(20):
+        commit(fit(repo, "0.3172", f"md:Note {'x' * n}."))
+    assert all("history was cut short" in repo.cli("check", ".").text for _ in range(2))
+    commit(repo.notebook("model.score(x, y)", PROSE, path="fit.ipynb"))
+    assert "committed without their outputs" in fit(repo, "0.3172").cli("check", ".").text

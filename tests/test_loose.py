@@ -241,7 +241,7 @@ def test_a_mismatch_names_the_value_with_the_sentences_label(project):
     assert "the code gives 22.60%" in project.cli("check", "a.md", "--against", "r.log").text
 
 
-@pytest.mark.parametrize("name", ["a.tex", "a.typ", "a.Rmd", "a.rst", "a.mdx", "a.py"])
+@pytest.mark.parametrize("name", ["a.tex", "a.typ", "a.rst", "a.mdx", "a.py"])
 def test_a_format_that_is_passed_over_is_named(project, name):
     project.write({name: "import marimo\napp = marimo.App()\n", "tool.py": "x = 1"})
     [warning] = project.json("check", ".")["warnings"]

@@ -24,11 +24,26 @@ _DEFAULTS = {
     "run": False,
     "since": "",
     "no_history": False,
+    "no_run": False,
+    "min_checked": 0,
+    "changed": False,
 }
 
 
 def parse_arguments(argv: Sequence[str] | None, site: StrPath) -> argparse.Namespace:
-    return argparse.Namespace(**{**_DEFAULTS, "site": site, **vars(_parser().parse_args(argv))})
+    parser = _parser()
+    parsed, rest = parser.parse_known_args(argv)
+    if rest and (not hasattr(parsed, "posts") or any(word[:1] == "-" for word in rest)):
+        parser.error(f"unrecognized arguments: {' '.join(rest)}")
+    options = argparse.Namespace(**{**_DEFAULTS, "site": site, **vars(parsed)})
+    options.posts = [*options.posts, *rest]  # paths may stand between the options
+    return options
+
+
+def _percentage(text: str) -> float:
+    if not (re.fullmatch(r"\d{1,3}(\.\d+)?%?", text) and float(text.rstrip("%")) <= 100):
+        raise argparse.ArgumentTypeError("give a percentage from 0 to 100")
+    return float(text.rstrip("%"))
 
 
 def _positive(text: str) -> int:
@@ -104,9 +119,15 @@ def _parser() -> argparse.ArgumentParser:
                 action="append",
                 default=[],
                 metavar="FILE",
-                help="a script to run, or a file of results",
+                help="a script to run, or a file, folder or pattern of results",
             )
-            subparser.add_argument(
+            code = subparser.add_mutually_exclusive_group()
+            code.add_argument(
+                "--no-run",
+                action="store_true",
+                help="run no code and load no pickle, whatever is pinned or listed",
+            )
+            code.add_argument(
                 "--run",
                 action="store_true",
                 help="run a document's cells, and don't use its saved outputs",
@@ -122,6 +143,18 @@ def _parser() -> argparse.ArgumentParser:
         "--install",
         action="store_true",
         help="run each zip in a new environment made from its requirements",
+    )
+    check.add_argument(
+        "--min-checked",
+        type=_percentage,
+        default=0,
+        metavar="PERCENT",
+        help="fail each document in which a smaller share of the results was compared",
+    )
+    check.add_argument(
+        "--changed",
+        action="store_true",
+        help="the paths are files that have changed: check the documents that they bear on",
     )
     pin = add("pin", "accept today's outputs into the snapshots", running, posts="*")
     pin.add_argument(

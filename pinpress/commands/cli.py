@@ -31,6 +31,7 @@ def main(argv: Sequence[str] | None = None, *, site: StrPath = ".") -> int:
     runner = Runner(
         options.jobs, options.scheduler, options.fresh, options.command == "serve", console
     )
+    runner.runs_code = runner.loads_pickles = not options.no_run
     thresholds = gc.get_threshold()
     gc.set_threshold(25_000)  # a build makes many small objects and few cycles
     atexit.register(_leave_garbage)
@@ -98,7 +99,9 @@ def _dispatch(options: argparse.Namespace, runner: Runner, console: Console) -> 
         console.frozen(reports)
         return not any(report.problems for report in reports)
     past = Past(name in ("check", "fix", "explain"), not options.no_history, options.since)
-    targets = Targets(options.site, options.posts, options.against, options.run, past)
+    targets = Targets(
+        options.site, options.posts, options.against, options.run, past, changed=options.changed
+    )
     if name not in ("check", "explain"):
         return _look_closely(options, targets, runner, console)
     numbers = options.json or name == "explain"
@@ -108,6 +111,7 @@ def _dispatch(options: argparse.Namespace, runner: Runner, console: Console) -> 
         downloads=options.downloads,
         install=options.install,
         numbers=numbers,
+        min_checked=options.min_checked,
     )
     if name == "explain":
         console.explanation(result)
@@ -125,7 +129,7 @@ def _look_closely(
     writes = options.command != "audit" and not getattr(options, "dry_run", False)
     with targets.subjects(runner, writes=writes) as (subjects, unreadable):
         reports = [Report(path, problems) for path, problems in unreadable.items()]
-        arguments = " ".join(dict.fromkeys(subject.arguments for subject in subjects)).strip()
+        arguments = targets.arguments_for(subjects)
         if options.command == "pin":
             reports += pin.pin(subjects, retie, accept=options.accept, confirm=options.confirm)
             console.pinned(reports, arguments)
@@ -139,6 +143,8 @@ def _look_closely(
             reports += map(audit.audit, subjects)
             console.audited(reports)
         console.passed_over(targets.drafts, options.command)
+    for note in sorted(targets.notes):
+        console.say(note)
     return not any(errors(report.problems) for report in reports)
 
 

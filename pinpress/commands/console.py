@@ -11,6 +11,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from pinpress.commands.summary import coverage_lines
 from pinpress.model.accounts import CHECKED, KINDS, Account, Kind, Report
 from pinpress.model.problems import Problem, count, each_once, errors, shell_word
 from pinpress.model.results import Result
@@ -159,6 +160,8 @@ class Console(Progress):
                 summary.write(
                     job_summary(self._root, each_once([*result.problems, *result.warnings]))
                 )
+        for line in coverage_lines(result.coverage):
+            self.say(line)
         for note in result.notes:
             self.say(note)
         warned = f", {count(len(result.warnings), 'warning')}" if result.warnings else ""

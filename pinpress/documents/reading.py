@@ -21,11 +21,17 @@ FORMATS = {
     "py": ("percent", "read_percent"),
 }
 
+_READERS = FORMATS | {"rmd": ("markdown", "read_markdown")}  # which is checked, and is no post
+
 
 def format_of(path: str) -> str:
     """One of FORMATS, or whatever else the name ends in."""
     ending = path.rpartition(".")[2].lower()
     return "md" if ending == "markdown" else ending
+
+
+def can_be_read(path: str) -> bool:
+    return format_of(path) in _READERS
 
 
 def is_notebook_file(path: str) -> bool:
@@ -48,7 +54,7 @@ def document_bytes(root: Path, path: str) -> bytes:
 
 
 def parse_file(path: str, data: bytes) -> "Parsed":
-    module, function = FORMATS[format_of(path)]
+    module, function = _READERS[format_of(path)]
     parsed: Parsed = getattr(import_module(f"pinpress.documents.formats.{module}"), function)(
         path, data
     )

@@ -44,6 +44,19 @@ def user_store(name: str) -> Store:
     return Store(user_cache_path("pinpress") / name, engine_version(), needed=False)
 
 
+class NoStore(Store):
+    """For a command that may load no pickle."""
+
+    def __init__(self) -> None:
+        pass
+
+    def get(self, key: str) -> None:
+        return None
+
+    def put(self, key: str, value: object) -> None:
+        pass
+
+
 @contextmanager
 def locked(root: Path, progress: Progress) -> Iterator[None]:
     confine(root, f"{CACHE}/lock")

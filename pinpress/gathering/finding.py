@@ -8,9 +8,11 @@ from pathlib import Path
 from typing import Any
 
 from pinpress.documents.keys import parse_toml
-from pinpress.documents.reading import FORMATS, format_of, has_cells
+from pinpress.documents.reading import can_be_read, format_of, has_cells
 from pinpress.documents.text import decode, read_bytes
 from pinpress.files import relative_path
+from pinpress.gathering.against import Against, in_folder
+from pinpress.gathering.searching.listing import NOT_WRITTEN
 from pinpress.model.documents import Source
 from pinpress.model.problems import Location, Problem
 
@@ -19,20 +21,21 @@ _TABLE = "tool.pinpress.documents"
 _UNREAD = {
     "tex": "LaTeX",
     "typ": "Typst",
-    "rmd": "R Markdown",
     "rst": "reStructuredText",
     "mdx": "MDX",
     "adoc": "AsciiDoc",
     "org": "Org",
+    "py": "marimo",
 }
-_NOT_WRITTEN = ("node_modules", "__pycache__", "site-packages", "_site", "_build", "_freeze")
+# Other files have these endings too, like the original of a table, `scores.csv.org`.
+_SIGNS = {"py": rb"(?m)^app = marimo\.App\(", "org": rb"(?m)^(?:\*+ |#\+\w)"}
 
 
-def configured(root: Path) -> dict[str, tuple[str, ...]]:
+def configured(root: Path) -> dict[str, Against]:
     """Each document of `[tool.pinpress.documents]`, with what it is checked against."""
     source, settings = _settings(root)
     table = settings.get("documents", {})
-    found: dict[str, tuple[str, ...]] = {}
+    found: dict[str, Against] = {}
     for pattern, against in table.items() if isinstance(table, dict) else [("documents", None)]:
         at = max(source.text.find(pattern, source.text.index("tool.pinpress")), 0)
         where = source.at(at, at + len(pattern))
@@ -46,12 +49,12 @@ def configured(root: Path) -> dict[str, tuple[str, ...]]:
         if not paths:
             raise where.refuse(f"no document matches `{pattern}`", "correct it, or take it out")
         sources = [
-            relative_path(m, root)
+            in_folder(root, m) if m.is_dir() else Against((relative_path(m, root),))
             for item in against
             for m in _matches(root, item) or [root / item]
         ]
         for path in paths:
-            found[path] = tuple(dict.fromkeys([*found.get(path, ()), *sources]))
+            found[path] = Against.joined([found.get(path, Against()), *sources])
     return found
 
 
@@ -81,16 +84,17 @@ def _matches(root: Path, pattern: str) -> list[Path]:
 
 
 def is_document(file: Path) -> bool:
-    kind = format_of(file.name)
-    return kind in FORMATS and (kind != "py" or has_cells(file))
+    return can_be_read(file.name) and (format_of(file.name) != "py" or has_cells(file))
 
 
 def unread_format(file: Path) -> str:
     """The name of its format, if it holds prose that pinpress can't read."""
-    if format_of(file.name) == "py":
-        with suppress(OSError), file.open("rb") as script:
-            return "marimo" if re.search(rb"(?m)^app = marimo\.App\(", script.read(4000)) else ""
-    return _UNREAD.get(format_of(file.name), "")
+    kind = format_of(file.name)
+    if kind in _SIGNS:
+        with suppress(OSError), file.open("rb") as opened:
+            return _UNREAD[kind] if re.search(_SIGNS[kind], opened.read(4000)) else ""
+        return ""
+    return _UNREAD.get(kind, "")
 
 
 def documents_in(root: Path, target: Path) -> list[str]:
@@ -118,7 +122,7 @@ def _files(target: Path) -> list[Path]:
         if {"pyvenv.cfg", ".pinpress-files"} & set(files) and folder != str(target):
             folders.clear()
             continue
-        folders[:] = sorted(n for n in folders if n[0] != "." and n not in _NOT_WRITTEN)
+        folders[:] = sorted(n for n in folders if n[0] != "." and n not in NOT_WRITTEN)
         paths = (Path(folder, name) for name in sorted(files) if name[0] != ".")
         found += filter(Path.is_file, paths)
     return found

@@ -11,8 +11,8 @@ from pinpress.checks.recalling import Recall
 from pinpress.documents.reading import is_notebook_file, read_document
 from pinpress.facts.index import Facts
 from pinpress.files import digest
-from pinpress.gathering.caching import user_store
-from pinpress.gathering.git import Commit, Repository, repository_of
+from pinpress.gathering.caching import NoStore, user_store
+from pinpress.gathering.git import Commit, Repositories, Repository
 from pinpress.gathering.glances import Glance, glance_at
 from pinpress.gathering.result_files import results_in
 from pinpress.gathering.sources import saved_run
@@ -27,6 +27,8 @@ NO_GIT = "git is not installed, so no history was read"
 NO_REPOSITORY = "no git history was found, so numbers were compared with today's results alone"
 SHALLOW = "this clone is shallow, so only part of the history was read"
 UNREADABLE = "some old versions are damaged, absent or in Git LFS, and were passed over"
+STRIPPED = "some notebooks were committed without their outputs, so their results have no history"
+CUT_SHORT = f"the history was cut short: only the last {limits.VERSIONS} versions were read"
 
 
 class _Version(NamedTuple):
@@ -36,17 +38,16 @@ class _Version(NamedTuple):
 
 
 class History:
-    """`since` is the one revision to compare with. `notes` say what limited the look."""
+    """`since` is the one revision to compare with. `notes` say what limited the look.
+    If it `remembers`, what it learns is kept in the user's cache."""
 
-    def __init__(self, root: Path, since: str = "") -> None:
-        self._root, self._since = root, since
-        self._repositories: dict[Path, Repository] = {}
+    def __init__(
+        self, root: Path, repositories: Repositories, since: str = "", *, remembers: bool = True
+    ) -> None:
+        self._root, self._repositories, self._since = root, repositories, since
+        self._remembers = remembers
         self._starts: dict[Path, Commit | None] = {}
         self.notes: set[str] = set()
-
-    def close(self) -> None:
-        for repository in self._repositories.values():
-            repository.close()
 
     def before(self, data: bytes, document: Document, facts: Facts) -> Snapshot | None:
         """Only saved outputs and files of results have a past: old code is never run."""
@@ -62,9 +63,10 @@ class History:
             data, start.id, self._since, *names, *(r.result.digest for r in files.values())
         )
         if (known := self._store.get(key)) is None:
-            look = _Look(repository, self._store, data, document, facts)
-            known = look.through(list(self._versions(repository, start, names))), look.notes
-            if not (look.notes or repository.is_shallow):  # more of it may be fetched later
+            gaps, look = repository.gaps, _Look(repository, self._store, data, document, facts)
+            found = look.through(list(self._versions(repository, start, names, look.notes)))
+            known = found, look.notes | ({UNREADABLE} if repository.gaps > gaps else set())
+            if not (UNREADABLE in known[1] or repository.is_shallow):  # more may be fetched later
                 self._store.put(key, known)
         self.notes |= known[1]
         before: Snapshot | None = known[0]
@@ -76,58 +78,65 @@ class History:
         if not (repository and start):
             return ""
         name = repository.path_of((self._root / path).resolve())
-        then = name if repository.blob(start, name) else repository.name_in(start, name)
+        then = name if repository.blob(start.id, name) else repository.name_in(start, name)
         return None if repository.is_shallow else digest(start.id, self._since, then)
-
-    def _start_of(self, path: str) -> tuple[Repository | None, Commit | None]:
-        repository = self._repository((self._root / path).resolve().parent)
-        return repository, self._starts[repository.top] if repository else None
 
     @cached_property
     def _store(self) -> Store:
-        return user_store("history")
+        return user_store("history") if self._remembers else NoStore()
 
-    def _repository(self, folder: Path) -> Repository | None:
-        top = repository_of(folder)
-        if top is None or not shutil.which("git"):
+    def _start_of(self, path: str) -> tuple[Repository | None, Commit | None]:
+        repository = self._repositories.holding((self._root / path).resolve().parent)
+        if obstacle := _obstacle(repository):
             if self._since:
-                raise UsageError(f"--since: {NO_GIT if top else 'this is no git repository'}")
-            self.notes.add(NO_GIT if top else NO_REPOSITORY)
-            return None
-        if top not in self._repositories:
-            repository = self._repositories[top] = Repository(top)
-            self._starts[top] = repository.commit(self._since or "HEAD")
-            if self._since and not self._starts[top]:
+                raise UsageError(
+                    f"--since: {obstacle if repository else 'this is no git repository'}"
+                )
+            self.notes.add(obstacle)
+        if obstacle or not repository:
+            return None, None
+        if repository.top not in self._starts:
+            start = self._starts[repository.top] = repository.commit(self._since or "HEAD")
+            if self._since and not start:
                 fetch = "; a shallow clone may have to fetch it" if repository.is_shallow else ""
                 raise UsageError(f"--since: there is no revision {self._since}{fetch}")
-            self.notes |= {NO_REPOSITORY} if not self._starts[top] else set()
+            self.notes |= {NO_REPOSITORY} if not start else set()
             self.notes |= {SHALLOW} if not self._since and repository.is_shallow else set()
-        return self._repositories[top]
+        return repository, self._starts[repository.top]
 
     def _versions(
-        self, repository: Repository, start: Commit, names: Sequence[str]
+        self, repository: Repository, start: Commit, names: Sequence[str], notes: set[str]
     ) -> Iterator[_Version]:
         """The latest first. Each is one in which the document or a file of results changed."""
-        names = [n if repository.blob(start, n) else repository.name_in(start, n) for n in names]
+        names = [n if repository.blob(start.id, n) else repository.name_in(start, n) for n in names]
         if self._since:
-            yield _Version(start, tuple(repository.blob(start, n) for n in names), f"in {start}")
+            yield _Version(start, tuple(repository.blob(start.id, n) for n in names), f"in {start}")
             return
-        logs = [repository.changes(name, limits.VERSIONS) for name in names]
+        logs = [repository.versions(name, limits.VERSIONS + 1) for name in names]
         called = [
             dict.fromkeys([n, *(c.path for c in log)]) for n, log in zip(names, logs, strict=True)
         ]
         commits = {c.id: c for log in logs for c in log}.values()
+        notes |= {CUT_SHORT} if len(commits) > limits.VERSIONS else set()
         ordered = sorted(commits, key=lambda commit: -commit.time)[: limits.VERSIONS]
         until, seen = f"in {start}, the last commit", set()
         for commit in (start, *ordered):
             blobs = tuple(
-                next(filter(None, (repository.blob(commit, n) for n in known)), None)
+                next(filter(None, (repository.blob(commit.id, n) for n in known)), None)
                 for known in called
             )
             if blobs not in seen:
                 yield _Version(commit, blobs, until)
             seen.add(blobs)
             until = f"until {commit}"
+
+
+def _obstacle(repository: Repository | None) -> str:
+    if repository is None:
+        return NO_REPOSITORY
+    if not shutil.which("git"):
+        return NO_GIT
+    return repository.refusal and f"git would not read the history: {repository.refusal}"
 
 
 class _Look:
@@ -152,6 +161,7 @@ class _Look:
         recall = Recall(self._document, self._facts)
         if not self._is_as_today(versions[0]) and (latest := self._opened(versions[0])):
             document, runs = latest
+            self.notes |= {STRIPPED} if _are_stripped(runs, self._facts.runs) else set()
             if _digests(runs) != _digests(self._facts.runs):
                 recall.take_whole(document, Facts(document, runs), versions[0].until)
         tried = set() if self._files or not recall.open else self._glance(versions[0]).digests
@@ -200,6 +210,14 @@ class _Look:
         if glance is None:
             self._store.put(blob, glance := glance_at(self._repository.read(blob)))
         return glance
+
+
+def _are_stripped(then: Mapping[str, Run], now: Mapping[str, Run]) -> bool:
+    """As nbstripout leaves a notebook: with its cells, and none of the outputs that it has now."""
+    shown = (
+        (run.result.cells, now[name].result.cells) for name, run in then.items() if name in now
+    )
+    return any(old and not any(old) and any(new) for old, new in shown)
 
 
 def _digests(runs: Mapping[str, Run]) -> dict[str, str]:

@@ -1,7 +1,8 @@
 """Opens documents that belong to no site. Nothing is written unless a script has to run."""
 
 import posixpath
-from collections.abc import Callable, Iterator, Mapping, Sequence
+import re
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -9,18 +10,18 @@ from pathlib import Path
 
 from pinpress.checks.recalling import Recall
 from pinpress.documents.reading import document_bytes, format_of, is_notebook_file, read_document
-from pinpress.documents.text import decode, read_bytes
 from pinpress.facts.index import Facts
-from pinpress.files import digest, file_digest, relative_path
+from pinpress.files import digest, file_digest
 from pinpress.gathering.caching import refusals_as_problems, user_store
+from pinpress.gathering.choosing import ResultFiles, Wanted
 from pinpress.gathering.finding import rereads_strictly
 from pinpress.gathering.history import UNREADABLE, History
 from pinpress.gathering.pins_files import pins_file
-from pinpress.gathering.result_files import result_file
 from pinpress.gathering.sources import Runs, own_cells, run_scripts, saved_run
 from pinpress.gathering.subjects import Subject
 from pinpress.model.accounts import Verdict
 from pinpress.model.documents import Document
+from pinpress.model.nodes import Node
 from pinpress.model.problems import COMMAND, Location, Problem, SiteError, errors, shell_word
 from pinpress.model.runs import Project, Run, Script, Sources, claim_name
 from pinpress.model.snapshots import Snapshot
@@ -29,15 +30,17 @@ from pinpress.run.runner import Runner
 
 
 class Loose:
-    """`wanted` has each document's path, and those of what it is checked against. If it
-    `looks_back`, one with no snapshot is compared with its saved outputs, or its `history`."""
+    """`wanted` has each document's path, and what is asked for it. If it `looks_back`, one with
+    no snapshot is compared with its saved outputs, or its `history`. `against` has, by document,
+    the paths that it was checked against."""
 
     def __init__(
         self,
         root: Path,
         runner: Runner,
-        wanted: Mapping[str, Sequence[str]],
+        wanted: Mapping[str, Wanted],
         *,
+        files: ResultFiles,
         run: bool,
         arguments: Callable[[str], str],
         history: History | None = None,
@@ -50,7 +53,8 @@ class Loose:
         self._arguments = arguments
         self._history, self._looks_back = history, looks_back
         self._strict = rereads_strictly(root)
-        self._files: dict[tuple[str, str], Run] = {}
+        self._files = files
+        self.against: dict[str, tuple[str, ...]] = {}
         self.unreadable: dict[str, tuple[Problem, ...]] = {}
         self.runs = Runs()
 
@@ -67,11 +71,16 @@ class Loose:
         place, state = digest(str(self._root), path), self._state(path)
         if state and not self._runner.fresh and (known := store.get(place)) and known[0] == state:
             self._runner.progress.checked(path)
+            if self._history:
+                self._history.notes |= known[2]
             return {path: known[1]}
+        notes = self._history.notes if self._history else set()
+        of_others = set(notes)
+        notes.clear()
         found = self.verdicts()
-        is_whole = not (self._history and UNREADABLE in self._history.notes)
-        if found and is_whole and state and state == self._state(path):
-            store.put(place, (state, found[path]))
+        if found and UNREADABLE not in notes and state and state == self._state(path):
+            store.put(place, (state, found[path], set(notes)))
+        notes |= of_others
         return found
 
     def _state(self, path: str) -> str | None:
@@ -87,13 +96,17 @@ class Loose:
     def subjects(self) -> Iterator[Subject]:
         """One at a time where nothing runs, since a folder of notebooks may not fit in memory."""
         waiting, named = {}, {}
-        for path, against in self._wanted.items():
+        for path, wanted in self._wanted.items():
             try:
                 data = document_bytes(self._root, path)
                 document = self._read(path, data)
-                scripts, saved = self._sources(document, against)
+                scripts, saved = self._sources(document, wanted)
             except SiteError as error:
                 self.unreadable[path] = error.problems
+                continue
+            every = (*scripts.values(), *(run.script for run in saved.values()))
+            self.against[path] = tuple(script.id for script in every)
+            if wanted.only_if and wanted.only_if.isdisjoint(self.against[path]):
                 continue
             if scripts:
                 waiting[path], named[path] = (data, document, saved), (scripts, ())
@@ -114,23 +127,20 @@ class Loose:
         return replace(document, problems=errors(document.problems))
 
     def _sources(
-        self, document: Document, against: Sequence[str]
+        self, document: Document, wanted: Wanted
     ) -> tuple[dict[str, Script], dict[str, Run]]:
         own = own_cells(document, run=self._runs_cells(document))
         scripts = {"post": own.script} if own.script else {}
         saved = {"post": own.saved} if own.saved and document.source.holds_outputs else {}
-        for path in against:
-            # From the document, so that its snapshot reads the same from any folder.
-            label = relative_path(self._root / path, (self._root / document.path).parent)
+        for source in self._files.of(document, wanted):
+            path = source.path if isinstance(source, Script) else source.script.path
             name = claim_name(path)
             while name in scripts or name in saved:
                 name += f"_{format_of(path)}"
-            if format_of(path) == "py":
-                scripts[name] = Script(path, decode(path, read_bytes(self._root, path)).text, label)
+            if isinstance(source, Script):
+                scripts[name] = source
             else:
-                if (path, label) not in self._files:
-                    self._files[path, label] = result_file(self._root, path, label)
-                saved[name] = self._files[path, label]
+                saved[name] = source
         return scripts, saved
 
     def _runs_cells(self, document: Document) -> bool:
@@ -148,6 +158,14 @@ class Loose:
                     "skipped-file",
                     "it holds no saved outputs, so its numbers were not checked against its cells",
                     f"run `{COMMAND} check {shell_word(path)} --run`",
+                )
+            )
+        if not sources.runs and (chunk := _chunk_of_another_language(document)):
+            problems.append(
+                document.source.at(chunk.start).warning(
+                    "skipped-file",
+                    "pinpress can't run this language, so no number was checked against its code",
+                    "have the code save its results as CSV or JSON, and commit them",
                 )
             )
         document = replace(document, problems=tuple(problems))
@@ -177,6 +195,13 @@ class Loose:
             )
             return recall.before
         return self._history.before(subject.data, document, facts) if self._history else None
+
+
+def _chunk_of_another_language(document: Document) -> Node | None:
+    if format_of(document.path) not in ("qmd", "rmd"):
+        return None
+    fences = (node for node in document.tree.walk() if node.kind == "fence")
+    return next((f for f in fences if re.match(r"\{(?:r|julia|ojs)[\s,}]", f.info, re.I)), None)
 
 
 def _out_of_reach(subject: Subject, sources: Sources) -> Problem | None:

@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from pinpress.files import digest
-from pinpress.gathering.caching import open_store
+from pinpress.gathering.caching import NoStore, open_store
 from pinpress.model.documents import Document
-from pinpress.model.problems import Problem
+from pinpress.model.problems import Location, Problem
 from pinpress.model.runs import Project, Ran, Run, RunResult, Script, Sources
 from pinpress.run.faults import faults
 from pinpress.run.runner import Runner
@@ -56,14 +56,18 @@ def run_scripts(
     # A script that several posts share gets the longest of their time limits.
     wanted = (s for found, _ in named.values() for s in found.values())
     scripts = {s.id: s for s in sorted(wanted, key=lambda s: s.timeout or project.timeout)}
-    cache = open_store(Path(project.root), store)
-    results, running, ran = runner.results(project, cache, scripts.values(), meanwhile)
+    cache = open_store(Path(project.root), store) if runner.loads_pickles else NoStore()
+    results, running, ran, unrun = runner.results(project, cache, scripts.values(), meanwhile)
     failed = faults([Run(scripts[id], result) for id, result in results.items()])
     usable = {id: result for id, result in (results | running).items() if id not in failed}
     sources = {
         path: Sources(
             {name: Run(s, result) for name, s in found.items() if (result := usable.get(s.id))},
-            (*problems, *(failed[s.id] for s in found.values() if s.id in failed)),
+            (
+                *problems,
+                *(failed[s.id] for s in found.values() if s.id in failed),
+                *(_not_run(path, s) for s in found.values() if s.id in unrun),
+            ),
             any(s.id in running for s in found.values()),
         )
         for path, (found, problems) in named.items()
@@ -71,4 +75,13 @@ def run_scripts(
     cached = sorted({scripts[id].name for id in results} - {r.script for r in ran})
     return Runs(
         sources, tuple(ran), tuple(cached), (*results.values(), *filter(None, running.values()))
+    )
+
+
+def _not_run(path: str, script: Script) -> Problem:
+    code = "its cells" if script.document else script.path
+    return Location(path).warning(
+        "skipped-file",
+        f"no code was run, so its numbers were not checked against {code}",
+        "if you trust the code, run the command without --no-run",
     )

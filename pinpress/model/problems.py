@@ -21,6 +21,7 @@ ProblemCode = Literal[
     "bad-input",
     "mismatch",
     "frozen",
+    "unchecked",
     "secret",
 ]
 WarningCode = Literal[

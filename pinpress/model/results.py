@@ -2,11 +2,20 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from pinpress.model.accounts import Account, Kind
 from pinpress.model.problems import Problem, each_once, errors
 from pinpress.model.runs import Ran
+
+
+class Coverage(NamedTuple):
+    """How much of one document was checked. A result is a number that is not exempt or given."""
+
+    file: str
+    results: int
+    compared: int
+    against: tuple[str, ...]  # the files and scripts, or the document itself for its own cells
 
 
 @dataclass(frozen=True)
@@ -24,6 +33,7 @@ class Result:
     warnings: tuple[Problem, ...] = ()
     documents: int = 0  # how many of `posts` belong to no site
     pages: int = 0
+    coverage: tuple[Coverage, ...] = ()  # of each document of no site
 
     @classmethod
     def of(cls, found: Iterable[Problem], *, strict: bool = False, **others: Any) -> "Result":

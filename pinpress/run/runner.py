@@ -37,13 +37,17 @@ class Answers(NamedTuple):
     results: dict[str, RunResult]
     running: dict[str, RunResult | None]
     ran: list[Ran]
+    unrun: dict[str, str]  # why each would have had to run, where none may
 
 
 @dataclass
 class Runner:
     """Close it after use. A `lasting` one is for previews: it holds its workers between calls, and
     resumes scripts from their slow cells. With `patience` it waits only so many seconds, and lets
-    scripts run on from one call into the next."""
+    scripts run on from one call into the next.
+
+    Unless it `runs_code`, it only gives what is in the cache. Unless it `loads_pickles`, no cache
+    is read at all, of runs or of anything else. `--no-run` turns both off."""
 
     jobs: int | None = None
     scheduler: str | None = None
@@ -51,6 +55,8 @@ class Runner:
     lasting: bool = False
     progress: Progress = field(default_factory=Progress)
     patience: float | None = None
+    runs_code: bool = True
+    loads_pickles: bool = True
     catching_up: bool = False  # a script has ended, and nothing was saved since the last call
     _executor: Executor | None = None
     _pool: "ThreadPoolExecutor | None" = None
@@ -81,6 +87,9 @@ class Runner:
         wanted = {script.id: script for script in scripts}
         found = {id: self._find(script, cache, prober) for id, script in wanted.items()}
         reasons = {id: reason for id, reason in found.items() if isinstance(reason, str)}
+        if not self.runs_code:
+            cached = {id: result for id, result in found.items() if not isinstance(result, str)}
+            return Answers(cached, {}, [], reasons)
         self._stop_obsolete({id: wanted[id] for id in reasons}, cache, prober)
         jobs = [
             (Job(project, wanted[id], self.fresh, installed=installed), reason)
@@ -96,7 +105,7 @@ class Runner:
             self.progress.all_finished()
         running = {id: self._held.stand_in(wanted[id]) for id in wanted if id not in results}
         ran = sorted(ran for _, ran in (*landed.values(), *quick.values()) if ran)
-        return Answers(results, running, ran)
+        return Answers(results, running, ran, {})
 
     def execute(self, jobs: Sequence[Job]) -> list[RunResult]:
         """Run these on this machine, past the cache."""

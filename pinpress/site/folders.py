@@ -33,10 +33,14 @@ def is_site(folder: Path) -> bool:
     )
 
 
+def can_be_built(folder: Path) -> bool:
+    return any((folder / name).exists() for name in (*PROSE, SETTINGS))
+
+
 def site_root(site: StrPath) -> Path:
     """Asked to build, pinpress takes any folder with something to build for a site."""
     root = Path(site).resolve()
-    if not any((root / name).exists() for name in (*PROSE, SETTINGS)):
+    if not can_be_built(root):
         raise UsageError(
             f"{root} has no posts/ folder; put Markdown files there,"
             " or start a site with `pinpress init DIR`"
