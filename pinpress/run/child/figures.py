@@ -9,8 +9,10 @@ from dataclasses import dataclass, field
 from typing import Any
 from weakref import WeakKeyDictionary
 
+from pinpress.model.plots import Plotted
 from pinpress.model.runs import Figure
 from pinpress.run.child.drawing import LOOKS, as_svg
+from pinpress.run.child.seeding import SEEDED
 from pinpress.run.child.shown import Shown
 from pinpress.run.child.watch import Watch
 
@@ -21,6 +23,7 @@ class _Capture:
     svg: bytes
     cell: int
     content: list[Any]
+    plotted: tuple[Plotted, ...]
 
 
 @dataclass
@@ -46,6 +49,8 @@ class Figures:
             "matplotlib.figure": self._patch_figure,
             "matplotlib.pyplot": self._patch_pyplot,
             "matplotlib.animation": self._patch_animation,
+            "matplotlib.axes._axes": self._patch_axes,
+            **SEEDED,
         }
 
     def capture_all(self) -> None:
@@ -54,7 +59,9 @@ class Figures:
 
     def captured(self) -> tuple[Figure, ...]:
         found = (
-            Figure(tuple(capture.names), capture.svg, capture.cell, tracked.animated)
+            Figure(
+                tuple(capture.names), capture.svg, capture.cell, tracked.animated, capture.plotted
+            )
             for tracked in self._all
             for capture in tracked.captures
         )
@@ -63,6 +70,16 @@ class Figures:
     def svg(self, figure: Any, **looks: Any) -> bytes:
         with self._watch.paused():
             return as_svg(figure, self._savefig, **looks)
+
+    def plotted(self, figure: Any) -> tuple[Plotted, ...]:
+        """Empty if its data can't be read."""
+        with self._watch.paused():
+            from pinpress.run.child.plots import plotted_in  # it needs numpy
+
+            try:
+                return plotted_in(figure)
+            except Exception:  # a library's own kind of axes is no reason to fail the script
+                return ()
 
     def is_animated(self, figure: Any) -> bool:
         return figure in self._tracked and self._tracked[figure].animated
@@ -96,6 +113,8 @@ class Figures:
         def save_and_capture(figure: Any, fname: Any, *arguments: Any, **keywords: Any) -> None:
             changed = figure.stale
             savefig(figure, fname, *arguments, **keywords)
+            if not (self.pid or self.is_animated(figure)):
+                self._shown.plotted = self.plotted(figure)  # it may be shown from that file
             if os.getpid() != self.pid or not isinstance(fname, str | os.PathLike):
                 return  # a buffer gets the frames of an animation, and has no name
             tracked = self._track(figure)
@@ -132,6 +151,20 @@ class Figures:
 
         pyplot.show, pyplot.close = show, close
 
+    def _patch_axes(self, module: Any) -> None:
+        own = module.Axes.bxp
+
+        @functools.wraps(own)
+        def bxp(axes: Any, bxpstats: Any, *arguments: Any, **keywords: Any) -> Any:
+            artists = own(axes, bxpstats, *arguments, **keywords)
+            with self._watch.paused():
+                from pinpress.run.child.plots import note_boxes
+
+                note_boxes(artists, bxpstats)
+            return artists
+
+        module.Axes.bxp = bxp
+
     def _patch_animation(self, module: Any) -> None:
         init = module.Animation.__init__
 
@@ -164,7 +197,8 @@ class Figures:
         figure = tracked.figure()
         names = [figure.get_label()] if figure.get_label() else []
         svg = self.svg(figure, **looks)
-        tracked.captures.append(_Capture(names, svg, self._shown.cell, _content(figure)))
+        plotted = self.plotted(figure)
+        tracked.captures.append(_Capture(names, svg, self._shown.cell, _content(figure), plotted))
         tracked.kept = None
 
 

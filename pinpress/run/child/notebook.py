@@ -18,7 +18,7 @@ from pinpress.model.outputs import Output, is_stand_in
 from pinpress.model.runs import Script
 from pinpress.run.child.figures import Figures
 from pinpress.run.child.frames import widen_frames
-from pinpress.run.child.shown import Shown, as_output
+from pinpress.run.child.shown import Shown
 
 _INLINE = "module://matplotlib_inline.backend_inline"
 _IN_LINE = ("text/markdown", "text/latex", "text/html")
@@ -76,16 +76,17 @@ class NotebookCells:
 
     def _publish(self, data: Any, metadata: Any, name: str = "", update: bool = False) -> None:
         """Another display under a name also updates those that have it."""
-        marks = self._shown.marks
+        marks, output = self._shown.marks, self._shown.output(data, metadata)
         for at in self._displays.get(name, ()) if name else ():
-            marks[at] = marks[at]._replace(event=as_output(data, metadata))
+            marks[at] = marks[at]._replace(event=output)
         if not update:
             self._displays.setdefault(name, []).append(len(marks))
-            self._shown.display(data, metadata)
+            self._shown.mark(output)
 
     def _show_figure(self, figure: Any) -> None:
         if (figure.axes or figure.lines or figure.texts) and not self._figures.is_animated(figure):
             svg = self._figures.svg(figure, bbox_inches="tight")
+            self._shown.plotted = self._figures.plotted(figure)
             self._shell.display_pub.publish({"image/svg+xml": svg.decode()})
 
     def _skip_install(self, *_: object) -> None:

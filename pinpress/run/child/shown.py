@@ -13,6 +13,7 @@ from typing import Any, Literal, NamedTuple
 
 from pinpress import limits
 from pinpress.model.outputs import Output
+from pinpress.model.plots import Plotted
 from pinpress.model.problems import Location
 from pinpress.model.runs import Notice, NoticeCode
 from pinpress.run.child.origin import origin
@@ -35,6 +36,7 @@ class Shown:
         self.notices: dict[tuple[str, int], Notice] = {}
         self.cell = 0
         self.in_notebook = False
+        self.plotted: tuple[Plotted, ...] = ()  # in the figure that this cell drew last
 
     @property
     def patches(self) -> dict[str, Callable[[Any], None]]:
@@ -52,10 +54,18 @@ class Shown:
         with suppress(ValueError, AttributeError):  # the script may have closed or replaced it
             sys.stdout.flush()
         self.marks.append(Mark(os.fstat(1).st_size, os.fstat(2).st_size, event))
-        self.cell += event == "end"
+        if event == "end":
+            self.cell, self.plotted = self.cell + 1, ()
 
     def display(self, forms: Mapping[str, Any], metadata: Mapping[str, Any] | None = None) -> None:
-        self.mark(as_output(forms, metadata))
+        self.mark(self.output(forms, metadata))
+
+    def output(self, forms: Mapping[str, Any], metadata: Mapping[str, Any] | None) -> Output:
+        """A picture is taken to be of the figure that was just drawn, if none was yet."""
+        output = _as_output(forms, metadata)
+        if output.form == "picture":
+            output, self.plotted = output._replace(plotted=self.plotted), ()
+        return output
 
     def notice(self, code: NoticeCode, message: str, help: str) -> None:
         stack = traceback.walk_stack(sys._getframe())
@@ -104,7 +114,7 @@ def plotly_forms(figure: Any) -> dict[str, Any]:
     return {"application/vnd.plotly.v1+json": json.loads(text)}
 
 
-def as_output(forms: Mapping[str, Any], metadata: Mapping[str, Any] | None) -> Output:
+def _as_output(forms: Mapping[str, Any], metadata: Mapping[str, Any] | None) -> Output:
     """In the plain values that a saved notebook would hold."""
 
     def plain(value: object) -> str:

@@ -1,13 +1,14 @@
 """A run's result as JSON and files, and back. docs/freezing.md describes the format."""
 
 from base64 import b64decode, b64encode
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
 from pinpress.model.outputs import IMAGE_ENDINGS, Output
+from pinpress.model.plots import Plotted
 from pinpress.model.runs import Figure, RunResult, Table
 from pinpress.site.freezing.folder import file_name
 
@@ -70,6 +71,18 @@ def decode_file(name: str, read: Read) -> bytes:
     return b64decode(read(name)) if name.endswith(".base64") else read(name)
 
 
+def _encode_plotted(plotted: Iterable[Plotted]) -> list[dict[str, Any]]:
+    return [{name: encode_value(part) for name, part in one._asdict().items()} for one in plotted]
+
+
+def _decode_plotted(owner: dict[str, Any]) -> tuple[Plotted, ...]:
+    """Results that an earlier release froze have none."""
+    return tuple(
+        Plotted(**{name: decode_value(part) for name, part in one.items()})
+        for one in owner.get("plotted", ())
+    )
+
+
 def _encode_output(output: Output, files: Files) -> dict[str, Any]:
     images = {}
     for kind in output.forms.keys() & IMAGE_ENDINGS:
@@ -82,6 +95,7 @@ def _encode_output(output: Output, files: Files) -> dict[str, Any]:
         "forms": {kind: form for kind, form in output.forms.items() if kind not in images},
         "images": dict(sorted(images.items())),
         "metadata": output.metadata,
+        "plotted": _encode_plotted(output.plotted),
     }
     return {name: part for name, part in parts.items() if part}
 
@@ -90,7 +104,8 @@ def _decode_output(stored: dict[str, Any], read: Read) -> Output:
     images = {
         kind: b64encode(read(name)).decode() for kind, name in stored.get("images", {}).items()
     }
-    return Output(stored["kind"], stored.get("forms", {}) | images, stored.get("metadata", {}))
+    forms = stored.get("forms", {}) | images
+    return Output(stored["kind"], forms, stored.get("metadata", {}), _decode_plotted(stored))
 
 
 def encode_result(result: RunResult, files: Files) -> dict[str, Any]:
@@ -99,7 +114,11 @@ def encode_result(result: RunResult, files: Files) -> dict[str, Any]:
         "packages": dict(result.packages),
         "cells": [[_encode_output(output, files) for output in cell] for cell in result.cells],
         "figures": [
-            figure._asdict() | {"svg": _stored(files, "figure", figure.svg, "svg")}
+            figure._asdict()
+            | {
+                "svg": _stored(files, "figure", figure.svg, "svg"),
+                "plotted": _encode_plotted(figure.plotted),
+            }
             for figure in result.figures
         ],
         "values": {name: encode_value(leaves) for name, leaves in result.small.items()},
@@ -115,7 +134,7 @@ def decode_result(stored: dict[str, Any], read: Read) -> RunResult:
         packages=tuple(stored["packages"].items()),
         cells=tuple(tuple(_decode_output(o, read) for o in cell) for cell in stored["cells"]),
         figures=tuple(
-            Figure(tuple(f["names"]), read(f["svg"]), f["cell"], f["animated"])
+            Figure(tuple(f["names"]), read(f["svg"]), f["cell"], f["animated"], _decode_plotted(f))
             for f in stored["figures"]
         ),
         small={name: decode_value(leaves) for name, leaves in stored["values"].items()},
