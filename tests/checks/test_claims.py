@@ -1,3 +1,5 @@
+import textwrap
+
 import pytest
 
 SCRIPT = """
@@ -129,3 +131,131 @@ def test_claims_and_traces_on_frames_and_fits(site):
         f"{claims}.\n\nThere are 344 penguins.\n\nBMI and age correlate at 0.19.", script
     ).pin()
     assert [account for _, account in site.accounts()] == ["bound"] * 3 + ["traced"] * 2
+
+
+def fenced(code):
+    return f"```python run\n{textwrap.dedent(code).strip()}\n```\n\n"
+
+
+def test_post_may_be_left_out(site):
+    code = 'loss, mean, fit, größe = 0.416, 2.5, {"gain": 0.131}, [1, 2, 3]'
+    prose = (
+        '[0.416](=loss), [0.131](=fit["gain"]), [0.131](=fit.gain), [2.5](=mean),'
+        " [5.0](=mean(größe) * mean), [0.916](=s.half + loss), [it is low](=loss < post.mean)"
+    )
+    site.post(fenced(code) + prose, "half = 0.5").pin()
+    numbers = site.check().numbers
+    assert [number.account for number in numbers] == ["bound"] * 6
+    assert [number.origin.name for number in numbers] == [
+        "loss",
+        "fit",
+        "fit",
+        "mean",
+        "größe",
+        "half",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("claim", "message", "help"),
+    [
+        ("loss", "`loss` is ambiguous", "write `post.loss` or `s.loss`"),
+        ("loss.real", "`loss` is ambiguous", "write `post.loss` or `s.loss`"),
+        ("s.gain", "`s` is ambiguous", "`post.s.gain`"),
+        ("totl", "`totl` by itself is no variable", "`total`"),
+        ("totl.x", "no script or variable `totl`", "`total`"),
+    ],
+)
+def test_a_name_that_is_ambiguous_or_unknown_is_explained(site, claim, message, help):
+    site.post(fenced("loss, total, s = 1, 1, {'gain': 1}") + f"[1](={claim})", "loss = 1")
+    problem = site.problem("bad-claim")
+    assert message in problem.message and help in problem.help
+
+
+def test_a_scripts_variable_still_comes_before_a_field_of_the_posts(site):
+    assert site.post(fenced("s = {'x': 1}") + "[2](=s.x)", "x = 2").pin().codes() == []
+
+
+def test_a_bare_name_in_saved_outputs_is_not_checked_and_says_so(project):
+    project.notebook(("x = 1", ["1"]), "md:[1](=x)", path="a.ipynb")
+    result = project.check("a.ipynb")
+    assert result.problems == () and [w.code for w in result.warnings] == ["unsupported"]
+
+
+def test_a_frozen_claim_may_gain_or_lose_its_post(site):
+    code = "import numpy as np\nloss, runs = 0.416, np.array([1, 2, 4])"
+    prose = "[0.416](=post.loss) [3.6](=runs.quantile(0.9)) [it is low](=loss < len(runs))"
+    assert site.post(fenced(code) + prose).pin().cli("freeze", "a").status == 0
+    site.replace("posts/a.md", "=post.loss", "=loss")
+    site.replace("posts/a.md", "=runs", "=post.runs")
+    assert site.codes() == [] and site.ran() == []
+    site.replace("posts/a.md", "[3.6]", "[3.7]")
+    assert site.codes() == ["drift"]
+
+
+DATA = """
+import numpy as np, pandas as pd, polars as pl
+
+x, y = [3.0, 9.0, 1.0, 4.0, 7.0, 6.0], [2.0, 8.0, 3.0, 1.0, 9.0, 5.0]
+array, grid, scores = np.array(x), np.array([x, y]), {"ridge": 0.8, "lasso": 0.7}
+df = pd.DataFrame({"x": x, "y": y, "name": list("abcdef")}, index=list("uvwxyz"))
+gappy, daily = pd.Series([*x, None]), pd.Series(x, pd.date_range("2026-03-01", periods=6))
+polar, wide = pl.DataFrame({"x": x, "y": y}), pd.DataFrame(np.zeros((2, 201)))
+"""
+# Where there are two, the second is how the script would write it.
+CALLS = [
+    *("df.x.idxmax()", "df.y.idxmin()", "df.loc[df.x.idxmax(), 'name']", "df.x.argmin()"),
+    *("df[['x', 'y']].idxmax(axis=1)['w']", "df.idxmin(numeric_only=True)['y']"),
+    *("array.argmax()", "grid.argmin(axis=1)[1]", "grid.argmax(0)[2]", "y[array.argmin()]"),
+    *("df.x.quantile(0.9)", "gappy.quantile(q=0.25)", "df.x.quantile([0.1, 0.9]).sum()"),
+    *("df.x.quantile(0.5, interpolation='lower')", "df.quantile(0.3, numeric_only=True)['y']"),
+    *("df.x.corr(df.y)", "df.x.corr(df.y, method='spearman')", "df.x.corr(df.y[::-1])"),
+    *("df.corr(numeric_only=True).loc['x', 'y']", "df[['x', 'y']].corr('kendall').iloc[0, 1]"),
+    *(f"polar['x'].quantile({q})" for q in (0, 0.1, 0.3, 0.5, 0.75, 0.9, 1)),
+    *(
+        "(polar['x'] * polar['y']).quantile(0.5)",
+        "polar['x'].quantile(0.5, interpolation='linear')",
+    ),
+    *("polar['x'].arg_max()", "polar.corr()[0, 'y']"),
+    ("polar.quantile(0.5)['y']", "polar.quantile(0.5)['y'][0]"),
+    ("polar['x'].corr(polar['y'])", "polar.select(pl.corr('x', 'y')).item()"),
+    ("array.quantile(0.9)", "np.quantile(array, 0.9)"),
+    ("quantile(x, 0.9)", "np.quantile(x, 0.9)"),
+    ("corr(x, y)", "np.corrcoef(x, y)[0, 1]"),
+    ("array.corr(df.y)", "np.corrcoef(x, y)[0, 1]"),
+    ("argmax(y)", "np.argmax(y)"),
+    ("idxmax(scores)", "max(scores, key=scores.get)"),
+    ("daily.idxmax()", "'2026-03-02'"),
+]
+
+
+def test_a_call_gives_what_its_library_gives(site):
+    names, claims = {}, []
+    exec(DATA, names)
+    for call in CALLS:
+        claim, in_python = (call, call) if isinstance(call, str) else call
+        value = eval(in_python, names)
+        claims.append(f"[{value if isinstance(value, str) else format(value, '.6f')}](={claim})")
+    problems = site.post(fenced(DATA) + "\n\n".join(claims)).check().problems
+    assert [(p.message, p.label) for p in problems if p.code != "unpinned"] == []
+
+
+REFUSED = {
+    "array.argmax(0, array)": "can't take these arguments",
+    "array.argmax(out=array)": "can't take these arguments",
+    "df.x.quantile(**scores)": "can't take these arguments",
+    "array.idxmax()": "needs labels",
+    "x.argmax()": "only an array or a table",
+    "df.x.corr()": "a table, or two columns",
+    "corr(x, y[1:])": "differ in length",
+    "wide.corr()": "over 200 columns",
+    "polar['x'].quantile(-0.5)": "between 0 and 1",
+    "df.x.mean(skipna=False)": "can't call",
+}
+
+
+def test_a_call_that_makes_no_sense_is_refused_with_its_reason(site):
+    site.post(fenced(DATA) + "\n\n".join(f"[1](={claim})" for claim in REFUSED))
+    messages = [p.message for p in site.check().problems if p.code == "bad-claim"]
+    for message, words in zip(messages, REFUSED.values(), strict=True):
+        assert words in message

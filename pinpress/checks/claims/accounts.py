@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from decimal import Decimal
 
 from pinpress.checks.findings import Findings
@@ -20,7 +20,7 @@ from pinpress.store import Memo
 
 Value = Decimal | bool | str
 Answer = tuple[tuple[Value, ...], tuple[str, str] | None]  # or an error, with its help line
-_OPERAND = regex(r"(?<![\w.])(\w+)\.(\w+)(?:\.\w+(?:\(\))?|\[[^\[\]]*\])*")
+_OPERAND = regex(r"(?<![\w.])(\w+)\.(\w+)(?:\.\w++(?:\(\)|(?!\())|\[[^\[\]]*\])*")
 _MOST_OPERANDS = 6
 _NOT_FROZEN = (
     "the post was frozen without this claim's value",
@@ -55,7 +55,7 @@ class Claims:
             self.offers |= dict.fromkeys(inside, Offer("given", "marked as given"))
             return
         where, own = self._findings.source.at(claim.at, claim.until), self._runs.get("post")
-        if own and own.result.saved and re.search(r"\bpost\.", claim.expression):
+        if own and own.result.saved and re.search(r"\bpost\.", self._in_full(claim.expression)):
             message = (
                 "this claim reads a variable, and saved outputs hold none, so it is not checked"
             )
@@ -163,7 +163,8 @@ class Claims:
 
     def _exhibits(self, expression: str) -> tuple[Exhibit, ...]:
         """Each value that it reads of a script, and where that is set."""
-        found = [(m[0], m[1], m[2]) for m in _OPERAND.finditer(expression) if m[1] in self._runs]
+        named = _OPERAND.finditer(self._in_full(expression))
+        found = [(m[0], m[1], m[2]) for m in named if m[1] in self._runs]
         operands, exhibits = list(dict.fromkeys(found))[:_MOST_OPERANDS], []
         for text, script, variable in operands:
             values = self._evaluate(text)[0] if len(operands) > 1 else ()
@@ -172,11 +173,37 @@ class Claims:
             exhibits.append(Exhibit(origin, text, in_full(one) if isinstance(one, Decimal) else ""))
         return tuple(exhibits)
 
+    def _in_full(self, expression: str) -> str:
+        """With `post.` before each name that is no script's and no function's."""
+        if "post" not in self._runs:
+            return expression
+        try:
+            nodes = list(ast.walk(ast.parse(expression, mode="eval")))
+        except (SyntaxError, ValueError, RecursionError, MemoryError):  # evaluating reports it
+            return expression
+        called = {node.func for node in nodes if isinstance(node, ast.Call)}
+        owners = {node.value for node in nodes if isinstance(node, ast.Attribute)}
+        names = (node for node in nodes if isinstance(node, ast.Name) and node not in called)
+        own = [
+            (n.lineno - 1, n.col_offset) for n in names if n not in owners or n.id not in self._runs
+        ]
+        lines = expression.encode().split(b"\n")  # `ast` counts columns in bytes
+        for line, column in sorted(own, reverse=True):
+            lines[line] = lines[line][:column] + b"post." + lines[line][column:]
+        return b"\n".join(lines).decode()
+
+    def _as_frozen(self, expression: str, kept: Mapping[str, Answer]) -> Answer:
+        """Adding or dropping `post.` makes no new claim."""
+        if expression in kept:
+            return kept[expression]
+        wanted = self._in_full(expression)
+        alike = (a for text, a in kept.items() if not a[1] and self._in_full(text) == wanted)
+        return next(alike, ((), _NOT_FROZEN))
+
     def _evaluate(self, expression: str) -> Answer:
         def compute() -> Answer:
             for frozen in filter(None, (run.result.frozen for run in self._runs.values())):
-                kept: Answer = frozen.claims.get(expression, ((), _NOT_FROZEN))
-                return kept
+                return self._as_frozen(expression, frozen.claims)
             from pinpress.checks.claims.expressions import evaluate
             from pinpress.checks.claims.operations import ClaimError
 

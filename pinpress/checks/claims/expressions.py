@@ -4,6 +4,7 @@ import ast
 import pickle
 import warnings
 from collections.abc import Mapping
+from datetime import date
 from decimal import Decimal
 from typing import Any
 
@@ -13,6 +14,7 @@ from pinpress.checks.claims.operations import (
     FUNCTIONS,
     METHODS,
     OPERATORS,
+    WITH_ARGUMENTS,
     ClaimError,
     call_method,
     is_array,
@@ -28,7 +30,7 @@ Value = Decimal | bool | str
 _MOST_VALUES = 1000
 _SYNTAX = (
     *(ast.Constant, ast.Name, ast.Attribute, ast.Subscript, ast.Slice, ast.Tuple, ast.List),
-    *(ast.UnaryOp, ast.BinOp, ast.BoolOp, ast.Compare, ast.Call, ast.Load, ast.boolop),
+    *(ast.UnaryOp, ast.BinOp, ast.BoolOp, ast.Compare, ast.Call, ast.keyword, ast.Load, ast.boolop),
 )
 _ARRAY_ATTRIBUTES = (
     "shape",
@@ -74,13 +76,18 @@ def _vet(tree: ast.expr) -> None:
         match node:
             case ast.Call(func=ast.Attribute(attr=name), args=[], keywords=[]) if name in METHODS:
                 continue
+            case ast.Call(func=ast.Attribute(attr=name) | ast.Name(id=name)) if (
+                name in WITH_ARGUMENTS
+            ):
+                continue
         if isinstance(node, ast.Call) and (
             node.keywords or getattr(node.func, "id", "") not in FUNCTIONS
         ):
             raise ClaimError(
                 f"a claim can't call `{ast.unparse(node.func)}` like this",
-                f"it may call {', '.join(FUNCTIONS)}, with no keywords,"
-                f" and the methods {', '.join(METHODS)}, with no arguments",
+                f"it may call {', '.join(f for f in FUNCTIONS if f not in WITH_ARGUMENTS)},"
+                f" with no keywords; the methods {', '.join(METHODS)}, with no arguments;"
+                f" and {', '.join(WITH_ARGUMENTS)}",
             )
         if not isinstance(node, _SYNTAX) and type(node) not in OPERATORS:
             raise ClaimError(
@@ -93,6 +100,7 @@ class _Evaluator(SimpleEval):  # type: ignore[misc]
     def __init__(self, results: Mapping[str, RunResult]) -> None:
         super().__init__(operators=OPERATORS, functions=FUNCTIONS, names={})
         self._results = results
+        self._own = list(results["post"].variables) if "post" in results else []
         self.nodes.update(
             {
                 ast.Name: self._name,
@@ -105,41 +113,59 @@ class _Evaluator(SimpleEval):  # type: ignore[misc]
         )
 
     def _name(self, node: ast.Name) -> Any:
-        owners = [
-            f"{name}.{node.id}"
-            for name, result in self._results.items()
-            if node.id in result.variables
-        ]
-        help = did_you_mean(node.id, ["given"], "name the script first, like =sweep.best_loss")
+        """A variable of the post's own code, unless a script has one of that name too."""
+        owners = [name for name, result in self._results.items() if node.id in result.variables]
+        if owners == ["post"]:
+            return self._variable("post", node.id, node)
+        spellings = " or ".join(f"`{owner}.{node.id}`" for owner in owners)
+        if "post" in owners:
+            raise ClaimError(
+                f"`{node.id}` is ambiguous: the post's code and a script both have that variable",
+                f"write {spellings}",
+            )
+        help = did_you_mean(
+            node.id, ["given", *self._own], "name the script first, like =sweep.best_loss"
+        )
         raise ClaimError(
             f"`{node.id}` by itself is no variable",
-            f"did you mean `{owners[0]}`?" if owners else help,
+            f"did you mean {spellings}?" if owners else help,
         )
 
     def _call(self, node: ast.Call) -> Any:
+        arguments = list(map(self._eval, node.args))
+        keywords = {str(keyword.arg): self._eval(keyword.value) for keyword in node.keywords}
         if isinstance(node.func, ast.Attribute):
-            return call_method(self._eval(node.func.value), node.func.attr)
-        return FUNCTIONS[getattr(node.func, "id", "")](*map(self._eval, node.args))
+            return call_method(self._eval(node.func.value), node.func.attr, *arguments, **keywords)
+        return FUNCTIONS[getattr(node.func, "id", "")](*arguments, **keywords)
+
+    def _variable(self, script: str, name: str, node: ast.expr) -> Any:
+        variables = self._results[script].variables
+        if name in variables:
+            return usable(pickle.loads(variables[name]), node)
+        if script in self._own:
+            raise ClaimError(
+                f"`{script}` is ambiguous: it is a script, which leaves no variable `{name}`,"
+                " and a variable of the post's code",
+                f"write `post.{script}.{name}` for the variable",
+            )
+        help = did_you_mean(
+            name, variables, "keep the value in a top-level variable with no leading underscore"
+        )
+        raise ClaimError(f"`{script}` leaves no variable `{name}`", help)
 
     def _attribute(self, node: ast.Attribute) -> Any:
         if isinstance(node.value, ast.Name):
-            script = node.value.id
-            if script not in self._results:
+            first = node.value.id
+            if first in self._results:
+                return self._variable(first, node.attr, node)
+            if not any(first in result.variables for result in self._results.values()):
                 help = did_you_mean(
-                    script,
-                    self._results,
-                    f"claims read code/{script}.py by that name, and `run` fences as `post`",
+                    first,
+                    [*self._results, *self._own],
+                    f"claims read code/{first}.py by that name, and `run` fences as `post`",
                 )
-                raise ClaimError(f"the post has no script `{script}`", help)
-            variables = self._results[script].variables
-            if node.attr not in variables:
-                help = did_you_mean(
-                    node.attr,
-                    variables,
-                    "keep the value in a top-level variable with no leading underscore",
-                )
-                raise ClaimError(f"`{script}` leaves no variable `{node.attr}`", help)
-            return usable(pickle.loads(variables[node.attr]), node)
+                either = "script or variable" if self._own else "script"
+                raise ClaimError(f"the post has no {either} `{first}`", help)
         owner = self._eval(node.value)
         known: list[Any] = []
         if isinstance(owner, Record | dict):
@@ -197,6 +223,8 @@ def _flatten(value: Any) -> list[Value]:
         return flat
     if type(value).__module__ == "numpy":
         value = float(str(value)) if value.dtype.kind == "f" else value.item()
+    if isinstance(value, date):  # as the label of a row may be
+        return [str(value).removesuffix(" 00:00:00")]
     if isinstance(value, bool | str):
         return [value]
     if (number := as_decimal(value)) is None:

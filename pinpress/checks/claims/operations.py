@@ -7,12 +7,16 @@ import sys
 from collections.abc import Callable
 from decimal import Decimal
 from fractions import Fraction
+from functools import partial
+from inspect import signature
 from typing import Any
 
 from pinpress import limits
 from pinpress.model.runs import Columns, Record, Unusable
 
 _MOST_BITS = limits.EXPONENT * math.log2(10)
+_MOST_CORRELATED = 200  # columns
+_FROM_POLARS = "pinpress polars"
 
 
 class ClaimError(Exception):
@@ -29,6 +33,7 @@ def usable(value: Any, node: ast.expr | None) -> Any:
         import pandas
 
         frame = pandas.DataFrame(value.values)
+        frame.attrs[_FROM_POLARS] = True
         return frame.iloc[:, 0] if value.series else frame
     return value
 
@@ -118,7 +123,7 @@ def _round(value: Any, digits: int | None = None) -> Any:
     return value.round(digits or 0) if is_array(value) else round(value, digits)
 
 
-def call_method(owner: Any, name: str) -> Any:
+def call_method(owner: Any, name: str, /, *arguments: Any, **keywords: Any) -> Any:
     """With its own library's meaning: pandas passes over a NaN here, as it would in the script."""
     if not hasattr(owner, "dtype") and not is_array(owner):
         if name == "item" and isinstance(owner, int | float):
@@ -127,10 +132,117 @@ def call_method(owner: Any, name: str) -> Any:
             f"only an array or a table has .{name}()",
             f"write {name}(…), as for a list" if name in FUNCTIONS else "compute it in the script",
         )
+    if name in WITH_ARGUMENTS:
+        return _call(name, owner, *arguments, **keywords)
     return getattr(owner.to_numpy() if name == "item" and hasattr(owner, "loc") else owner, name)()
 
 
+def _call(name: str, values: Any, /, *arguments: Any, **keywords: Any) -> Any:
+    function, usage = WITH_ARGUMENTS[name]
+    try:
+        signature(function).bind(values, *arguments, **keywords)
+    except TypeError:
+        raise ClaimError(
+            f"`{name}` can't take these arguments in a claim", f"write {usage}"
+        ) from None
+    return function(values, *arguments, **keywords)
+
+
+def _as_array(values: Any) -> Any:
+    """A list is read as numpy would read it, and a dict or a record as a column with labels."""
+    import pandas
+
+    if isinstance(values, Record | dict):
+        fields = values.fields if isinstance(values, Record) else values
+        return pandas.Series({key: usable(value, None) for key, value in fields.items()})
+    return values if is_array(values) else sys.modules["numpy"].asarray(values, dtype=float)
+
+
+def _position(name: str) -> Callable[..., Any]:
+    def apply(values: Any, /, axis: int | None = None) -> Any:
+        return getattr(_as_array(values), name)(axis=axis)
+
+    return apply
+
+
+def _label(name: str) -> Callable[..., Any]:
+    def apply(values: Any, /, axis: int | str = 0, *, numeric_only: bool = False) -> Any:
+        values = _as_array(values)
+        if not hasattr(values, "loc"):
+            raise ClaimError(
+                f"`{name}` needs labels, as a table, a column or a dict has",
+                f"`{name.replace('idx', 'arg')}` gives a position",
+            )
+        return getattr(_numeric(values, numeric_only), name)(axis=axis)
+
+    return apply
+
+
+def _numeric(values: Any, only: bool) -> Any:
+    is_frame = hasattr(values, "columns")
+    return values.select_dtypes(["number", "bool"]) if only and is_frame else values
+
+
+def _quantile(
+    values: Any, /, q: Any = 0.5, *, interpolation: str = "", numeric_only: bool = False
+) -> Any:
+    values, shares = (
+        _as_array(values),
+        list(map(float, q)) if type(q) in (list, tuple) else float(q),
+    )
+    if not hasattr(values, "loc"):
+        return sys.modules["numpy"].quantile(values, shares, method=interpolation or "linear")
+    values = _numeric(values, numeric_only)
+    if values.attrs.get(_FROM_POLARS) and interpolation in ("", "nearest"):
+        return _nearest(values, shares)
+    return values.quantile(shares, interpolation=interpolation or "linear")
+
+
+def _nearest(values: Any, shares: Any) -> Any:
+    """polars' quantile: the nearest value, and the higher of two that are as near."""
+    if values.ndim == 2:
+        return values.apply(lambda column: _nearest(column, shares))
+    numpy, ordered = sys.modules["numpy"], values.dropna().sort_values().to_numpy()
+    if not numpy.all(abs(numpy.asarray(shares) - 0.5) <= 0.5):
+        raise ValueError("a quantile is between 0 and 1")
+    return ordered[numpy.floor(numpy.multiply(shares, len(ordered) - 1) + 0.5).astype(int)]
+
+
+def _corr(
+    values: Any, /, other: Any = None, *, method: str = "pearson", numeric_only: bool = False
+) -> Any:
+    import pandas
+
+    values = _as_array(values)
+    if hasattr(values, "columns") and isinstance(other, str | None):  # its first is the method
+        if len(values.columns) > _MOST_CORRELATED:
+            raise ClaimError(
+                f"the table has over {_MOST_CORRELATED} columns to correlate", "pick two of them"
+            )
+        return _numeric(values, numeric_only).corr(other or method)
+    pair: list[Any] = [values, None if other is None else _as_array(other)]
+    if any(getattr(side, "ndim", 0) != 1 for side in pair):
+        raise ClaimError(
+            "`corr` needs a table, or two columns", f"write {WITH_ARGUMENTS['corr'][1]}"
+        )
+    if not all(hasattr(side, "loc") for side in pair):  # with labels, pandas pairs by those
+        if len(values) != len(other):
+            raise ClaimError("the two columns differ in length", "correlate values that are paired")
+        pair = [pandas.Series(sys.modules["numpy"].asarray(side)) for side in pair]
+    return pair[0].corr(pair[1], method)
+
+
 METHODS = ("mean", "median", "sum", "min", "max", "std", "var", "count", "nunique", "item")
+# Each is a method and a function, and is given here with how it is written.
+WITH_ARGUMENTS: dict[str, tuple[Callable[..., Any], str]] = {
+    **{n: (_label(n), f"x.{n}() or x.{n}(axis=1)") for n in ("idxmin", "idxmax")},
+    **{
+        name: (_position(name.replace("_", "")), f"x.{name}() or x.{name}(axis=1)")
+        for name in ("argmin", "argmax", "arg_min", "arg_max")  # the last two are polars' names
+    },
+    "quantile": (_quantile, 'x.quantile(0.9) or x.quantile(0.9, interpolation="lower")'),
+    "corr": (_corr, 'table.corr(), x.corr(y) or x.corr(y, method="spearman")'),
+}
 FUNCTIONS: dict[str, Callable[..., Any]] = {
     "abs": abs,
     "min": _reduce("min", min),
@@ -140,6 +252,7 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "round": _round,
     "mean": _reduce("mean", lambda values: sum(values) / len(values)),
     **{name: _elementwise(name) for name in ("sqrt", "log", "exp")},
+    **{name: partial(_call, name) for name in WITH_ARGUMENTS},
 }
 OPERATORS: dict[type, Callable[..., Any]] = {
     ast.Add: _bounded(operator.add),
