@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from pinpress.gathering.subjects import Subject
 from pinpress.model.accounts import Question, Report, Verdict
-from pinpress.model.problems import Location, Problem, UsageError, count, errors
+from pinpress.model.problems import Location, Problem, SiteError, UsageError, count, errors
 from pinpress.model.snapshots import Snapshot, Tie
 from pinpress.snapshots.comparing import diff, same_output
 from pinpress.snapshots.writing import format_snapshot
@@ -58,7 +58,10 @@ def _pin(subject: Subject, verdict: Verdict, *, accept: bool, confirm: bool) -> 
     lines += _unexplained(subject, verdict) if new and not accept else []
     lines += [f"confirmed {count(len(rereads), 'passage')}"] if confirm and rereads else []
     if lines or rereads or not _is_the_same(old, new, subject.document.rules.tolerance):
-        subject.save(new)
+        try:
+            subject.save(new)
+        except SiteError as error:
+            return Report(subject.path, error.problems)
         changes = "\n".join([*lines, *_describe(old, new)]) or "brought up to date"
         return Report(subject.path, (), changes, () if confirm else rereads)
     return None

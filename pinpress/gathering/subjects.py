@@ -10,6 +10,8 @@ from pinpress.documents.editing import write_edits
 from pinpress.facts.index import Facts
 from pinpress.files import file_digest
 from pinpress.gathering.held_back import without_held_back
+from pinpress.gathering.moved import with_paths_alike
+from pinpress.gathering.pinned_secrets import secrets_in_snapshot
 from pinpress.gathering.pins_files import pins_file
 from pinpress.model.accounts import Edit, Verdict
 from pinpress.model.documents import Document
@@ -57,7 +59,9 @@ class Subject:
         self._waiting = sources.waiting
         self.facts = Facts(document, {} if sources.waiting else sources.runs)
         try:
-            self.snapshot = self._upgraded(read_snapshot(root, self.pins))
+            if pinned := read_snapshot(root, self.pins):
+                self.facts, pinned = with_paths_alike(root, document, self.facts, pinned)
+            self.snapshot = self._upgraded(pinned)
             self.snapshot = self.snapshot and without_held_back(self.snapshot, self.facts)
         except SiteError as error:
             self.obstacles += error.problems
@@ -119,6 +123,8 @@ class Subject:
                 "the snapshot changed while this command ran, so it was left alone",
                 "run the command again",
             )
+        if refused := secrets_in_snapshot(snapshot, self.pins, self.document, self.facts.runs):
+            raise SiteError(*refused)
         write_snapshot(self.root / self.pins, snapshot)
         self._pins_as_read = file_digest(self.root / self.pins)
         self.snapshot, self.old_format = snapshot, 0
