@@ -188,7 +188,7 @@ class Loose:
     def _before(self, subject: Subject) -> Snapshot | None:
         document, facts = subject.document, subject.facts
         ran = "post" in facts.runs and not facts.runs["post"].result.saved
-        if ran and (saved := saved_run(document)) and any(saved.result.cells):
+        if ran and (saved := saved_run(document, root=str(self._root))) and any(saved.result.cells):
             recall = Recall(document, facts)
             recall.take_whole(
                 document, Facts(document, {**facts.runs, "post": saved}), "in the saved outputs"

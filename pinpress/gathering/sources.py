@@ -9,6 +9,7 @@ from pinpress.gathering.caching import NoStore, open_store
 from pinpress.model.documents import Document
 from pinpress.model.problems import Location, Problem
 from pinpress.model.runs import Project, Ran, Run, RunResult, Script, Sources
+from pinpress.privacy.paths import Paths
 from pinpress.run.faults import faults
 from pinpress.run.runner import Runner
 
@@ -37,13 +38,13 @@ def own_cells(document: Document, *, run: bool) -> OwnCells:
     return OwnCells(None, saved_run(document))
 
 
-def saved_run(document: Document, label: str = "post") -> Run | None:
-    """The outputs that a notebook holds, as if its cells had just given them."""
+def saved_run(document: Document, label: str = "post", root: str = "") -> Run | None:
+    """The outputs that a notebook holds, as if its cells had just given them in `root`."""
     if (script := document.needs.own) is None:
         return None
     cells = tuple(cell.saved for cell in document.cells)
     result = RunResult(cells=cells, digest=digest(script.source, repr(cells)), saved=True)
-    return Run(script._replace(label=label), result)
+    return Run(script._replace(label=label), Paths(root).in_result(result))
 
 
 def run_scripts(
