@@ -18,6 +18,7 @@ from pinpress.model.documents import Source
 from pinpress.model.problems import COMMAND, Problem, SiteError, count, errors
 from pinpress.model.results import Result
 from pinpress.patterns import regex
+from pinpress.privacy.secrets import Secrets
 
 _WINDOW = 160
 _MANY = 3
@@ -70,8 +71,8 @@ def format_problems(root: Path, problems: Iterable[Problem], *, colour: bool = F
     def paint(text: str, style: str) -> str:
         return f"\x1b[{style}m{plain(text)}\x1b[0m" if colour else plain(text)
 
-    blocks = []
-    for problem in problems:
+    blocks, secrets = [], Secrets.of_this_process()
+    for problem in map(secrets.masked_problem, problems):
         place = f"{problem.where}:"
         level, tone = ("warning", "33") if problem.warning else ("error", "31")
         rows = [
@@ -80,6 +81,8 @@ def format_problems(root: Path, problems: Iterable[Problem], *, colour: bool = F
         ]
         gutter = " " * max(5, len(str(problem.line)))
         source = source_of(problem.file, bool(problem.cell)).line(problem.line, problem.cell or 0)
+        # The line of a secret is never shown: a private key fills many, and only one is known.
+        source = "" if problem.code == "secret" else secrets.masked(source)
         if source.strip() and (
             problem.width or problem.line > 1 or problem.code.startswith("script-") or problem.cell
         ):
@@ -124,6 +127,7 @@ def annotation(root: Path, problem: Problem) -> str:
     def escaped(text: str, more: str = "") -> str:
         return re.sub(f"[%\r\n{more}]", lambda found: f"%{ord(found[0]):02X}", text)
 
+    problem = Secrets.of_this_process().masked_problem(problem)
     file = relative_path(root / problem.file, os.environ.get("GITHUB_WORKSPACE", root))
     note = f"\nnote: {problem.note}" if problem.note else ""
     message = f"{problem.message}{note}\nhelp: {problem.help.replace(COMMAND, command(root))}"
@@ -176,7 +180,7 @@ def as_json(result: Result) -> str:
         pairs = zip(problems, rows(problems, "code file cell line column message"), strict=True)
         return [row | ({"note": p.note} if p.note else {}) for p, row in pairs]
 
-    return json.dumps(
+    text = json.dumps(
         {
             "problems": with_notes(result.problems),
             "warnings": with_notes(result.warnings),
@@ -187,3 +191,4 @@ def as_json(result: Result) -> str:
         },
         indent=1,
     )
+    return Secrets.of_this_process().masked(text)

@@ -16,6 +16,7 @@ from pinpress.model.accounts import CHECKED, KINDS, Account, Kind, Report
 from pinpress.model.problems import Problem, count, each_once, errors, shell_word
 from pinpress.model.results import Result
 from pinpress.model.runs import Progress, Ran
+from pinpress.privacy.secrets import Secrets
 from pinpress.report import (
     annotation,
     as_json,
@@ -47,6 +48,7 @@ class Console(Progress):
                     encoding="utf-8" if sys.platform == "win32" else None, errors="replace"
                 )
         self._root = root
+        self._secrets = Secrets.of_this_process()
         self._json, self._all_warnings = json, all_warnings
         self._out = sys.stderr if json else sys.stdout
         self._terminal = (
@@ -65,7 +67,7 @@ class Console(Progress):
             return [f"{script} ({self._reasons[script]})" for script in +self._running]
 
     def say(self, text: str) -> None:
-        print(plain(text), file=self._out, flush=True)
+        print(plain(self._secrets.masked(text)), file=self._out, flush=True)
 
     def usage_error(self, message: str) -> None:
         print(f"pinpress: error: {plain(message)}", file=sys.stderr)
