@@ -52,6 +52,8 @@ def read_written(
             inside[passage.claim_at(mention.number.digits[0])].append(mention)
         for claim in passage.claims:
             claims.check(claim, passage, inside[claim])
+        if spelled := [m for m in claims.in_words if m.passage is passage]:
+            found = sorted([*found, *spelled], key=lambda mention: mention.number.start)
         mentions += (
             m for m in found if _is_a_quantity(m) or m in sums.offers or m in claims.offers
         )

@@ -1,6 +1,10 @@
 import textwrap
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from pinpress.numbers.words import in_words, read_words
 
 SCRIPT = """
 from dataclasses import dataclass
@@ -259,3 +263,116 @@ def test_a_call_that_makes_no_sense_is_refused_with_its_reason(site):
     messages = [p.message for p in site.check().problems if p.code == "bad-claim"]
     for message, words in zip(messages, REFUSED.values(), strict=True):
         assert words in message
+
+
+def outcomes(site, claims, script):
+    """For each claim, its problems and what `fix` makes of it."""
+    site.post("\n\n".join(claims), script)
+    problems = [p for p in site.check().problems if p.code != "unpinned"]
+    site.cli("fix")
+    fixed = site.read("posts/a.md").partition("\n---\n")[2].split("\n\n")
+    return [
+        ([p for p in problems if (p.line - 5) // 2 == n], text.partition("(=")[0])
+        for n, text in enumerate(fixed)
+    ]
+
+
+def test_a_number_in_words_is_bound_and_has_a_receipt(site):
+    prose = (
+        "I compare [four](=len(s.models)) models, [Twenty-one runs](=21), "
+        "[two of 4](=2, len(s.models)), [a hundred and five](=105),"
+        " [nine percent](=0.09) and [one run in 12](=12)."
+    )
+    page = site.post(prose, "models = list('abcd')").published()
+    texts = ["four", "Twenty-one", "two", "4", "a hundred and five", "nine percent", "12"]
+    assert site.accounts() == [(text, "bound") for text in texts]
+    assert "7 numbers checked" in page.text and site.cli("audit").status == 0
+
+
+IN_WORDS = {
+    "[four models](=5)": "[five models]",
+    "[Four](=21)": "[Twenty-one]",
+    "[**NINETY NINE**](=100)": "[**ONE HUNDRED**]",
+    "[two of three](=0, 3)": "[zero of three]",
+    "[two thousand](=2500)": "[two thousand five hundred]",
+    "[a four-fold rise](=5.8)": "[a six-fold rise]",
+    "[ten per cent](=0.12)": "[twelve per cent]",
+    "[six months](=7)": "[seven months]",
+}
+LEFT_IN_WORDS = {
+    **dict.fromkeys(["[four](=-4)", "[four](=0.2)", "[four](=123456)", "[four](=s.nan)"], "drift"),
+    **{
+        f"[{words}](=7)": "bad-claim"
+        for words in (
+            *("two thirds", "twenty-first", "one and a half", "two point five", "minus four"),
+            *("two dozen", "no one", "someone", "half a million", "two of three", "one tenth"),
+        )
+    },
+}
+
+
+def test_fix_mends_a_number_in_words_with_words_or_not_at_all(site):
+    found = outcomes(site, [*IN_WORDS, *LEFT_IN_WORDS], "nan = float('nan')")
+    expected = [(["drift"], text) for text in IN_WORDS.values()]
+    expected += [([code], claim.partition("(=")[0]) for claim, code in LEFT_IN_WORDS.items()]
+    assert [([p.code for p in problems], text) for problems, text in found] == expected
+    assert found[0][0][0].message == "the prose says four, the code gives five"
+
+
+@given(st.integers(0, 1200) | st.integers(0, 10**12 - 1))
+def test_words_are_read_as_they_are_written(number):
+    text = in_words(number)
+    assert [(n.text, n.value) for n in read_words(text, 0, len(text))] == [(text, number)]
+
+
+FILLED = {
+    "[?](=0.416207)": "[0.416]",
+    "[?%](=0.416207)": "[41.6%]",
+    "[?](=-12.3456)": "[-12.3]",
+    "[? ms](=1234.56)": "[1235 ms]",
+    "[$?](=27612)": "[$27,612]",
+    "[?](=0.1 + 0.2)": "[0.3]",
+    "[?](=0.50012)": "[0.500]",
+    "[?](=0.99987)": "[0.9999]",
+    "[?%](=0.99996)": "[99.996%]",
+    "[?](=1.0)": "[1]",
+    "[?](=0)": "[0]",
+    "[?](=0.00000012345)": "[1.23e-7]",
+    "[? ± ?](=0.131477, 0.082106)": "[0.131 ± 0.0821]",
+    "[? of 12](=7, 12)": "[7 of 12]",
+    "[?–?%](=0.41, 0.43)": "[41–43%]",
+    "[$r = ?$](=0.7812)": "[$r = 0.781$]",
+    "[**?**](=s.best)": "[**random_forest**]",
+}
+NOT_FILLED = {
+    "[?](=s.nan)": "can't be written",
+    "[?%](=41.6)": "/ 100",
+    "[?](=s.marked)": "plain words",
+    "[?](=1 < 2)": "write the words",
+    "[?](=1, 2)": "one value for each",
+    "[?](=s.lost)": "variable",
+}
+
+
+def test_fix_fills_in_a_blank_with_what_then_passes(site):
+    script = "nan, best, marked = float('nan'), 'random_forest', 'a*b]'"
+    found = outcomes(site, [*FILLED, *NOT_FILLED], script)
+    unchanged = [claim.partition("(=")[0] for claim in NOT_FILLED]
+    assert [text for _, text in found] == [*FILLED.values(), *unchanged]
+    helps = [*[" fix`"] * len(FILLED), *NOT_FILLED.values()]
+    assert all(help in problems[0].help for help, (problems, _) in zip(helps, found, strict=True))
+    left = [p for p in site.check().problems if p.code != "unpinned"]
+    assert [(p.line - 5) // 2 - len(FILLED) for p in left] == list(range(len(NOT_FILLED)))
+
+
+def test_a_blank_is_never_pinned_and_a_question_is_no_blank(site):
+    assert site.post("[?](=s.x)", "x = 0.5").cli("pin").status == 1
+    assert site.post("[Is it 0.5 ?](=s.x) [Is it low ?](=s.x < 1)", "x = 0.5").pin().codes() == []
+
+
+def test_a_frozen_post_and_a_notebook_have_their_blanks_and_words_mended(site):
+    site.notebook("models, loss = 'abc', 0.41621", "md:[four](=len(models)) at [?](=loss)")
+    site.cli("freeze", "a")
+    site.cli("fix")
+    assert "[three](=len(models)) at [0.416](=loss)" in site.read("posts/a.ipynb")
+    assert site.pin().codes() == [] and site.ran() == []

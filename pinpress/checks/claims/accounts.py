@@ -5,6 +5,7 @@ import re
 from collections.abc import Collection, Mapping, Sequence
 from decimal import Decimal
 
+from pinpress.checks.claims.blanks import blanks_in, report_blank
 from pinpress.checks.findings import Findings
 from pinpress.checks.prose.mentions import Mention, Offer
 from pinpress.facts.exhibits import where_set
@@ -15,6 +16,7 @@ from pinpress.model.facts import Exhibit, Fact, Origin
 from pinpress.model.problems import COMMAND, count
 from pinpress.numbers.agreement import agrees, brief, in_full, rewrite
 from pinpress.numbers.reading import read_numbers
+from pinpress.numbers.words import read_words, rewrite_in_words
 from pinpress.patterns import regex
 from pinpress.store import Memo
 
@@ -25,6 +27,10 @@ _MOST_OPERANDS = 6
 _NOT_FROZEN = (
     "the post was frozen without this claim's value",
     f"run `{COMMAND} freeze` on the post again, or write the number plainly",
+)
+_NOTHING_TO_FILL_IN = (
+    "the expression is true or false, which fills in nothing",
+    "write the words that it checks",
 )
 
 
@@ -46,6 +52,7 @@ class Claims:
         self._failed = failed
         self.offers: dict[Mention, Offer] = {}
         self.facts: dict[Mention, Fact] = {}  # the value of each bound number
+        self.in_words: list[Mention] = []  # bound numbers like "four", which only a claim has
         self.statements: dict[int, Statement] = {}
         self.answers: dict[str, Answer] = {}  # by expression
 
@@ -64,11 +71,18 @@ class Claims:
             return
         values, error = self._evaluate(claim.expression)
         text = " ".join(passage.text[claim.start : claim.end].split())
-        if values and all(isinstance(value, bool) for value in values):
-            self._statement(claim, text, all(values), inside)
+        if text == "?" and len(values) == 1 and isinstance(values[0], str):
+            report_blank(blanks_in(claim, passage)[0], values[0], self._findings)
             return
-        quantities = _quantities(inside, passage, len(values))
+        if values and all(isinstance(value, bool) for value in values):
+            if text != "?":
+                self._statement(claim, text, all(values), inside)
+                return
+            error = _NOTHING_TO_FILL_IN
         numbers = [] if error else _as_numbers(values, text)
+        quantities = _quantities(inside, passage, len(values))
+        if numbers and not isinstance(values[0], str):
+            quantities = _with_blanks_and_words(quantities, claim, passage, len(numbers))
         if numbers and len(numbers) == len(quantities):
             self._bind(claim, quantities, numbers)
             return
@@ -142,15 +156,20 @@ class Claims:
                 for n in range(len(values))
             ]
         for mention, value, origin in zip(mentions, values, origins, strict=True):
+            if mention.number.text == "?":
+                report_blank(mention, value, self._findings)
+                continue
+            self.in_words += [mention] if mention.number.form == "words" else []
             self.offers[mention] = self._offer(origin, value)
             made = self.offers[mention].origin or Origin("", "code")
             self.facts[mention] = Fact(
                 value, "claim", made, origin, origin, (), unit=mention.unit.strip("%")
             )
             if not agrees(value, mention.number):
+                write = rewrite_in_words if mention.number.form == "words" else rewrite
                 self._findings.drift(
                     mention,
-                    rewrite(mention.number, mention.passage.text, value),
+                    write(mention.number, mention.passage.text, value),
                     value,
                     origin,
                     "it is part of a sum" if mention in self._in_sums else "",
@@ -225,6 +244,18 @@ def _quantities(inside: Sequence[Mention], passage: Passage, wanted: int) -> lis
     if len(found) == wanted:
         return found
     return [m for m in found if not (m.number.whole and passage.in_math(m.number.start))]
+
+
+def _with_blanks_and_words(
+    digits: Sequence[Mention], claim: Claim, passage: Passage, wanted: int
+) -> list[Mention]:
+    """These too count only if the claim needs them: "one run in 12" may take one value."""
+    found = list(digits)
+    if len(found) < wanted:
+        found += blanks_in(claim, passage)
+    if len(found) < wanted:
+        found += (Mention(n, passage) for n in read_words(passage.text, claim.start, claim.end))
+    return sorted(found, key=lambda mention: mention.number.start)
 
 
 def _as_numbers(values: Sequence[object], text: str) -> list[Decimal]:
