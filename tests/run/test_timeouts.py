@@ -16,6 +16,11 @@ def test_a_posts_timeout_stops_its_cells(site, front):
     assert site.problem("script-failed").message.endswith("time limit of 0.2 s")
 
 
+def test_a_shared_script_gets_the_longest_limit(site):
+    site.write({"posts/b.md": "---\nscripts: [s.py]\ntimeout: 0.2\n---\nText"})
+    site.post("Text", SLOW, "timeout: 60").pin().build()
+
+
 def test_a_timeout_that_is_no_number_gets_a_warning(site):
     site.post("Text", "print('done')", "timeout: 5 minutes").pin()
     [(code, message)] = site.warnings()
