@@ -4,6 +4,8 @@ import pytest
 
 from tests.browser.conftest import EVERYTHING, LAYOUTS
 
+OPEN = {"Access-Control-Allow-Origin": "*"}
+
 
 def tab_to(page, selector):
     for _ in range(80):
@@ -42,7 +44,7 @@ def test_a_number_opens_in_place_and_leads_to_its_source_and_back(
         if width == 1440:
             text = page.locator(".prose").bounding_box()
             assert card.bounding_box()["x"] > text["x"] + text["width"]
-        getattr(card.locator("a"), way)()
+        getattr(card.locator("a").first, way)()
         page.wait_for_url("**/*.*.html#*")
         assert page.locator(":target").inner_text().partition("\n")[0] == source
         getattr(page.locator(".backs:visible a"), way)()
@@ -130,3 +132,13 @@ def test_comments_load_only_when_the_reader_asks(page, origin):
     with page.expect_response("https://giscus.app/client.js"):
         page.locator(".comments summary").tap()
     assert page.locator(".comments script").get_attribute("data-repo-id") == "R_1"
+
+
+@pytest.mark.parametrize("ending", ["", "index.html"])
+def test_giscus_sees_one_address_for_a_post(page, origin, ending):
+    page.route(
+        "https://giscus.app/**", lambda r: r.fulfill(body="seen = location.href", headers=OPEN)
+    )
+    page.goto(origin + "scripted/posts/layouts/" + ending)
+    page.locator(".comments summary").tap()
+    assert page.wait_for_function("window.seen").json_value() == origin + "scripted/posts/layouts/"
