@@ -1,5 +1,6 @@
 """Has Pagefind index the published posts and pages."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 from html import escape
 from importlib.util import find_spec
@@ -8,6 +9,7 @@ from pathlib import Path
 from pinpress.files import digest
 from pinpress.gathering.caching import open_store
 from pinpress.model.problems import Location, Problem
+from pinpress.patterns import regex
 from pinpress.site import folders
 from pinpress.site.artifacts import Artifact
 from pinpress.site.html.aids import without_aids
@@ -20,6 +22,10 @@ PAGE = "search/index.html"
 _BUNDLE = "search/pagefind"
 _UNUSED = ("-ui.js", "-ui.css", "-highlight.js")  # the theme has a search box of its own
 _NOT_READ = "math, .source, .aside, .cite, .anchor, [role=doc-backlink]"
+_TABLE, _LISTING = regex(r"(?s)<table\b.*?</table>"), regex(r"(?s)<pre\b.*?</pre>")
+# search.html knows these two: it ends an excerpt at the mark, and finds such words by character.
+_APART = "<p>¶</p>"
+_UNSPACED = regex("(<[^<>]*>)|[\u3000-\u30ff\u3400-\u9fff\uff01-\uff9f]")
 
 
 def missing_extra() -> Problem | None:
@@ -49,13 +55,44 @@ def search_index(
 
 
 def _page(post: PostInfo, body: str, language: str) -> str:
-    title, about = escape(post.title), escape(" ".join([post.summary, *post.tags]))
+    body = _TABLE.sub(_as_rows, with_addresses(without_aids(body), str))
+    body = _LISTING.sub(lambda listing: _aside(listing[0]), body)
+    about = escape(" · ".join(filter(None, [post.summary, *post.tags])))
+    text = _spaced(f"<h1>{escape(post.title)}</h1>{_APART}<p>{about}</p>{_APART}{body}")
+    values = f'data-title="{escape(post.title)}" data-address="{escape(post.address)}"'
+    # For these it would cut a query into words, where the index has characters.
+    language = "unknown" if re.match("zh|ja", language) else language
     html = (
-        f'<html lang="{escape(language)}"><body>'
-        f'<h1 data-pagefind-meta="address[data-address]" data-address="{escape(post.address)}">'
-        f"{title}</h1><p>{about}</p>{with_addresses(without_aids(body), str)}</body></html>"
+        f'<html lang="{escape(language)}"><body {values}'
+        f' data-pagefind-meta="title[data-title], address[data-address]">{text}</body></html>'
     )
     return printable(place(html, ""))
+
+
+def _spaced(html: str) -> str:
+    """Pagefind parts words at spaces, which Chinese and Japanese don't have."""
+    return _UNSPACED.sub(lambda found: found[1] or f" {found[0]} ", html.replace("\u200b", ""))
+
+
+def _aside(html: str) -> str:
+    """It can be found, and is an excerpt only where the prose has no match."""
+    return f'{_APART}<div data-pagefind-weight="0.3">{html}</div>{_APART}'
+
+
+def _as_rows(table: re.Match[str]) -> str:
+    """Each cell beside its column's name, so that a row can be read by itself."""
+    from pinpress.facts.html_tables import html_grids
+
+    rows = (
+        " · ".join(
+            f"{name}: {cell}" if name else cell
+            for name, cell in zip(grid.headers, row, strict=False)
+            if cell
+        )
+        for grid in html_grids(table[0])
+        for row in grid.rows
+    )
+    return _aside(_APART.join(f"<p>{escape(row)}</p>" for row in rows))
 
 
 def _indexed(pages: Iterable[str]) -> Iterator[tuple[str, bytes]]:
