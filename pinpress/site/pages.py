@@ -240,7 +240,8 @@ class Layout:
 
     def _script(self, post: str, address: str, posts: list[tuple[PostInfo, str]]) -> bytes:
         users = [User(*user, self._rendered(user[0].source).listings[address]) for user in posts]
-        context = script_page(address, self._rendered(post).listings[address], users)
+        listing = self._rendered(post).listings[address]
+        context = script_page(address, listing, users, self._templates.say)
         return self._page(address + ".html", "script.html", **context)
 
     def _not_found(self, stylesheets: list[Artifact], own: PostInfo | None) -> bytes:

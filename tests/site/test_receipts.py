@@ -21,8 +21,7 @@ def target(site, href):
 
 def followed(site, href):
     html, anchor = target(site, href)
-    end = "<" if re.fullmatch(r"L\d+-\w+|[OT]\w*-\w+-\d+(-\d+)?", anchor) else '<span class="backs"'
-    return Page(re.search(rf'id="{anchor}">(.*?){end}', html)[1]).text
+    return Page(re.search(rf'id="{anchor}">(.*?)<span class="backs"', html)[1]).text
 
 
 def test_a_receipt_names_a_real_file_and_leads_to_the_line(site):
@@ -105,8 +104,69 @@ def test_the_line_leads_back_to_each_sentence_that_quotes_it(site):
     page = site.page("code/s.py.html")
     assert "Back to “… end the loss is 0.42, which will do for …” · a" in page.text
     backs = [a["href"] for a in page.all("a") if "#_n" in a["href"]]
-    assert backs == ["../posts/a/index.html#_n1", "../posts/b/index.html#_n1"]
+    # Once for the reader who comes from that sentence, and once for any other.
+    assert backs == ["../posts/a/index.html#_n1", "../posts/b/index.html#_n1"] * 2
     assert site.page("posts/b/index.html").all("label")[0]["id"] == "_n1"
+
+
+def test_each_button_has_a_name_of_its_own(site):
+    prose = "It is [0.42](=s.x), and again [0.42](=s.x), which is [*small*](=s.x < 1)."
+    names = [b.get("aria-label") for b in site.post(prose, "x = 0.42").published().all("button")]
+    assert names[:3] == ["Receipt: 0.42", "Receipt: 0.42 (2)", "Receipt: small"]
+
+
+def test_a_claims_own_arithmetic_is_credited_to_no_script(site):
+    site.write({"code/t.py": "strength = 0.003\nwords = ['batching', 'to']"})
+    prose = "[0.15%](=s.rate * t.strength), [2](=len(t.words)) and [batching](=t.words[0])."
+    site.post(prose, "rate = 0.5").published()
+    product, length, word = (text for text, _ in cards(site))
+    assert product.startswith("0.0015 Worked out from s.py, t.py: s.rate * t.strength 0.5 · Comp")
+    assert length == "2 Worked out from t.py: len(words) See the line"
+    assert word == "batching Computed by t.py as words[0] See the line"
+
+
+@pytest.mark.parametrize(
+    ("script", "words", "code"),
+    [
+        (
+            "m = 5 / 12\nprint(f'test loss {m:.3f} in {3} runs')",
+            "Computed by s.py as m",
+            "m = 5 / 12",
+        ),
+        (
+            "a = 5\nprint('test loss:', round(a / 12, 3))",
+            "Computed by s.py as round(a / 12, 3)",
+            "print('test loss:', round(a / 12, 3))",
+        ),
+        (
+            "x = 1\nx = 5 / 12\nprint(f'\\ntest loss {x:.3f}')",
+            "Computed by s.py as x",
+            "print(f'\\ntest loss {x:.3f}')",
+        ),
+        (
+            "a = 5\nprint('test loss {:.3f}'.format(a / 12))",
+            "Printed in line 2 of s.py",
+            "print('test loss {:.3f}'.format(a / 12))",
+        ),
+    ],
+)
+def test_a_printed_number_also_leads_to_the_code_behind_it(site, script, words, code):
+    site.post("The test loss is 0.417.", script).published()
+    [(text, places)] = cards(site)
+    assert text.endswith(f"{words} See the line") and places[1] == code
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        "import helper\nif not helper:\n    print(helper, 1)",
+        "a = 5 / 12\nif a > 1:\n    print(f'test loss {a * 2:.3f}')\nprint(f'test loss {a:.3f}')",
+    ],
+)
+def test_a_print_that_may_not_be_the_one_is_not_named(site, script):
+    site.write({"code/helper.py": "print(f'test loss {5 / 12:.3f}')"})
+    site.post("The test loss is 0.417.", script).published()
+    assert cards(site)[0][1] == ["test loss 0.417"]
 
 
 def test_a_feed_has_no_buttons_cards_or_copies_of_notes(site):

@@ -1,10 +1,12 @@
 """Says in a reader's words where a checked number comes from, and links to that line or cell."""
 
+import ast
 import re
 from bisect import bisect_right
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping
-from html import escape
+from contextlib import suppress
+from html import escape, unescape
 from typing import NamedTuple
 
 from pinpress.model.accounts import KINDS, Account, Statement
@@ -12,15 +14,15 @@ from pinpress.model.documents import OPAQUE, Document
 from pinpress.model.facts import Exhibit, Origin
 from pinpress.model.runs import Run
 from pinpress.patterns import regex
-from pinpress.site.html.aids import on_the_page, opener
+from pinpress.site.html.aids import on_the_page, opener, without_aids
 from pinpress.site.html.blocks import Blocks
-from pinpress.site.html.sources import anchor_of
+from pinpress.site.html.printing import Prints, as_printed, printed_line
+from pinpress.site.html.sources import anchor_of, arrival
 from pinpress.site.html.urls import printable
 from pinpress.site.rendered import Quoting, Receipt
 
 _QUOTED = regex(r"(?s)(1 − x, where x is from )?.*? (prints|shows|has) (“.*”)(?: in a table)?(.*)")
 _WORDS_AROUND = 4
-_TOGETHER = 200  # characters
 
 
 class Line(NamedTuple):
@@ -38,6 +40,7 @@ class Card(NamedTuple):
     id: str
     value: str
     lines: tuple[Line, ...]
+    name: str = ""  # for a screen reader, as its button has it
 
 
 class Receipts:
@@ -47,6 +50,7 @@ class Receipts:
         self, document: Document, runs: Mapping[str, Run], blocks: Blocks, say: Callable[..., str]
     ) -> None:
         self._passages = [passage for passage in document.passages if passage.offsets]
+        self._path = document.path
         self._blocks = blocks
         self._say = say
         self._kinds = {kind: say(kind).partition(":")[0] for kind in KINDS}
@@ -54,7 +58,8 @@ class Receipts:
             rf"(?<![\w.])(?:{'|'.join(map(re.escape, runs))})\.(?=[^\W\d])"
         )
         self._opens = say("receipt")
-        self._last: dict[object, tuple[int, Quoting]] = {}
+        self._names: Counter[str] = Counter()
+        self._prints: dict[str, Prints] = {}
         self.cards: list[Card] = []
         self.mentions: dict[str, list[Quoting]] = defaultdict(list)
 
@@ -67,7 +72,7 @@ class Receipts:
             lines = [self._say("worked_out", sum=worked)]
             words = "\n".join([*lines, self._from(origin, tied, first)] if origin else lines)
         elif origin:
-            words = self._from(origin, words, first)
+            words = self._derived(origin, words, account.exhibits)
         href = self._href(first) if first and origin else ""
         if href and origin:  # the list of receipts leads there too
             self.mentions[origin.script].append(Quoting(href.partition("#")[2], "", ""))
@@ -78,8 +83,12 @@ class Receipts:
 
     def statement(self, html: str, statement: Statement, start: int) -> str:
         origin, code = statement.origin, self._bare(statement.expression, statement.origin)
-        words = self._say("holds", name=self._file(origin), code=code) if origin else code
-        receipt = Receipt("", "bound", words, statement.values)
+        if origin and statement.word:
+            words = self._derived(origin, statement.expression, statement.exhibits)
+        else:
+            names = self._files(statement.exhibits) or (origin and self._file(origin))
+            words = self._say("holds", name=names, code=code) if names else code
+        receipt = Receipt("", "bound", words, statement.word or statement.values)
         return self._marked(html, receipt, statement.exhibits, start)
 
     def _marked(self, html: str, receipt: Receipt, exhibits: tuple[Exhibit, ...], at: int) -> str:
@@ -87,26 +96,46 @@ class Receipts:
         n, lines = len(self.cards) + 1, [Line(words) for words in receipt.words.split("\n")]
         if len(exhibits) == 1:
             lines[-1] = self._linked(lines[-1], exhibits[0], f"_n{n}", at)
+            lines += self._code_behind(exhibits[0], f"_n{n}", at)
         for operand in exhibits if len(exhibits) > 1 else ():
             line = Line(self._from(operand.origin, operand.quote, operand), value=operand.value)
             lines.append(self._linked(line, operand, f"_n{n}", at))
         shown = tuple(Line(printable(words), *rest) for words, *rest in lines)
-        self.cards.append(Card(f"_r{n}", receipt.value, shown))
+        self.cards.append(Card(f"_r{n}", receipt.value, shown, self._name(html)))
         summary = escape(printable("\n".join(filter(None, (receipt.value, receipt.words)))))
-        button = opener(f"_r{n}", self._opens)
+        button = opener(f"_r{n}", self.cards[-1].name)
         start = on_the_page(f'<label class="checked" id="_n{n}" data-receipt="{summary}">')
         return start + html + on_the_page(f"{button}</label>")
 
     def _linked(self, line: Line, exhibit: Exhibit, id: str, at: int) -> Line:
         if not (href := self._href(exhibit)):
             return line
-        anchor, line_of = href.partition("#")[2], (exhibit.origin[:4], exhibit.cell)
-        # Numbers that stand together and lead to one line share their way back.
-        since, back = self._last.get(line_of, (0, None))
-        if back is None or not 0 <= at - since < _TOGETHER:
-            since, back = self._last[line_of] = at, Quoting(anchor, id, self._words_at(at))
-        self.mentions[exhibit.origin.script].append(back._replace(anchor=anchor))
+        page, _, anchor = href.partition("#")
+        self.mentions[exhibit.origin.script].append(Quoting(anchor, id, self._words_at(at)))
+        href = f"{page}#{arrival(anchor, self._path, id)}" if anchor else page
         return line._replace(href=href, link=self._say("see_cell" if exhibit.cell else "see_line"))
+
+    def _code_behind(self, exhibit: Exhibit, id: str, at: int) -> list[Line]:
+        """For a printed number, whose own link leads to the output. Private code stays unnamed."""
+        run = self._blocks.runs[exhibit.origin.script]
+        text = printed_line(run, exhibit)
+        if not (as_printed(text, exhibit.value) and self._href(exhibit)):
+            return []
+        if run.script.label not in self._prints:
+            self._prints[run.script.label] = Prints(run.script)
+        if not (found := self._prints[run.script.label].behind(text, exhibit.value)):
+            return []
+        origin = Origin(run.script.label, "code", line=found.line, name=found.expression)
+        key = "computed_as" if found.expression else "printed_in"
+        words = self._say(key, name=self._file(origin), code=found.expression, number=found.line)
+        return [self._linked(Line(words), Exhibit(origin, ""), id, at)]
+
+    def _name(self, html: str) -> str:
+        """A screen reader lists a page's buttons by name, away from their sentences."""
+        text = " ".join(unescape(re.sub(r"<[^>]*>", "", without_aids(html))).split())
+        self._names[text] += 1
+        nth = f" ({self._names[text]})" if self._names[text] > 1 else ""
+        return f"{self._opens}: {printable(text)}{nth}"
 
     def _words_at(self, offset: int) -> str:
         """Enough of its sentence to know it by."""
@@ -118,6 +147,16 @@ class Receipts:
         first, last = max(own - _WORDS_AROUND, 0), own + _WORDS_AROUND + 1
         text = " ".join(word[0] for word in words[first:last])
         return printable("… " * (first > 0) + text + " …" * (last < len(words)))
+
+    def _derived(self, origin: Origin, source: str, exhibits: tuple[Exhibit, ...]) -> str:
+        """A claim's own arithmetic is credited to no script, which only has the operands."""
+        if exhibits and _does_arithmetic(source):
+            code = self._bare(source, origin)
+            return self._say("worked_from", name=self._files(exhibits), code=code)
+        return self._from(origin, source, next(iter(exhibits), None))
+
+    def _files(self, exhibits: tuple[Exhibit, ...]) -> str:
+        return ", ".join(dict.fromkeys(self._file(exhibit.origin) for exhibit in exhibits))
 
     def _from(self, origin: Origin, source: str, exhibit: Exhibit | None) -> str:
         name, quoted = self._file(origin), _QUOTED.fullmatch(source)
@@ -142,3 +181,13 @@ class Receipts:
         script = self._blocks.runs[exhibit.origin.script].script
         page, anchor = self._blocks.links(script)["page"], anchor_of(exhibit, script)
         return f"{page}#{anchor}" if page and anchor else page
+
+
+def _does_arithmetic(source: str) -> bool:
+    """False for a variable, a part of one, and a description in words."""
+    with suppress(SyntaxError, ValueError):
+        node = ast.parse(source, mode="eval").body
+        while isinstance(node, ast.Attribute | ast.Subscript):
+            node = node.value
+        return not isinstance(node, ast.Name)
+    return False

@@ -1,10 +1,11 @@
 """A script's page: its lines and what it showed, with an anchor wherever a receipt may lead."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain, repeat
 
 from pinpress.facts.outputs import readable_parts, shown_lines
+from pinpress.files import digest
 from pinpress.model.facts import Exhibit
 from pinpress.model.outputs import Output
 from pinpress.model.runs import Run, Script
@@ -29,12 +30,29 @@ def anchor_of(exhibit: Exhibit, script: Script) -> str:
     return f"L{origin.line}" + (f"-{origin.name}" if named else "")
 
 
-def with_marked_names(lines: Sequence[str], anchors: Collection[str]) -> list[str]:
-    """Highlighted lines, with an id on each name that an anchor singles out."""
+def arrival(anchor: str, post: str, number: str) -> str:
+    """The same place as one number's receipt names it, so that the page knows the way back."""
+    return f"{anchor}.{digest(post)[:6]}{number}"
+
+
+def with_arrivals(html: str, ways_back: Mapping[str, str]) -> str:
+    """`ways_back` has, by the id of each arrival at this text, the link that it shows."""
+    for id, link in ways_back.items():
+        html = f'<span class="from" id="{id}">{html}<span class="backs" hidden>{link}</span></span>'
+    return html
+
+
+def with_anchors(lines: Sequence[str], arrivals: Mapping[str, Mapping[str, str]]) -> list[str]:
+    """Highlighted lines, with their arrivals, and an id on each name that an anchor singles out."""
     marked = list(lines)
-    for named in filter(None, (re.fullmatch(r"L(\d+)-(\w+)", anchor) for anchor in anchors)):
-        n, name = int(named[1]) - 1, named[2]
-        marked[n] = marked[n].replace(f">{name}</span>", f' id="{named[0]}">{name}</span>', 1)
+    for anchor in sorted(arrivals, key=lambda anchor: "-" not in anchor):
+        if place := re.fullmatch(r"L(\d+)(?:-(\w+))?", anchor):
+            n, name = int(place[1]) - 1, place[2]
+            if name and f">{name}</span>" in marked[n]:
+                named = f' id="{anchor}">{with_arrivals(name, arrivals[anchor])}</span>'
+                marked[n] = marked[n].replace(f">{name}</span>", named, 1)
+            else:
+                marked[n] = with_arrivals(marked[n], arrivals[anchor])
     return marked
 
 
