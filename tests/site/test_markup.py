@@ -32,7 +32,7 @@ def html(site, markdown):
         ("1) a\n2) b", "<ol><li>a</li><li>b</li></ol>"),
         ("text\n| a |\n|---|\n| b |", '<p>text</p><div class="scroll"'),
         ("1. a\n   ```\n   b\n   ```", "<code>b</code></pre></li>"),
-        ("see https://example.org/a_(b).", '<a href="https://example.org/a_(b)">'),
+        ("see https://example.org/a_(b).", '<a class="address" href="https://example.org/a_(b)">'),
         ("x\n\n## A b!\n\n## A b!", 'id="a-b-1"'),
         ("x\n\n## A {#mine}", '<h2 id="mine">A<a'),
         (

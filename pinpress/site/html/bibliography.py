@@ -15,6 +15,7 @@ from pinpress.site.bibtex import Work, read_works
 from pinpress.site.html.aids import margin_mark, on_the_page, opener, with_margin
 from pinpress.site.html.blocks import Html
 from pinpress.site.html.formulas import Formulas
+from pinpress.site.html.tags import bare_link
 from pinpress.site.html.urls import HERE, fragment, printable
 from pinpress.site.post_types import Post
 
@@ -81,7 +82,8 @@ class Bibliography:
         id = f"ref-{self._entries[key].key}"
         link = f'<a href="{HERE}{fragment(id)}" role="doc-biblioref">{text}</a>'
         start = on_the_page(f'<span class="cited{" short" * (len(names) < _SHORT)}">')
-        end = on_the_page(opener(f"_{id}", self._say("reference")) + "</span>")
+        name = printable(f"{self._say('reference')}: {self._authors(key)} {self._year(key)}")
+        end = on_the_page(opener(f"_{id}", name) + "</span>")
         return _text(item.before) + start + link + end + _text(after)
 
     def finished(self, html: str) -> tuple[str, list[dict[str, str]]]:
@@ -148,8 +150,8 @@ class Bibliography:
             _text(self._field(key, "note")),
         ]
         html = " ".join(s if s.endswith((".", "?", "!")) else s + "." for s in sentences if s)
-        links = (_text(a) for a in dict.fromkeys(addresses) if re.match("https?://", a))
-        return html + "".join(f' <a href="{link}">{link}</a>' for link in links)
+        links = (a for a in dict.fromkeys(addresses) if re.match("https?://", a))
+        return html + "".join(f" {bare_link(link, link)}" for link in links)
 
 
 def _absent(post: Post, path: str) -> Problem:

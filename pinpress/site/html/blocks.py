@@ -14,7 +14,7 @@ from pinpress.model.runs import Figure, Run, Script
 from pinpress.site.html.diagrams import diagram, left_out, words_in
 from pinpress.site.html.inline import InlineValues
 from pinpress.site.html.listings import excerpt, highlight
-from pinpress.site.html.pictures import Picture, svg_picture
+from pinpress.site.html.pictures import Picture, for_phones, svg_picture
 from pinpress.site.html.references import References
 from pinpress.site.html.tables import grid
 from pinpress.site.html.urls import printable, url
@@ -230,7 +230,7 @@ class Blocks:
 
     def publish(self, name: str, data: bytes) -> str:
         address = f"{self._post.info.folder}/{name}"
-        self.files[address] = data
+        self.files[address] = for_phones(data) if name.endswith(".svg") else data
         return address
 
 

@@ -146,7 +146,11 @@ class Markup:
     def _link(self, node: Node) -> str:
         link = self._post.links[node.link] if node.link is not None else None
         term = link and link.address == "glossary/index.html" and link.anchor
-        opening, text = '<a class="term"' if term else "<a", self._without_receipts(node.children)
+        kind = "term" if term else "address" if node.plain() == node.url else ""
+        opening, text = (
+            f'<a class="{kind}"' if kind else "<a",
+            self._without_receipts(node.children),
+        )
         title = tags.title(node, self._values)
         return f'{opening} href="{self.addresses.of(node)}"{title}>{text}</a>'
 
@@ -212,6 +216,7 @@ class Markup:
             {
                 "id": heading.id,
                 "title": Html(self._without_receipts(heading.children)),
+                "link": Html(tags.to_tab(heading, self._values.plain(heading))),
                 "body": Html(tags.alias(heading) + self._all(content)),
             }
             for heading, *content in (tab.children for tab in node.children if tab.kind == "tab")
@@ -233,6 +238,8 @@ class Markup:
             if self._curls and not self._verbatim
             else node.text
         )
+        if "±" in text and not self._verbatim:  # a value and its error stay on one line
+            text = text.replace(" ±", "\u00a0±").replace("± ", "±\u00a0")
         if self._plain or not text:
             return tags.text(text)
         parts, done = [], 0
@@ -250,6 +257,11 @@ class Markup:
                 ]
                 done = end
         return "".join(parts) + tags.linked(text[done:])
+
+    def _break(self, node: Node) -> str:
+        source = self._post.document.source.text
+        beside = source[node.start - 1 : node.start] + source[node.end : node.end + 9].lstrip()[:1]
+        return "<br>\n" if node.hard else "\u00a0" if "±" in beside else "\n"
 
     def _before(self, node: Node) -> str:
         """The character that a reader sees before a text, near enough to turn a quote by."""
@@ -312,7 +324,7 @@ def _labels_of_results(post: Post) -> tuple[str, ...]:
 
 
 _WRITERS: dict[str, Callable[[Markup, Node], str]] = {
-    "break": lambda _, node: "<br>\n" if node.hard else "\n",
+    "break": Markup._break,
     "rule": lambda _, node: "<hr>\n",
     "code": lambda _, node: f"<code>{tags.text(node.text)}</code>",
     "task": lambda _, node: tags.task(node),

@@ -14,6 +14,10 @@ from pinpress.site.html.sanitising import without_scripts
 _PIXELS = {"pt": 4 / 3, "in": 96, "cm": 96 / 2.54, "mm": 96 / 25.4}
 _PREVIEW_WIDTH = 600  # the least that gets a large card
 _FLAT_COLOURS = 14
+_VIEWPORT = (
+    b'<metadata><meta xmlns="http://www.w3.org/1999/xhtml" name="viewport"'
+    b' content="width=device-width, initial-scale=1"/></metadata>'
+)
 # In other diagrams, like a pie, pale areas hold the meaning, and would all turn black.
 _BOXES_AND_LINES = regex(
     r'<svg id="merman"[^>]* aria-roledescription="(?:flowchart|sequence|state|class|er")'
@@ -52,6 +56,15 @@ def svg_picture(svg: bytes) -> Picture:
     box = re.search(r'viewBox="\S+ \S+ (\d+)\S* (\d+)', tag)
     width, height = size if len(size) == 2 else map(int, box.groups()) if box else (640, 480)
     return Picture(svg, "svg", width, height)
+
+
+def for_phones(svg: bytes) -> bytes:
+    """A phone lays out a file that it opens as for a desktop, and shrinks that, unless told."""
+    return re.sub(rb"</svg>(?=\s*\Z)", _VIEWPORT + b"</svg>", svg)
+
+
+def as_drawn(published: bytes) -> bytes:
+    return published.replace(_VIEWPORT, b"")
 
 
 def picture_in(forms: Mapping[str, Any], metadata: Mapping[str, Any]) -> Picture | None:

@@ -5,20 +5,30 @@ from html import escape
 
 from pinpress.documents.autolinks import autolinks
 from pinpress.model.nodes import Node
+from pinpress.site.html.aids import on_the_page
 from pinpress.site.html.inline import InlineValues
-from pinpress.site.html.urls import printable
+from pinpress.site.html.urls import HERE, fragment, printable
 
 
 def text(plain: str) -> str:
     return escape(printable(plain))
 
 
+def bare_link(address: str, shown: str) -> str:
+    """One that shows its own address, which paper then needn't add."""
+    return f'<a class="address" href="{text(address)}">{text(shown)}</a>'
+
+
+def to_tab(heading: Node, title: str) -> str:
+    """It covers a tab's title while the page's address leads into one of the tabs."""
+    href = HERE + fragment(heading.id)
+    return on_the_page(f'<a class="to-tab" href="{href}" aria-label="{text(title)}" hidden></a>')
+
+
 def linked(plain: str) -> str:
     parts, done = [], 0
     for start, end, address in autolinks(plain):
-        parts.append(
-            f'{text(plain[done:start])}<a href="{text(address)}">{text(plain[start:end])}</a>'
-        )
+        parts += [text(plain[done:start]), bare_link(address, plain[start:end])]
         done = end
     return "".join(parts) + text(plain[done:])
 
