@@ -14,7 +14,7 @@ from pinpress.site.html import sources
 from pinpress.site.html.blocks import Blocks, script_address
 from pinpress.site.html.listings import highlight
 from pinpress.site.html.markup import Markup
-from pinpress.site.html.pictures import as_png
+from pinpress.site.html.pictures import as_drawn, as_png
 from pinpress.site.post_types import Post
 from pinpress.site.rendered import Cover, Download, Listing, RenderedPost
 from pinpress.site.templates import Templates
@@ -129,7 +129,7 @@ def _card(blocks: Blocks, frozen: Frozen | None, memo: Memo) -> str:
     first = blocks.pictures[0]
     if not first.endswith(".svg"):
         return first
-    svg = blocks.files[first]
+    svg = as_drawn(blocks.files[first])
     kept = frozen.cards.get(digest(svg)) if frozen else None
     png = kept or memo.get(("png", digest(svg)), lambda: as_png(svg))
     return blocks.publish("figure-1.png", png) if png else ""
