@@ -43,7 +43,7 @@ def html(site, markdown):
         ("> [!IN-HAND]\n>\n> a", '<p class="label">In hand</p><p>a</p>'),
         (
             "> [!YOUR TURN]\n> q\n> [!ANSWER]\n> a\n>\n> b",
-            '<p>q</p><details class="answer"><summary>Show'
+            '<p>q</p><details class="answer"><summary data-printed="Answer">Show'
             " the answer</summary><p>a</p><p>b</p></details>",
         ),
         ("> [!YOUR TURN]\n> q\n> > [!ANSWER]\n> > a", "</summary><p>a</p></details>"),

@@ -5,6 +5,8 @@ import zipfile
 
 import pytest
 
+from pinpress.model.runs import Script
+from pinpress.site.html.printing import Prints
 from tests.conftest import Page
 
 
@@ -129,11 +131,6 @@ def test_a_claims_own_arithmetic_is_credited_to_no_script(site):
     ("script", "words", "code"),
     [
         (
-            "m = 5 / 12\nprint(f'test loss {m:.3f} in {3} runs')",
-            "Computed by s.py as m",
-            "m = 5 / 12",
-        ),
-        (
             "a = 5\nprint('test loss:', round(a / 12, 3))",
             "Computed by s.py as round(a / 12, 3)",
             "print('test loss:', round(a / 12, 3))",
@@ -167,6 +164,12 @@ def test_a_print_that_may_not_be_the_one_is_not_named(site, script):
     site.write({"code/helper.py": "print(f'test loss {5 / 12:.3f}')"})
     site.post("The test loss is 0.417.", script).published()
     assert cards(site)[0][1] == ["test loss 0.417"]
+
+
+def test_a_printed_name_that_is_set_once_leads_to_where_it_is_set():
+    prints = Prints(Script("s.py", "m = 5 / 12\nn = 3\nprint(f'loss {m:.3f} in {n} runs of {n}')"))
+    assert prints.behind("loss 0.417 in 3 runs of 3", "0.41667") == (1, "m")
+    assert prints.behind("loss 0.417 in 3 runs of 3", "3") == (3, "")
 
 
 def test_a_feed_has_no_buttons_cards_or_copies_of_notes(site):
