@@ -12,6 +12,7 @@ from pinpress.model.problems import Location, Problem, unless_ignored
 from pinpress.site import folders
 from pinpress.site.freezing.folder import ENDING, INDEX
 from pinpress.site.generators import generator_named
+from pinpress.site.generators.hugo_settings import LIST_PAGE
 from pinpress.site.generators.rules import File
 from pinpress.site.hiding import (
     file_rules_elsewhere,
@@ -53,7 +54,9 @@ def _unbuilt(file: File, settings: Settings) -> list[Problem]:
     is_a_format = kind in FORMATS and (kind != "py" or has_cells(file.root / file.path))
     if kind == "py" and not is_a_format:
         kind = unread_format(file.root / file.path)
-    if file.name == "_index.md":
+    if file.name == "_index.md" or (
+        settings.generator == "hugo" and LIST_PAGE.fullmatch(file.name)
+    ):
         message, help = "a folder's list page is not built", "to keep its text, make a page of it"
     elif not (is_a_format or kind in _OTHER_PROSE):
         return []

@@ -16,12 +16,16 @@ T = TypeVar("T")
 
 
 def first_rule(rules: Sequence[Rule[T]], subject: T) -> Rule[T] | None:
-    return next((rule for rule in rules if rule.holds(subject)), None)
+    for rule in rules:
+        if found := rule.holds(subject):
+            return rule._replace(reason=rule.reason.replace("{}", str(found)))
+    return None
 
 
 def left_out(path: str, generator: Generator, rule: Rule[T]) -> list[Problem]:
     """Nothing is said where the author meant it."""
-    message = f"{rule.reason}, so {generator.name} publishes no page for it, and nor does pinpress"
+    outcome = f"{generator.name} publishes no page for it, and nor does pinpress"
+    message = f"{rule.reason}, so {outcome if rule.sure else 'it is held back'}"
     help = "mend that to publish it, or list `skipped-file` under `ignore`"
     return [] if rule.meant else [Location(path).warning("skipped-file", message, help)]
 
@@ -75,6 +79,6 @@ def unread_settings(root: Path, generator: Generator) -> Iterator[Problem]:
             for found in re.finditer(rf"""(?im)^[ \t\["']*({"|".join(keys)})\b""", source.text):
                 yield source.at(*found.span(1)).warning(
                     "maybe-draft",
-                    f"`{found[1]}` is not read, so a post that it hides is published here",
+                    f"`{found[1]}` is read only in part, so a post that it hides may be published",
                     "move any such post out of the site, and then delete this key",
                 )

@@ -1,5 +1,7 @@
 """Gives a post its address, and the old addresses that lead to it."""
 
+from contextlib import suppress
+
 from pinpress.model.problems import Problem
 from pinpress.patterns import regex
 from pinpress.site import folders
@@ -43,6 +45,9 @@ def redirects_to(
                     f" to be under the `url` in {folders.SETTINGS}, and a page can't see a ?query"
                 )
                 warnings.append(post.fields.at(key).warning("unsupported", message, help))
+    if generator.former_place and post.settings.permalink:
+        with suppress(NoDate):
+            found += filter(None, [page_address(generator.former_place(post).address)])
     return tuple(old for old in dict.fromkeys(found) if old != address), warnings
 
 

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -11,20 +11,23 @@ from pinpress.documents.reading import document_bytes, format_of, has_cells
 from pinpress.documents.text import walk
 from pinpress.files import StrPath, relative_path
 from pinpress.gathering.caching import locked, refusals_as_problems
-from pinpress.model.problems import UsageError, did_you_mean
+from pinpress.model.problems import SiteError, UsageError, did_you_mean
 from pinpress.model.runs import Project
+from pinpress.privacy.paths import Paths
 from pinpress.run.runner import Runner
 from pinpress.site import folders
 from pinpress.site.addresses import is_post, post_name
 from pinpress.site.freezing.folder import Folder, frozen_folder
 from pinpress.site.generators import GENERATORS, generator_named
-from pinpress.site.generators.rules import File
+from pinpress.site.generators.rules import File, Rule
 from pinpress.site.hiding import first_rule
 from pinpress.site.post_types import Post
 from pinpress.site.publishing import output_folder, recover
 from pinpress.site.scripts import Scripts
 from pinpress.site.settings import Settings
 from pinpress.site.settings_file import read_settings, site_url
+
+_PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp")
 
 
 class Workspace:
@@ -36,12 +39,14 @@ class Workspace:
         recover(output_folder(root, self.settings))
         self.problems = list(settings.warnings)  # those of the site, and of no one post
         found = [path for folder in folders.PROSE for path in walk(root, folder, self.problems)]
-        self.posts = [path for path in found if is_built(root, path, settings)]
+        rules = generator_named(settings.generator).file_rules(root)
+        self.posts = [path for path in found if _is_built(root, path, settings, rules)]
         holding = {path.rpartition("/")[0] for path in found}
         with_folders = [path for path in self.posts if frozen_folder(path) in holding]
         self.frozen = {path for path in with_folders if Folder(root, path).is_frozen()}
         stored = tuple(f"{frozen_folder(path)}/" for path in with_folders)
         self.other_files = {path for path in found if not path.startswith(stored)} - {*self.posts}
+        self._listings: dict[tuple[str, str], list[str]] = {}
         self.scripts = Scripts(root)
         self.project = Project(
             str(root), settings.timeout, settings.output, folders.CODE, folders.PROSE
@@ -68,14 +73,21 @@ class Workspace:
         return list(dict.fromkeys(chosen))
 
     def read(self, path: str, data: bytes | None = None) -> Post:
-        # A build with nothing changed goes without these.
+        # A build with nothing changed goes without it.
         from pinpress.site import posts
-        from pinpress.site.defaults import read_defaults
 
         data = document_bytes(self.root, path) if data is None else data
-        files = self.defaults_for(path).items()
-        defaults = {name: read_defaults(self.root, found) for name, found in files}
-        return posts.read_post(File(self.root, path), data, self.settings, defaults)
+        file, own = File(self.root, path), generator_named(self.settings.generator)
+        defaults = {}
+        for name, files in self.defaults_for(path).items():
+            # Another tool's broken file doesn't stop a site that isn't `from` it.
+            with suppress(*([] if name == own.name else [SiteError])):
+                defaults[name] = generator_named(name.lower()).read_defaults(file, files)
+        post = posts.read_post(file, data, self.settings, defaults)
+        if post.saved:
+            result = Paths(str(self.root)).in_result(post.saved.result)
+            return replace(post, saved=post.saved._replace(result=result))
+        return post
 
     def defaults_for(self, path: str) -> dict[str, list[str]]:
         """By generator, the files that hold front matter for a post. A site with no `from` has
@@ -85,18 +97,34 @@ class Workspace:
         own = generator_named(self.settings.generator)
         asked = [own] if self.settings.generator else [*GENERATORS.values()]
         asked += [own] if self.settings.formats != ("md",) else []
-        files = {g.name: [f for f in g.defaults(path) if f in self.other_files] for g in asked}
+        files = {g.name: [*g.defaults(File(self.root, path), self._names_in)] for g in asked}
         return {name: found for name, found in files.items() if found}
 
     @cached_property
     def _may_have_defaults(self) -> bool:
-        return any(not file.endswith(".pins") for file in self.other_files)
+        settings = (name for generator in GENERATORS.values() for name in generator.unread)
+        return (
+            bool(self.settings.generator)
+            or any(not file.endswith((".pins", *_PICTURES)) for file in self.other_files)
+            or any("/_index." in path for path in self.posts)
+            or any((self.root / name).is_file() for name in settings)
+        )
+
+    def _names_in(self, folder: str, start: str) -> list[str]:
+        if (folder, start) not in self._listings:
+            names = os.listdir(self.root / folder) if (self.root / folder).is_dir() else []
+            self._listings[folder, start] = sorted(n for n in names if n.startswith(start))
+        return self._listings[folder, start]
 
 
 def is_built(root: Path, path: str, settings: Settings) -> bool:
+    return _is_built(root, path, settings, generator_named(settings.generator).file_rules(root))
+
+
+def _is_built(root: Path, path: str, settings: Settings, rules: Sequence[Rule[File]]) -> bool:
     if not is_post(path, settings.formats) or path.endswith("/_index.md"):
         return False
-    if first_rule(generator_named(settings.generator).file_rules(root), File(root, path)):
+    if first_rule(rules, File(root, path)):
         return False
     return format_of(path) != "py" or has_cells(root / path)
 

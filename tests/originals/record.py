@@ -1,6 +1,6 @@
-"""Asks the real tools what they make of `sites` and `samples`, and writes `records.json`.
+"""Asks the real tools what they make of `sites`, `cases` and `samples`, and writes `records.json`.
 
-    python -m tests.originals.record
+    python -m tests.originals.record [NAME…]
 
 It needs jekyll (with jekyll-redirect-from), hugo and quarto on the path, and in its own environment
 pelican[markdown], pelican-jupyter, ipykernel, nbclient, jupytext and pandas. Pandoc is Quarto's.
@@ -22,7 +22,8 @@ import nbclient
 from nbformat import v4
 
 from tests.originals import samples
-from tests.originals.sites import SITES, mark, write_site
+from tests.originals.cases import CASES
+from tests.originals.sites import SITES, content, files_of, generator_of, mark
 
 TAG = '<i class="quarto-category">%s</i>'
 # Themes that show a page's text and tags, and list nothing.
@@ -74,14 +75,17 @@ def put(folder, files):
         (folder / path).write_text(text, "utf-8")
 
 
-def site(generator, folder):
-    write_site(generator, folder)
-    put(folder, SET_UP[generator])
+def site(name, folder):
+    generator, files = generator_of(name), {path: content(name, path) for path in files_of(name)}
+    put(folder, files)
+    put(
+        folder, {path: f"{text}\n{files.get(path, '')}" for path, text in SET_UP[generator].items()}
+    )
     run(folder, *BUILD[generator])
     found = {"pages": {}, "tags": {}, "redirects": []}
     for file in sorted((folder / "out").rglob("*.html")):
         html, address = file.read_text("utf-8"), file.relative_to(folder / "out").as_posix()
-        for source in (path for path in SITES[generator] if mark(path) in html):
+        for source in (path for path in files if mark(path) in html):
             found["pages"][source] = address
             if tags := re.findall(r'class="quarto-category">(.*?)<', html):
                 found["tags"][source] = tags
@@ -136,13 +140,14 @@ def versions(_):
 
 def main():
     makers = {"versions": versions, "ipykernel": kernel, "pandoc": pandoc, "jupytext": percent}
-    records = {}
-    for name in (*makers, *SITES):
+    file = Path(__file__).with_name("records.json")
+    records = json.loads(file.read_text("utf-8")) if sys.argv[1:] else {}
+    for name in sys.argv[1:] or (*makers, *SITES, *CASES):
         with tempfile.TemporaryDirectory() as scratch:
             folder = Path(scratch)
-            records[name] = site(name, folder) if name in SITES else makers[name](folder)
+            records[name] = makers[name](folder) if name in makers else site(name, folder)
     text = json.dumps(records, indent=1, ensure_ascii=False)
-    Path(__file__).with_name("records.json").write_text(text + "\n", "utf-8")
+    file.write_text(text + "\n", "utf-8")
 
 
 if __name__ == "__main__":

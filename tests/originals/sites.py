@@ -5,6 +5,8 @@ Each file is given by its front matter. Its body names it, so a page tells which
 
 import json
 
+from tests.originals.cases import CASES
+
 JEKYLL = {
     "_posts/2020-03-06-plain.md": "title: A",
     "_posts/2020-03-07-Mixed Case, & more.md": "title: A",
@@ -188,9 +190,18 @@ def mark(path):
     return f"from{path.encode().hex()}end"
 
 
-def content(generator, path):
-    front = SITES[generator][path]
-    if path.endswith((".yml", ".nbdata")):
+def generator_of(name):
+    return name.split()[0]
+
+
+def files_of(name):
+    """Of one of the sites, or of the cases."""
+    return (SITES | CASES)[name]
+
+
+def content(name, path):
+    generator, front = generator_of(name), files_of(name)[path]
+    if path.endswith((".yml", ".yaml", ".nbdata", ".toml", ".py")):
         return f"{front}\n"
     if path.endswith(".ipynb"):
         cells = [
@@ -203,9 +214,3 @@ def content(generator, path):
     if front and generator != "pelican":
         front = f"---\n{front}\n---"
     return "\n\n".join(filter(None, (front, mark(path)))) + "\n"
-
-
-def write_site(generator, folder):
-    for path in SITES[generator]:
-        (folder / path).parent.mkdir(parents=True, exist_ok=True)
-        (folder / path).write_text(content(generator, path), "utf-8")

@@ -6,14 +6,20 @@ from pathlib import Path
 
 import pytest
 
-from tests.originals.sites import SITES, content, mark
+from tests.originals.cases import CASES
+from tests.originals.sites import SITES, content, files_of, generator_of, mark
 
 RECORDS = json.loads(Path(__file__).with_name("records.json").read_text("utf-8"))
 # Where the manual says that files go: the first start of a path that fits.
 MOVES = {
-    "jekyll": {"_posts/": "posts/", "_drafts/": "posts/_drafts/", "": "pages/"},
-    "hugo": {"content/posts/": "posts/", "content/": "pages/"},
-    "pelican": {"content/pages/": "pages/", "content/": "posts/"},
+    "jekyll": {
+        "_posts/": "posts/",
+        "_drafts/": "posts/_drafts/",
+        "_config": "_config",
+        "": "pages/",
+    },
+    "hugo": {"content/posts/": "posts/", "content/": "pages/", "": ""},
+    "pelican": {"content/pages/": "pages/", "content/": "posts/", "": ""},
     "quarto": {"posts/": "posts/", "_": "_", "": "pages/"},
 }
 SETTINGS = 'url = "https://a.test/"\nformats = ["md", "qmd", "ipynb"]\n'
@@ -24,12 +30,12 @@ def moved(generator, path):
     return MOVES[generator][start] + path.removeprefix(start)
 
 
-def move_in(site, generator, settings):
-    files = {moved(generator, path): content(generator, path).encode() for path in SITES[generator]}
+def move_in(site, name, settings):
+    files = {moved(generator_of(name), p): content(name, p).encode() for p in files_of(name)}
     return site.write(files | {"site.toml": SETTINGS + settings})
 
 
-def published(site, generator):
+def published(site, name):
     pages = {
         address: data.decode()
         for address, data in site.files().items()
@@ -38,7 +44,7 @@ def published(site, generator):
     return {
         path: address
         for address, html in pages.items()
-        for path in SITES[generator]
+        for path in files_of(name)
         if mark(path) in html.partition('<div class="prose">')[2]
     }
 
@@ -59,6 +65,46 @@ def test_the_same_pages_at_the_same_addresses_with_the_same_tags_and_redirects(s
         assert list(dict.fromkeys(links)) == tags
     everything = b"".join(files.values())
     assert not [p for p in SITES[generator] if p not in pages and mark(p).encode() in everything]
+
+
+# What the generator publishes, though its author wrote `draft: true`.
+HELD_BACK = {"hugo front matter": "content/posts/params.md"}
+# The addresses that earlier releases gave these posts.
+FORMER = {
+    "hugo front matter": "posts/bundle/index.en/",
+    "hugo addresses": "-who--knows--it-/ 3.13---what/ foo--baz/ posts/b.en/ posts/this--that/",
+    "jekyll west": "2020/03/12/early.html 2020/03/15/utc.html 2020/03/16/zulu.html"
+    " 2020/03/18/late.html",
+    "jekyll east": "2020/03/18/evening.html",
+    "pelican addresses": "2020/03/06/gulls-amp-terns-eacute.html",
+}
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_the_same_pages_in_each_case_and_a_redirect_from_a_corrected_address(site, name):
+    generator = generator_of(name)
+    pattern = re.search(r"ARTICLE_SAVE_AS( = .*)", CASES[name].get("pelicanconf.py", ""))
+    settings = f'from = "{generator}"\n' + (f"permalink{pattern[1]}" if pattern else "")
+    warned = {warning.file for warning in move_in(site, name, settings).build().warnings}
+    pages = {p: at for p, at in RECORDS[name]["pages"].items() if not at.startswith("drafts/")}
+    if held := HELD_BACK.get(name):
+        assert pages.pop(held)
+        assert moved(generator, held) in warned
+    assert published(site, name) == pages
+    everything = b"".join(site.files().values())
+    assert not [p for p in CASES[name] if p not in pages and mark(p).encode() in everything]
+    redirects = (at for at, data in site.files().items() if b'http-equiv="refresh"' in data)
+    assert " ".join(sorted(at.removesuffix("index.html") for at in redirects)) == FORMER.get(
+        name, ""
+    )
+
+
+@pytest.mark.parametrize("name", [name for name in CASES if "addresses" not in name])
+def test_without_the_key_no_case_publishes_a_hidden_post_in_silence(site, name):
+    move_in(site, name, "")
+    warned = {warning.file for warning in site.build().warnings}
+    shown = {p for p, at in RECORDS[name]["pages"].items() if not at.startswith("drafts/")}
+    assert {moved(generator_of(name), p) for p in published(site, name).keys() - shown} <= warned
 
 
 @pytest.mark.parametrize(

@@ -1,12 +1,28 @@
 """Hugo's rules."""
 
+import os
 import posixpath
 import re
+from collections.abc import Callable
+from functools import partial
 from unicodedata import category
 
-from pinpress.documents.fields import Fields
+from pinpress.documents.fields import NO, YES, Fields
+from pinpress.patterns import regex
 from pinpress.site import folders
 from pinpress.site.addresses import post_name
+from pinpress.site.generators.doubts import IN_DOUBT
+from pinpress.site.generators.hugo_settings import (
+    EXPIRED,
+    KEYS,
+    LIST_PAGE,
+    NAMES,
+    PUBLISHED,
+    cascading_files,
+    ignoring_rules,
+    read_cascades,
+)
+from pinpress.site.generators.old_settings import lowered, table
 from pinpress.site.generators.patterns import COMMON, Parts, dated, filled
 from pinpress.site.generators.rules import (
     Candidate,
@@ -15,51 +31,72 @@ from pinpress.site.generators.rules import (
     Generator,
     Placed,
     Rule,
-    in_each_folder,
+    folders_above,
     is_to_come,
     tags_or_categories,
 )
 
-_PUBLISHED = ("publishdate", "pubdate", "published")
-_EXPIRED = ("expirydate", "unpublishdate")
+_INDEX = regex(r"index(?:\.[\w-]+)?\.(?:md|markdown|html?|adoc|org|rst|pandoc)")
+_RENDERED = ("none", "always", "true")
 
 
-def _urlized(text: str) -> str:
-    kept = (c for c in text if category(c)[0] in "LMN" or c in "./\\_#+~-@" or c.isspace())
-    return re.sub(r"\s", "-", "".join(kept)).lower()
+def _is_kept(letter: str) -> bool:
+    return category(letter)[0] in "LMN" or letter in "./\\_#+~-@" or letter.isspace()
 
 
-def _file(post: Candidate) -> str:
-    return _urlized(posixpath.basename(post_name(post.path)))
+def _of_a_name(text: str) -> str:
+    """In a file's name, each space becomes a hyphen."""
+    return re.sub(r"\s", "-", "".join(filter(_is_kept, text))).lower()
 
 
-def _slug_or_file(post: Candidate) -> str:
-    return _urlized(post.fields.text("slug")) or _file(post)
+def _of_words(text: str) -> str:
+    """In a title or a slug, spaces become one hyphen, or none beside a hyphen."""
+    kept = re.sub(r"\s*-\s*", "-", "".join(filter(_is_kept, text)))
+    return "-".join(kept.split()).lower()
 
 
-def _sections(post: Candidate) -> str:
-    return _urlized(posixpath.dirname(post_name(post.path)))
+def _name(post: Candidate) -> str:
+    """`b.en.md` is `b` on a site in English."""
+    stem, _, ending = post.path.rpartition(".")
+    bare, _, language = stem.rpartition(".")
+    own = post.settings.language.lower()
+    is_own = bare and language.lower() in (own, own.partition("-")[0])
+    return post_name(f"{bare}.{ending}" if is_own else post.path)
 
 
-_DATES = {"year": "{0.year}", "month": "{:%m}", "day": "{:%d}", "yearday": "{:%j}"}
-_PARTS: Parts = {
-    **COMMON,
-    **{f":{name}": dated(form) for name, form in _DATES.items()},
-    ":monthname": lambda post: dated("{:%B}")(post).lower(),
-    ":title": lambda post: _urlized(post.title),
-    ":slug": lambda post: _urlized(post.fields.text("slug") or post.title),
-    ":section": lambda post: folders.POSTS,
-    ":sections": lambda post: f"{folders.POSTS}/{_sections(post)}",
-    **dict.fromkeys((":filename", ":contentbasename"), _file),
-    **dict.fromkeys((":slugorfilename", ":slugorcontentbasename", "{slug}"), _slug_or_file),
-    "{name}": lambda post: f"{_sections(post)}/{_slug_or_file(post)}",
-}
+def _parts(name: Callable[[Candidate], str], words: Callable[[str], str]) -> Parts:
+    def file(post: Candidate) -> str:
+        return _of_a_name(posixpath.basename(name(post)))
+
+    def slug_or_file(post: Candidate) -> str:
+        return words(post.fields.text("slug")) or file(post)
+
+    def sections(post: Candidate) -> str:
+        return _of_a_name(posixpath.dirname(name(post)))
+
+    dates = {"year": "{0.year}", "month": "{:%m}", "day": "{:%d}", "yearday": "{:%j}"}
+    return {
+        **COMMON,
+        **{f":{part}": dated(form) for part, form in dates.items()},
+        ":monthname": lambda post: dated("{:%B}")(post).lower(),
+        ":title": lambda post: words(post.title),
+        ":slug": lambda post: words(post.fields.text("slug") or post.title),
+        ":section": lambda post: folders.POSTS,
+        ":sections": lambda post: f"{folders.POSTS}/{sections(post)}",
+        **dict.fromkeys((":filename", ":contentbasename"), file),
+        **dict.fromkeys((":slugorfilename", ":slugorcontentbasename", "{slug}"), slug_or_file),
+        "{name}": lambda post: f"{sections(post)}/{slug_or_file(post)}",
+    }
 
 
-def _place(post: Candidate) -> Placed:
+_PARTS = _parts(_name, _of_words)
+_FORMER_PARTS = _parts(lambda post: post_name(post.path), _of_a_name)
+
+
+def _place(parts: Parts, post: Candidate) -> Placed:
     pattern = "/{name}/" if folders.is_page(post.path) else post.settings.permalink
     own = post.fields.text("url")
-    return Placed(filled(own or pattern, _PARTS, post), "url" if own else "slug")
+    return Placed(filled(own or pattern, parts, post), "url" if own else "slug")
 
 
 def _aliases(post: Candidate, address: str) -> dict[str, str]:
@@ -69,22 +106,35 @@ def _aliases(post: Candidate, address: str) -> dict[str, str]:
 
 
 def _is_in_a_bundle(file: File) -> bool:
-    indexes = in_each_folder(file.path, "index.md")[1:]
-    return any(index != file.path and (file.root / index).is_file() for index in indexes)
+    """The indexes of one folder are one page, in several languages."""
+    above = folders_above(file.path)[1 : -1 if _INDEX.fullmatch(file.name) else None]
+    return any(_INDEX.fullmatch(name) for path in above for name in os.listdir(file.root / path))
+
+
+def _build_options(front: Front) -> object:
+    return front.values.get("build") or front.values.get("_build")
 
 
 def _built(front: Front, option: str) -> str:
-    options = front.values.get("build") or front.values.get("_build")
-    return str(options.get(option)).lower() if isinstance(options, dict) else ""
+    return str(lowered(table(_build_options(front))).get(option)).lower()
+
+
+def _unread_key(front: Front) -> str:
+    """One that Hugo hides posts by, with a value that makes no sense here."""
+    options = _build_options(front)
+    if options and not (isinstance(options, dict) and _built(front, "render") in _RENDERED):
+        return "build"
+    dates = (key for key in (*PUBLISHED, *EXPIRED) if front.word(key) not in ("", *YES, *NO))
+    return next((key for key in dates if not front.moment(key)), "")
 
 
 def _has_expired(front: Front) -> bool:
-    expiry = front.moment(*_EXPIRED)
+    expiry = front.moment(*EXPIRED)
     return expiry is not None and not is_to_come(expiry)
 
 
 def _date(fields: Fields) -> str:
-    dates = (str(fields.values.get(key, "")) for key in (*_PUBLISHED, "lastmod", "modified"))
+    dates = (str(fields.values.get(key, "")) for key in (*PUBLISHED, "lastmod", "modified"))
     return fields.text("date") or next((date for date in dates if date[:1].isdigit()), "")
 
 
@@ -92,13 +142,17 @@ HUGO = Generator(
     "Hugo",
     f"/{folders.POSTS}/{{name}}/",
     _PARTS,
-    _place,
+    partial(_place, _PARTS),
     tags_or_categories,
     _aliases,
-    files=(Rule("it is only a resource of the bundle that holds it", _is_in_a_bundle),),
+    files=(
+        Rule("it is only a resource of the bundle that holds it", _is_in_a_bundle),
+        Rule("it is a folder's list page", lambda f: LIST_PAGE.fullmatch(f.name), meant=False),
+    ),
+    project=ignoring_rules,
     fronts=(
-        Rule("its folder's `_index.md` makes it a draft", lambda f: f.word("draft") == "true"),
-        Rule("its `publishDate` is still to come", lambda f: is_to_come(f.moment(*_PUBLISHED))),
+        Rule("a `cascade` above it makes it a draft", lambda f: f.word("draft") == "true"),
+        Rule("its `publishDate` is still to come", lambda f: is_to_come(f.moment(*PUBLISHED))),
         Rule("its `expiryDate` has passed", _has_expired),
         Rule("it is `headless`", lambda f: f.word("headless") == "true"),
         Rule(
@@ -106,9 +160,11 @@ HUGO = Generator(
         ),
         Rule(
             "its date is still to come",
-            lambda f: is_to_come(f.date) and not f.moment(*_PUBLISHED),
+            lambda f: is_to_come(f.date) and not f.moment(*PUBLISHED),
             meant=False,
         ),
+        Rule("its `{}` is not understood", _unread_key, meant=False, sure=False),
+        IN_DOUBT,
     ),
     despite=(
         Rule(
@@ -116,12 +172,10 @@ HUGO = Generator(
             lambda front: "target" in front.values or "_target" in front.values,
         ),
     ),
-    unread={
-        f"{name}.{kind}": ("ignoreFiles", "excludeFiles", "cascade")
-        for name in ("hugo", "config", "config/_default/hugo", "config/_default/config")
-        for kind in ("toml", "yaml", "yml", "json")
-    },
+    unread=dict.fromkeys(NAMES, KEYS),
     date=_date,
     unlisted=lambda front: _built(front, "list") in ("never", "false"),
-    defaults=lambda path: in_each_folder(path, "_index.md"),
+    defaults=cascading_files,
+    read_defaults=read_cascades,
+    former_place=partial(_place, _FORMER_PARTS),
 )

@@ -3,13 +3,23 @@
 import posixpath
 import re
 from contextlib import suppress
-from datetime import UTC
+from datetime import UTC, datetime, tzinfo
 from unicodedata import category
 
-from pinpress.documents.fields import NO, Fields
+from pinpress.documents.fields import NO, YES, Fields
 from pinpress.documents.reading import format_of
 from pinpress.site import folders
 from pinpress.site.addresses import post_name
+from pinpress.site.dates import parse_date
+from pinpress.site.generators.doubts import IN_DOUBT
+from pinpress.site.generators.jekyll_settings import (
+    KEYS,
+    NAMES,
+    ZONE,
+    excluding_rules,
+    read_defaults,
+    settings_files,
+)
 from pinpress.site.generators.patterns import COMMON, Parts, dated, filled, undated_name
 from pinpress.site.generators.rules import (
     Candidate,
@@ -86,29 +96,65 @@ def _as_a_file(path: str) -> str:
     return path if path.endswith(("/", ".html", ".htm")) else path + ".html"
 
 
-def _in_the_sites_zone(post: Candidate) -> Candidate:
-    """A time with an offset is moved to the site's `timezone`, or else to UTC."""
-    if not (post.date and post.date.utcoffset()):
-        return post
+def _zone(name: object) -> tzinfo | None:
     from zoneinfo import ZoneInfo
 
     with suppress(LookupError, ValueError, OSError):
-        zone = ZoneInfo(str(post.settings.extra["timezone"]))
-        return post._replace(date=post.date.astimezone(zone))
-    return post._replace(date=post.date.astimezone(UTC))
+        return ZoneInfo(str(name)) if name else None
+    return None
+
+
+def _is_a_moment(fields: Fields) -> bool:
+    """A date is read in the site's zone, unless it has an offset, or YAML takes it for UTC."""
+    has_offset = re.search(r"(?:Z|UTC|GMT|:\d\d(?:\.\d+)? ?[-+]\d[\d:]*)$", fields.text("date"))
+    return bool(has_offset) or isinstance(fields.extra.get("date"), datetime)
+
+
+def _date(fields: Fields) -> str:
+    """Where `_config.yml` names a zone, the post shows the day that it is there."""
+    written = fields.text("date")
+    if ZONE in fields.extra and _is_a_moment(fields) and (zone := _zone(fields.extra[ZONE])):
+        with suppress(ValueError):
+            return parse_date(written).astimezone(zone).isoformat()
+    return written
 
 
 def _place(post: Candidate) -> Placed:
+    if post.date and _is_a_moment(post.fields):
+        zone = _zone(post.settings.extra.get("timezone") or post.fields.extra.get(ZONE))
+        post = post._replace(date=post.date.astimezone(zone or UTC))
+    return _place_by_its_date(post)
+
+
+def _former_place(post: Candidate) -> Placed:
+    """Only a time with an offset was moved, and only to the zone in site.toml."""
+    date = parse_date(post.fields.text("date")) if _is_a_moment(post.fields) and post.date else None
+    if date and date.utcoffset():
+        date = date.astimezone(_zone(post.settings.extra.get("timezone")) or UTC)
+    return _place_by_its_date(post._replace(date=date or post.date))
+
+
+def _place_by_its_date(post: Candidate) -> Placed:
     own, pattern = post.fields.text("permalink"), post.settings.permalink
     if folders.is_page(post.path):
         pattern = "/{name}/" if pattern.endswith("/") else "/{name}.html"
     if post.path.rpartition(".")[0] == f"{folders.PAGES}/index":
         pattern = "/"
-    return Placed(_as_a_file(filled(own or pattern, PARTS, _in_the_sites_zone(post))), "permalink")
+    return Placed(_as_a_file(filled(own or pattern, PARTS, post)), "permalink")
 
 
 def _aliases(post: Candidate, _: str) -> dict[str, str]:
     return {old: _as_a_file(old) for old in post.fields.words("redirect_from")}
+
+
+def _is_in_a_special_folder(file: File) -> bool:
+    inner = file.path.split("/")[1:-1]
+    return any(name[0] in "_#" and name not in ("_drafts", "_posts") for name in inner)
+
+
+def _is_unclear(front: Front) -> bool:
+    """An imported post may have its date under that key."""
+    return front.word("published") not in ("", *YES, *NO) and not front.moment("published")
 
 
 def _has_no_date(file: File) -> bool:
@@ -138,11 +184,31 @@ JEKYLL = Generator(
     _STYLES,
     files=(
         Rule("its name starts with _ or #", lambda file: file.name[0] in "_#"),
+        Rule(
+            "its folder's name starts with _ or #",
+            lambda file: not folders.is_page(file.path) and _is_in_a_special_folder(file),
+        ),
+        Rule(
+            "its folder's name starts with _, as that of a collection does",
+            _is_in_a_special_folder,
+            meant=False,
+            sure=False,
+        ),
         Rule("it is a README", lambda file: file.path == f"{folders.POSTS}/README.md"),
         Rule("its name doesn't start with a date", _has_no_date, meant=False),
         Rule("it has no front matter", _has_no_front_matter, meant=False),
     ),
-    fronts=(Rule("its date is still to come", lambda front: is_to_come(front.date), meant=False),),
+    project=excluding_rules,
+    fronts=(
+        Rule("`published` is false for it", lambda front: front.word("published") in NO),
+        Rule("its date is still to come", lambda front: is_to_come(front.date), meant=False),
+        Rule("its `published` is neither true nor false", _is_unclear, meant=False, sure=False),
+        IN_DOUBT,
+    ),
     despite=(Rule("it lacks `published: false`", _is_published),),
-    unread=dict.fromkeys(("_config.yml", "_config.yaml", "_config.toml"), ("exclude", "defaults")),
+    unread=dict.fromkeys(NAMES, KEYS),
+    date=_date,
+    defaults=settings_files,
+    read_defaults=read_defaults,
+    former_place=_former_place,
 )

@@ -7,11 +7,11 @@ from pinpress.site import folders
 from pinpress.site.addresses import post_address, post_name
 from pinpress.site.generators import jekyll
 from pinpress.site.generators.patterns import COMMON, filled
+from pinpress.site.generators.quarto_metadata import plain_files, read_plainly
 from pinpress.site.generators.rules import (
     Candidate,
     Generator,
     Placed,
-    in_each_folder,
     tags_or_categories,
 )
 
@@ -44,5 +44,6 @@ OWN = Generator(
     _place,
     lambda fields: () if fields.values.get("tags") in ("", []) else tags_or_categories(fields),
     _aliases,
-    defaults=lambda path: in_each_folder(path, "_metadata.yml"),
+    defaults=plain_files,
+    read_defaults=read_plainly,
 )

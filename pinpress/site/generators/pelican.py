@@ -4,6 +4,7 @@ import posixpath
 import re
 from contextlib import suppress
 from functools import partial
+from html import unescape
 from pathlib import Path
 from unicodedata import normalize
 
@@ -14,7 +15,17 @@ from pinpress.model.problems import Location, did_you_mean
 from pinpress.patterns import regex
 from pinpress.site import folders
 from pinpress.site.addresses import post_name
+from pinpress.site.generators.doubts import IN_DOUBT
 from pinpress.site.generators.patterns import COMMON, Parts, filled
+from pinpress.site.generators.pelican_settings import (
+    KEYS,
+    NAMES,
+    NO_FUTURE,
+    data_beside,
+    excluding_rules,
+    metadata_files,
+    read_metadata,
+)
 from pinpress.site.generators.rules import (
     Candidate,
     File,
@@ -22,14 +33,13 @@ from pinpress.site.generators.rules import (
     Generator,
     Placed,
     Rule,
+    is_to_come,
+    month_first,
     tags_or_categories,
 )
 
-_HIDING = (
-    *("IGNORE_FILES", "ARTICLE_PATHS", "ARTICLE_EXCLUDES", "PAGE_EXCLUDES"),
-    *("DEFAULT_METADATA", "EXTRA_PATH_METADATA", "WITH_FUTURE_DATES"),
-)
 _STATUSES = ("", "published", "hidden", "draft", "skip")
+_ENTITY = regex(r"&#?\w+;")
 _LISTED_DRAFT = regex(r"\A(?:[-*+#].*\n+)*?[-*+] *status *: *(draft|skip)\b", re.I)
 
 
@@ -75,13 +85,15 @@ def _place(post: Candidate) -> Placed:
     return Placed(filled(pattern, _PARTS, post))
 
 
-def _beside(path: str) -> list[str]:
-    return [path.rpartition(".")[0] + ".nbdata"] if is_notebook_file(path) else []
+def _former_place(post: Candidate) -> Placed:
+    """An entity in a title was spelled out, as `amp`."""
+    typed = next((v for key, v in post.fields.extra.items() if key.lower() == "title"), None)
+    return _place(post._replace(title=typed) if isinstance(typed, str) and "&" in typed else post)
 
 
 def _is_only_a_notebook(file: File) -> bool:
     """One with no metadata is there for a post to include."""
-    if not is_notebook_file(file.path) or (file.root / _beside(file.path)[0]).is_file():
+    if not is_notebook_file(file.path) or (file.root / data_beside(file.path)).is_file():
         return False
     with suppress(OSError), (file.root / file.path).open("rb") as notebook:
         return not re.search(rb'(?i)(?:"|\\n)\s*(?:[-*+] *)?(?:date|title) *:', notebook.read(4000))
@@ -98,8 +110,17 @@ def _prepare(root: Path, parsed: Parsed) -> Parsed:
     from pinpress.documents.formats.notebooks import with_listed_front_matter
 
     if is_notebook_file(parsed.source.path):
-        return with_listed_front_matter(parsed)
-    return with_notebook(parsed, root, partial(_find_notebook, root))
+        parsed = with_listed_front_matter(parsed)
+    else:
+        parsed = with_notebook(parsed, root, partial(_find_notebook, root))
+    # A title is HTML there.
+    written = parsed.front.written
+    titles = {
+        key: _ENTITY.sub(lambda found: unescape(found[0]), value)
+        for key, value in written.items()
+        if key.lower() == "title" and isinstance(value, str)
+    }
+    return parsed._replace(front=parsed.front._replace(written=written | titles))
 
 
 def _find_notebook(root: Path, written: str, where: Location) -> str:
@@ -107,8 +128,10 @@ def _find_notebook(root: Path, written: str, where: Location) -> str:
     name = posixpath.normpath(written).lstrip("/")
     if (root / (usual := f"{folders.POSTS}/notebooks/{name}")).is_file():
         return posixpath.normpath(usual)
-    known = [p for folder in folders.PROSE for p in walk(root, folder, []) if is_notebook_file(p)]
+    places = (*folders.PROSE, folders.STATIC)
+    known = [p for folder in places for p in walk(root, folder, []) if is_notebook_file(p)]
     found = [path for path in known if path.endswith(f"/{name}")]
+    found = [path for path in found if folders.within(path, *folders.PROSE)] or found
     if len(found) == 1:
         return found[0]
     if found:
@@ -125,16 +148,22 @@ PELICAN = Generator(
     lambda fields: tags_or_categories(fields) or fields.words("category"),
     lambda post, _: {old: old for old in post.fields.words("alias")},
     files=(Rule("the notebook has no metadata", _is_only_a_notebook, meant=False),),
+    project=excluding_rules,
     fronts=(
         Rule("its `Status` makes it a draft", _is_a_draft),
         Rule("its `Save_as` is empty", lambda front: front.values.get("save_as") == ""),
+        Rule("its date is still to come", lambda f: NO_FUTURE in f.values and is_to_come(f.date)),
         Rule("its `Status` is not known", lambda f: f.word("status") not in _STATUSES, meant=False),
         Rule("it has no `Title`", lambda front: not front.word("title"), meant=False),
         Rule("it has no `Date`", lambda f: not (f.date or folders.is_page(f.path)), meant=False),
+        IN_DOUBT,
     ),
     despite=(Rule("it would go under drafts/", lambda f: f.word("status") == "draft"),),
-    unread=dict.fromkeys(("pelicanconf.py", "publishconf.py"), _HIDING),
+    unread=dict.fromkeys(NAMES, KEYS),
+    date=lambda fields: month_first(fields.text("date")),
     unlisted=lambda front: front.word("status") == "hidden",
-    defaults=_beside,
+    defaults=metadata_files,
+    read_defaults=read_metadata,
+    former_place=_former_place,
     prepare=_prepare,
 )

@@ -1,20 +1,23 @@
 """Quarto's rules for a website."""
 
 import posixpath
-import re
 
 from pinpress.documents.fields import Fields
 from pinpress.patterns import regex
 from pinpress.site import folders
+from pinpress.site.generators.doubts import IN_DOUBT
+from pinpress.site.generators.old_settings import table
 from pinpress.site.generators.patterns import COMMON, filled
+from pinpress.site.generators.quarto_metadata import OVERRULED, metadata_files, read_metadata
 from pinpress.site.generators.quarto_project import NAMES, project_rules
 from pinpress.site.generators.rules import (
     Candidate,
     File,
+    Front,
     Generator,
     Placed,
     Rule,
-    in_each_folder,
+    month_first,
     tags_or_categories,
 )
 
@@ -49,10 +52,8 @@ def _is_underscored(file: File) -> bool:
     return "/_" in file.path.replace("/_drafts/", "/")
 
 
-def _date(fields: Fields) -> str:
-    """With slashes, the month comes first."""
-    found = re.fullmatch(r"(\d\d?)/(\d\d?)/(\d{4})", text := fields.text("date"))
-    return f"{found[3]}-{found[1]:0>2}-{found[2]:0>2}" if found and int(found[1]) <= 12 else text
+def _is_a_draft_as_html(front: Front) -> bool:
+    return str(table(table(front.values.get("format")).get("html")).get("draft")).lower() == "true"
 
 
 QUARTO = Generator(
@@ -69,8 +70,12 @@ QUARTO = Generator(
     project=project_rules,
     unread=dict.fromkeys(NAMES, ("profile",)),
     fronts=(
-        Rule("its folder's `_metadata.yml` makes it a draft", lambda f: f.word("draft") == "true"),
+        Rule("Quarto's metadata makes it a draft", lambda front: front.word("draft") == "true"),
+        Rule("one of its `metadata-files` makes it a draft", lambda f: OVERRULED in f.values),
+        Rule("its `format` makes it a draft", _is_a_draft_as_html),
+        IN_DOUBT,
     ),
-    date=_date,
-    defaults=lambda path: in_each_folder(path, "_metadata.yml"),
+    date=lambda fields: month_first(fields.text("date")),
+    defaults=metadata_files,
+    read_defaults=read_metadata,
 )

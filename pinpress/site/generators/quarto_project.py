@@ -2,32 +2,43 @@
 
 import os
 import posixpath
-from collections.abc import Sequence
-from functools import lru_cache
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from pinpress.documents.front_matter import parse_yaml
-from pinpress.documents.text import read_source
-from pinpress.model.documents import Source
 from pinpress.site import folders
+from pinpress.site.generators.old_settings import read_table, texts
 from pinpress.site.generators.rules import File, Rule
 
 NAMES = ("_quarto.yml", "_quarto.yaml")
 
 
-def project_rules(root: Path) -> Sequence[Rule[File]]:
-    name = next((name for name in NAMES if (root / name).is_file()), None)
-    if name is None:
-        return ()
-    own = _settings(root, name)
-    every = [own, *(_settings(root, file) for file in _texts(own.get("metadata-files")))]
-    drafts = set(map(posixpath.normpath, _listed(every, "website", "drafts")))
+def project_rules(root: Path) -> Iterator[Rule[File]]:
+    """Which profile the site was built with is not known, so each may hide a post."""
+    if name := next((name for name in NAMES if (root / name).is_file()), None):
+        yield from _rules(root, name)
+        for profile in sorted(root.glob("_quarto-*.y*ml")):
+            yield from (r._replace(meant=False, sure=False) for r in _rules(root, profile.name))
+            if read_table(root, profile.name).get("draft"):
+                reason = f"`{profile.name}` sets `draft`"
+                yield Rule(reason, lambda _: True, meant=False, sure=False)
+
+
+def _rules(root: Path, name: str) -> Sequence[Rule[File]]:
+    own = read_table(root, name)
+    every = [own, *(read_table(root, file) for file in texts(own.get("metadata-files")))]
+    drafts = [posixpath.normpath(path).lstrip("/") for path in _listed(every, "website", "drafts")]
     targets = _listed(every, "project", "render")
     barred = [target[1:] for target in targets if target.startswith("!")]
     wanted = [target for target in targets if not target.startswith("!")]
     return (
-        Rule(f"`{name}` lists it under `drafts`", lambda file: drafts & {*_old_paths(file)}),
+        Rule(f"`{name}` lists it under `drafts`", lambda file: {*drafts} & {*_old_paths(file)}),
+        Rule(
+            f"a folder or pattern under `drafts` in `{name}` covers it",
+            lambda file: any(_matches(file, path, anywhere=False) for path in drafts),
+            meant=False,
+            sure=False,
+        ),
         Rule(
             f"`{name}` excludes it under `render`",
             lambda file: any(_matches(file, target, anywhere=True) for target in barred),
@@ -40,25 +51,9 @@ def project_rules(root: Path) -> Sequence[Rule[File]]:
     )
 
 
-def _settings(root: Path, path: str) -> dict[str, Any]:
-    return _parsed(path, read_source(root, path).text) if (root / path).is_file() else {}
-
-
-@lru_cache(maxsize=16)
-def _parsed(path: str, text: str) -> dict[str, Any]:
-    block = parse_yaml(Source(path, text), 0, len(text))
-    return block.typed if block else {}
-
-
-def _texts(value: object) -> list[str]:
-    return [
-        item for item in (value if isinstance(value, list) else [value]) if isinstance(item, str)
-    ]
-
-
 def _listed(files: Sequence[dict[str, Any]], section: str, key: str) -> list[str]:
     sections = (found for file in files if isinstance(found := file.get(section), dict))
-    return [text for found in sections for text in _texts(found.get(key))]
+    return [text for found in sections for text in texts(found.get(key))]
 
 
 def _old_paths(file: File) -> tuple[str, str]:

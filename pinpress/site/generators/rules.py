@@ -1,6 +1,7 @@
 """What a generator decides: which files it publishes, where, and under which tags."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+import re
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
@@ -8,10 +9,15 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from pinpress.documents.fields import Fields
 from pinpress.documents.formats.parsed import Parsed
+from pinpress.documents.front_matter import Block, as_block
 from pinpress.site.dates import parse_date
 from pinpress.site.settings import Settings
 
 T = TypeVar("T")
+# Another file gives a post this key, with a reason, where it may make that post a draft.
+UNCLEAR = "a setting that is not understood"
+# The names in a folder of the site that start with some text, in order.
+Listing = Callable[[str, str], Sequence[str]]
 
 
 class File(NamedTuple):
@@ -56,9 +62,10 @@ class Rule(NamedTuple, Generic[T]):
     """Why a generator publishes no page for a file. Where the author `meant` that, a site that
     doesn't follow the rule is warned. Otherwise a site that follows it is."""
 
-    reason: str
+    reason: str  # `{}` stands for what `holds` gives
     holds: Callable[[T], object]
     meant: bool = True
+    sure: bool = True  # False where the generator may publish it after all
 
 
 class Placed(NamedTuple):
@@ -76,16 +83,19 @@ class Generator(NamedTuple):
     styles: Mapping[str, str] = {}  # the patterns that have a name
     files: Sequence[Rule[File]] = ()
     # The same, from its own settings. It is given the site's root.
-    project: Callable[[Path], Sequence[Rule[File]]] = lambda root: ()
+    project: Callable[[Path], Iterable[Rule[File]]] = lambda root: ()
     fronts: Sequence[Rule[Front]] = ()
     # Why it would publish, or might, what is a draft here.
     despite: Sequence[Rule[Front]] = ()
-    # By the name of its file of settings: the keys that can hide a post, and are not read.
+    # By the name of its file of settings: the keys that can hide a post, and are read in part.
     unread: Mapping[str, Sequence[str]] = {}
     date: Callable[[Fields], str] = lambda fields: fields.text("date")
     unlisted: Callable[[Front], bool] = lambda front: False
     # Where other files may hold front matter for a post, the outermost first.
-    defaults: Callable[[str], Sequence[str]] = lambda path: ()
+    defaults: Callable[[File, Listing], Sequence[str]] = lambda file, names_in: ()
+    read_defaults: Callable[[File, Sequence[str]], Block] = lambda file, names: as_block({})
+    # Where an earlier release put a post, for those whose address has been corrected since.
+    former_place: Callable[[Candidate], Placed] | None = None
     # Reads its own syntax. It is given the site's root.
     prepare: Callable[[Path, Parsed], Parsed] = lambda root, parsed: parsed
 
@@ -97,10 +107,17 @@ def is_to_come(date: datetime | None) -> bool:
     return date is not None and date > datetime.now(UTC)
 
 
-def in_each_folder(path: str, name: str) -> list[str]:
-    """The file of this name in each folder above a path, the outermost first."""
-    parts = path.split("/")
-    return ["/".join([*parts[:depth], name]) for depth in range(1, len(parts))]
+def folders_above(path: str) -> list[str]:
+    """The outermost first."""
+    return [path[:at] for at, letter in enumerate(path) if letter == "/"]
+
+
+def month_first(text: str) -> str:
+    """Quarto and Pelican read 03/06/2020 as the sixth of March."""
+    found = re.fullmatch(r"(\d\d?)[-/.](\d\d?)[-/.](\d{4})( .*)?", text)
+    if not found or int(found[1]) > 12:
+        return text
+    return f"{found[3]}-{found[1]:0>2}-{found[2]:0>2}{found[4] or ''}"
 
 
 def tags_or_categories(fields: Fields) -> tuple[str, ...]:
