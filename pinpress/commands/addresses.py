@@ -1,33 +1,61 @@
-"""`addresses`: lists what an old site published, and the built one does not."""
+"""`addresses`: compares what an old site published with what the built one does."""
 
 import os
-from collections.abc import Iterator
+import re
+from collections.abc import Collection, Iterator
+from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 from unicodedata import normalize
 from urllib.parse import unquote, urlsplit
 from xml.etree import ElementTree
 
 from pinpress import limits
 from pinpress.documents.text import read_bytes
-from pinpress.model.problems import Location, UsageError
+from pinpress.model.problems import Location, SiteError, UsageError
+from pinpress.run.runner import Runner
 from pinpress.site.publishing import output_folder
-from pinpress.site.settings_file import read_settings
+from pinpress.site.workspace import Workspace, open_site
+
+# Hosts serve a folder's index.html, and most serve name.html for /name.
+_ENDINGS = ("", "index.html", "/index.html", ".html")
 
 
-def lacking_addresses(root: Path, old: Path) -> tuple[list[str], int]:
-    """And how many the old site has. Those of a folder are its pages and feeds."""
-    settings = read_settings(root)
-    built = output_folder(root, settings)
-    if not (built / "index.html").is_file():
-        raise UsageError(f"there is no site in {settings.output}/ to compare with; build it first")
-    if not old.exists():
-        raise UsageError(f"there is no file or folder {old}")
-    base = unquote(urlsplit(settings.url).path) or "/"
-    addresses = set(_pages(old) if old.is_dir() else _listed(old, base))
-    there = set(_files(built))
-    # Hosts serve a folder's index.html, and most serve name.html for /name.
-    endings = ("", "index.html", "/index.html", ".html")
-    return sorted(a for a in addresses if not {a + end for end in endings} & there), len(addresses)
+class Comparison(NamedTuple):
+    lacking: list[str]  # the old addresses that lead nowhere now
+    total: int  # of the old addresses
+    new: dict[str, str]  # the address of each post that the old site did not have, by its file
+
+
+def compare_addresses(root: Path, old: Path, runner: Runner) -> Comparison:
+    """The addresses of an old folder are its pages and feeds."""
+    with open_site(root, runner) as workspace:
+        settings = workspace.settings
+        built = output_folder(root, settings)
+        if not (built / "index.html").is_file():
+            raise UsageError(
+                f"there is no site in {settings.output}/ to compare with; build it first"
+            )
+        if not old.exists():
+            raise UsageError(f"there is no file or folder {old}")
+        base = unquote(urlsplit(settings.url).path) or "/"
+        addresses = set(_pages(old) if old.is_dir() else _listed(old, base))
+        there = set(_files(built))
+        lacking = sorted(a for a in addresses if not {a + end for end in _ENDINGS} & there)
+        served = {address + end for address in addresses for end in _ENDINGS}
+        return Comparison(lacking, len(addresses), dict(_new_posts(workspace, there, served)))
+
+
+def _new_posts(
+    workspace: Workspace, there: Collection[str], served: Collection[str]
+) -> Iterator[tuple[str, str]]:
+    """One of these may be a draft that the old generator hid by a rule which is unknown here."""
+    for path in workspace.posts:
+        with suppress(SiteError):
+            post = workspace.read(path).info
+            own, *former = (f"/{address}" for address in (post.address, *post.redirects))
+            if own in there and not (post.draft or any(a in served for a in (own, *former))):
+                yield path, own.removesuffix("index.html")
 
 
 def _files(folder: Path) -> Iterator[str]:
@@ -38,9 +66,19 @@ def _files(folder: Path) -> Iterator[str]:
 
 def _pages(folder: Path) -> Iterator[str]:
     pages = (path for path in _files(folder) if path.endswith((".html", ".htm", ".xml")))
+    pages = (path for path in pages if not _is_blank(folder / path[1:]))
     return (
         path.removesuffix("index.html") if path.endswith("/index.html") else path for path in pages
     )
+
+
+def _is_blank(file: Path) -> bool:
+    """Quarto leaves such a page in the place of a draft."""
+    with suppress(OSError), file.open("rb") as page:
+        return bool(
+            re.fullmatch(rb"(?i)<!doctype html>\s*<html[^>]*>\s*</html>\s*", page.read(500))
+        )
+    return False
 
 
 def _listed(sitemap: Path, base: str) -> Iterator[str]:

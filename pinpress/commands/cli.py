@@ -87,11 +87,11 @@ def _dispatch(options: argparse.Namespace, runner: Runner, console: Console) -> 
         _start(options, console)
         return True
     if name == "addresses":
-        from pinpress.commands.addresses import lacking_addresses
+        from pinpress.commands.addresses import compare_addresses
 
-        lacking, total = lacking_addresses(site_root(options.site), Path(options.old))
-        console.lacking(lacking, total)
-        return not lacking
+        compared = compare_addresses(site_root(options.site), Path(options.old), runner)
+        console.addresses(*compared)
+        return not compared.lacking
     if name == "freeze":
         from pinpress.commands.freeze import freeze, thaw
 

@@ -227,10 +227,17 @@ class Console(Progress):
                 check = self._command("check", shell_word(report.path))
                 self.say(f"it does not pass its checks yet: `{check}` says why")
 
-    def lacking(self, addresses: Sequence[str], total: int) -> None:
-        for address in addresses:
+    def addresses(self, lacking: Sequence[str], total: int, new: Mapping[str, str]) -> None:
+        for address in lacking:
             self.say(address)
-        self.say(f"the site lacks {len(addresses):,} of the {total:,} old addresses")
+        self.say(f"the site lacks {len(lacking):,} of the {total:,} old addresses")
+        for file, address in new.items():
+            self.say(f"new: {address} ({file})")
+        if new:
+            self.say(
+                f"the old site did not have {count(len(new), 'post')} that this one publishes;"
+                " put `draft: true` in any that it was hiding"
+            )
 
     def passed_over(self, drafts: Sequence[str], name: str) -> None:
         if drafts:
