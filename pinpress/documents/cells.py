@@ -8,6 +8,7 @@ from typing import Any
 from pinpress.documents.fields import Fields
 from pinpress.documents.markdown import parse_phrase
 from pinpress.documents.pandoc import LAYOUT
+from pinpress.documents.private_cells import is_private
 from pinpress.documents.text import align
 from pinpress.documents.unsupported import Unsupported
 from pinpress.model.documents import Cell, Source
@@ -19,7 +20,7 @@ from pinpress.patterns import regex
 _SWITCHES = ("echo", "eval", "output", "include", "warning", "error")
 _CAPTIONS = ("fig-cap", "fig-alt", "fig-subcap", "tbl-cap")
 _KNOWN = (*_SWITCHES, *_CAPTIONS, "label", "code-fold", "code-summary", "tags", *LAYOUT)
-_OF_THE_CACHE = ("freeze", "cache", "daemon", "enabled")  # pinpress decides these by itself
+_OF_THE_CACHE = ("freeze", "cache", "daemon", "enabled")  # no single cell decides these
 # Jupyter Book's tags, and fastpages' comments.
 _TAGS: dict[str, dict[str, Any]] = {
     "remove-cell": {"include": False},
@@ -44,16 +45,30 @@ _OPTION_LINES = regex(
 )
 
 
-def default_options(fields: Fields) -> dict[str, Any]:
-    """Those that the front matter sets for every cell."""
+def _groups_of_options(fields: Fields) -> list[Mapping[str, Any]]:
+    """Where the front matter may have them. A later one wins."""
     written = fields.extra.get("format")
     html = written.get("html") if isinstance(written, dict) else None
-    found = {}
-    for group in (fields.extra, html, fields.extra.get("execute")):
-        for key in (*_SWITCHES, "code-fold", "code-summary"):
-            if isinstance(group, dict) and isinstance(group.get(key), bool | str):
-                found[key] = group[key]
-    return found
+    of_html = html.get("execute") if isinstance(html, dict) else None
+    groups = (fields.extra, html, fields.extra.get("execute"), of_html)
+    return [group for group in groups if isinstance(group, dict)]
+
+
+def default_options(fields: Fields) -> dict[str, Any]:
+    """Those that the front matter sets for every cell."""
+    return {
+        key: group[key]
+        for group in _groups_of_options(fields)
+        for key in (*_SWITCHES, "code-fold", "code-summary")
+        if isinstance(group.get(key), bool | str)
+    }
+
+
+def is_switched_off(fields: Fields) -> bool:
+    """Whether Quarto is told to run no cell, by `execute: {enabled: false}` or `execute: false`."""
+    groups = (group.get("execute") for group in _groups_of_options(fields))
+    said = [g.get("enabled") if isinstance(g, dict) else g for g in groups]
+    return next((value for value in said[::-1] if value is not None), None) is False
 
 
 def read_cell(
@@ -70,7 +85,7 @@ def read_cell(
         for tag in (*tags, *re.findall(r"^#[\w-]+", header, re.M)):
             options |= _TAGS.get(str(tag).replace("_", "-"), {})
         options |= {key: value for key, value in written.items() if key in _KNOWN}
-        for key in written.keys() - {*_KNOWN, *_OF_THE_CACHE}:
+        for key in written.keys() - {*_KNOWN, *_OF_THE_CACHE, "private"}:
             unsupported.note(f"the cell option `{key}`", node.offsets[max(header.find(key), 0)])
         for role in _CAPTIONS:
             given, done = options.get(role) or [], 0
@@ -82,6 +97,8 @@ def read_cell(
                 node.children[-1].role = role
                 done = offsets[-1] + 1 if offsets else done
         node.text = node.text.rstrip()
+    if node.kind == "code-cell" and is_private(node.text, node.tags):
+        options = {**options, "private": True, "echo": False}
     code = node.text[start:].removesuffix("\n")
     starts = [start, *(start + end.end() for end in re.finditer("\n", code))]
     lines = tuple(node.offsets[at] if at < len(node.offsets) else node.start for at in starts)

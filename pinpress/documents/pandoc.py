@@ -211,5 +211,5 @@ def _fold_tabs(div: Node) -> None:
 
 
 def _quiet(cell: Node) -> Node:
-    cell.tags = ["remove-cell"]
+    cell.tags = [*cell.tags, "remove-cell"]
     return cell

@@ -8,14 +8,14 @@ from pathlib import Path
 from unicodedata import normalize
 
 from pinpress.documents.text import confine, read_source, walk
-from pinpress.files import CACHE, file_digest, real_path
+from pinpress.files import CACHE, digest, file_digest, real_path
 from pinpress.gathering.caching import open_store
 from pinpress.model.problems import Location, Problem, SiteError
 from pinpress.patterns import regex
 from pinpress.site import folders, search
 from pinpress.site.addresses import post_address, resolve
 from pinpress.site.artifacts import Artifact
-from pinpress.site.download_files import shareable
+from pinpress.site.download_files import may_have_cells, shareable
 from pinpress.site.incremental import Posts
 from pinpress.site.menus import broken
 from pinpress.site.pages import Layout, Page
@@ -212,7 +212,22 @@ class Assembly:
                 )
             )
         elif self._claim(address, source):
-            self.artifacts[address] = Artifact(address, content, file.read_bytes)
+            whole = Artifact(address, content, file.read_bytes)
+            self.artifacts[address] = self._copy(whole, source) if may_have_cells(source) else whole
+
+    def _copy(self, notebook: Artifact, source: str) -> Artifact:
+        """As readers get it. It is made again only when the notebook has changed."""
+
+        def load() -> bytes:
+            from pinpress.site.notebook_copies import published_copy
+
+            return published_copy(self._workspace.root, source, notebook.load())
+
+        key = digest(notebook.digest, str(self._workspace.root), os.path.expanduser("~"))
+        known, content = self._store.get(source) or ("", "")
+        if known != key:
+            self._store.put(source, (key, content := digest(load())))
+        return Artifact(notebook.path, content, load)
 
     def _add_static(self) -> None:
         root, settings = self._workspace.root, self._workspace.settings

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from pinpress import limits
+from pinpress.documents.reading import format_of
 from pinpress.documents.text import read_bytes, walk
 from pinpress.files import real_path
 from pinpress.model.runs import Run, Script
@@ -39,12 +40,19 @@ def shareable(
     )
 
 
+def may_have_cells(path: str) -> bool:
+    """A script in code/ or static/ is published as it is."""
+    kind = format_of(path)
+    return kind in ("ipynb", "qmd") or (kind == "py" and folders.within(path, *folders.PROSE))
+
+
 def find_download_files(root: Path, settings: Settings, runs: Collection[Run]) -> DownloadFiles:
     frozen = next((run.result.frozen for run in runs if run.result.frozen), None)
     read = _read_by(root, runs)
-    # A notebook keeps its data beside itself.
+    # A notebook keeps its data beside itself. One that a post includes may be in static/.
     notebooks = {run.script.path for run in runs if run.script.notebook}
-    places = (*_SHAREABLE, *folders.PROSE) if notebooks else _SHAREABLE
+    beside = (*folders.PROSE, *(path.partition("/")[0] for path in notebooks))
+    places = (*_SHAREABLE, *beside) if notebooks else _SHAREABLE
     packed, private, elsewhere = {}, set[str](), set[str]()
     if frozen:
         packed, private, elsewhere = dict(frozen.packed), set(frozen.private), set(frozen.elsewhere)
@@ -65,6 +73,11 @@ def find_download_files(root: Path, settings: Settings, runs: Collection[Run]) -
             )
         else:
             (private if settings.is_private(path) else elsewhere).add(path)
+    for path in packed.keys() - notebooks:
+        if may_have_cells(path):
+            from pinpress.site.notebook_copies import published_copy
+
+            packed[path] = published_copy(root, path, packed[path])
     return DownloadFiles(packed, frozenset(private), frozenset(elsewhere))
 
 

@@ -6,6 +6,7 @@ from pinpress.facts.noise import steady
 from pinpress.run.replay import replay
 from pinpress.site.html.blocks import script_address
 from pinpress.site.incremental import Posts
+from pinpress.site.withholding import private_cells
 from pinpress.site.workspace import Workspace
 from pinpress.site.zips import expected_text
 from pinpress.snapshots.comparing import diff
@@ -13,14 +14,18 @@ from pinpress.snapshots.comparing import diff
 
 def prove_downloads(workspace: Workspace, posts: Posts, *, installing: bool) -> list[str]:
     """Adds to the posts' problems, and returns notes on what was and wasn't proved."""
-    trials = []
+    trials, incomplete = [], []
     for path, sources in posts.runs.sources.items():
         rendered, post = posts.rendered(path), workspace.read(path)
         if rendered.download and not sources.problems:
             for run in sources.runs.values():
                 # A saved notebook lists no packages, and a frozen post's may not be installed.
                 known = not (run.result.saved if installing else run.result.frozen)
-                if known and script_address(run.script, post) in rendered.download.scripts:
+                if script_address(run.script, post) not in rendered.download.scripts:
+                    continue
+                if run.script.document and private_cells(post.document):
+                    incomplete.append(run.script.name)
+                elif known:
                     trials.append(
                         (
                             path,
@@ -36,7 +41,7 @@ def prove_downloads(workspace: Workspace, posts: Posts, *, installing: bool) -> 
         workspace.settings.timeout,
         installing=installing,
     )
-    notes, proved = [], 0
+    notes, proved = [f"not proved: {name} has private cells" for name in incomplete], 0
     for (path, download, _, (script, expected), volatile), result in zip(
         trials, results, strict=True
     ):
@@ -65,7 +70,5 @@ def prove_downloads(workspace: Workspace, posts: Posts, *, installing: bool) -> 
                 )
             )
     where = ", each with only its own requirements" if installing else ""
-    return [
-        *notes,
-        f"downloads: {proved} of {len(trials)} scripts print what their posts show{where}",
-    ]
+    total = len(trials) + len(incomplete)
+    return [*notes, f"downloads: {proved} of {total} scripts print what their posts show{where}"]

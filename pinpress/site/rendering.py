@@ -2,6 +2,7 @@
 
 import posixpath
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import datetime
 
 from pinpress.files import digest
@@ -18,8 +19,15 @@ from pinpress.site.html.pictures import as_drawn, as_png
 from pinpress.site.post_types import Post
 from pinpress.site.rendered import Cover, Download, Listing, RenderedPost
 from pinpress.site.templates import Templates
+from pinpress.site.withholding import (
+    listed_outputs,
+    private_cells,
+    without_hidden_outputs,
+    without_private_code,
+    without_private_quotes,
+)
 from pinpress.site.workspace import Workspace
-from pinpress.site.zips import pack, readme
+from pinpress.site.zips import expected_text, pack, readme
 from pinpress.store import Memo
 
 
@@ -31,6 +39,7 @@ def render_post(
     templates: Templates,
     memo: Memo,
 ) -> tuple[RenderedPost, list[Problem]]:
+    post, found, verdict = _for_readers(post, found, verdict, workspace)
     runs, settings = list(found.runs.values()), workspace.settings
     files, problems = DownloadFiles({}, frozenset(), frozenset()), list[Problem]()
     try:
@@ -42,7 +51,7 @@ def render_post(
     receipts = tuple(map(markup.receipts.of_number, verdict.accounts))
     shared = [run for run in runs if _is_shared(run, files)]
     listings = _listings(post, shared, files, markup, memo)
-    download = _download(post, shared, files, verdict, blocks, memo) if shared else None
+    download = _download(post, shared, files, verdict, blocks, templates, memo) if shared else None
     frozen = next((run.result.frozen for run in runs if run.result.frozen), None)
     wants_card = settings.url and blocks.pictures and not post.info.image
     rendered = RenderedPost(
@@ -64,6 +73,20 @@ def render_post(
         computed=datetime.fromisoformat(frozen.computed) if frozen else None,
     )
     return rendered, problems + markup.problems
+
+
+def _for_readers(
+    post: Post, found: Sources, verdict: Verdict, workspace: Workspace
+) -> tuple[Post, Sources, Verdict]:
+    """No later step sees the code of a private cell, so none can publish it."""
+    document = post.document
+    if post.data:
+        from pinpress.site.notebook_copies import published_copy
+
+        path = (document.source.included or document).source.path
+        post = replace(post, data=published_copy(workspace.root, path, post.data, document))
+    runs = {name: without_private_code(run, document) for name, run in found.runs.items()}
+    return post, found._replace(runs=runs), without_private_quotes(verdict, document)
 
 
 def _is_shared(run: Run, files: DownloadFiles) -> bool:
@@ -88,13 +111,17 @@ def _listings(
         markup.blocks.files[address] = post.data if script.notebook else script.source.encode()
         tables = (call for call in post.document.calls if call.name == "table")
         shown = {str(call.target) for call in tables if call.script == script.label}
+        mentions = tuple(markup.receipts.mentions[script.label])
+        seen = Run(script, without_hidden_outputs(*run, post.document))
         listings[address] = Listing(
             highlight(script.source, post.document.language if script.notebook else "python", memo),
-            sources.printed(run),
+            sources.printed(seen),
             helpers,
-            sources.outputs(run),
+            listed_outputs(
+                sources.outputs(run), sources.outputs(seen), {m.anchor for m in mentions}
+            ),
             tuple(sources.variable_table(run, n) for n in sorted(shown & {*run.result.tables})),
-            tuple(markup.receipts.mentions[script.label]),
+            mentions,
         )
     return listings
 
@@ -111,16 +138,20 @@ def _download(
     files: DownloadFiles,
     verdict: Verdict,
     blocks: Blocks,
+    templates: Templates,
     memo: Memo,
 ) -> Download:
     missing = tuple(sorted(files.withheld))
+    runs = [Run(run.script, without_hidden_outputs(*run, post.document)) for run in runs]
     guide = readme(post, runs, verdict.accounts, missing)
     # Each result's digest stands for the content of the files that it read.
-    key = ("zip", guide, digest(post.data), *(run.result.digest for run in runs))
+    shown = (digest(r.result.digest, r.script.source, expected_text(*r)) for r in runs)
+    key = ("zip", guide, digest(post.data), *shown)
     data = memo.get(key, lambda: pack(post, runs, files, guide))
     archive = blocks.publish(f"{posixpath.basename(post.info.folder)}.zip", data)
     scripts = tuple(script_address(run.script, post) for run in runs)
     private = bool(missing) and not files.elsewhere
+    missing += (templates.say("private_cells"),) if private_cells(post.document) else ()
     return Download(archive, scripts, missing, private, post.document.notebook)
 
 

@@ -79,6 +79,7 @@ WORDS = {
     "download_notebook": "Download the notebook and data (zip)",
     "download_text": "With exact package versions and the expected output.",
     "missing": "Not included: {files}.",
+    "private_cells": "the code of its private cells",
     "saved": (
         "Its numbers were checked against the notebook’s saved output, which was not run again."
     ),

@@ -12,6 +12,7 @@ from pinpress.model.problems import count, shell_word
 from pinpress.model.runs import Run, RunResult, Script
 from pinpress.site.download_files import DownloadFiles
 from pinpress.site.post_types import Post
+from pinpress.site.withholding import private_cells
 
 
 def expected_path(run: Run) -> str:
@@ -63,6 +64,8 @@ def readme(
         ]
     if missing:
         lines.append(f"Not included, though the code reads them: {', '.join(missing)}.")
+    if private_cells(post.document):
+        lines.append("The code of its private cells is left out, so the rest may not run as it is.")
     for run in runs:
         script, result = run
         quoted = dict.fromkeys(

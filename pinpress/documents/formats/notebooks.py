@@ -124,12 +124,21 @@ def cell_nodes(source: Source, cell: dict[str, Any], offsets: range) -> list[Nod
             return [node] if text.strip() else []
     if cell["cell_type"] != "markdown":
         return [Node("raw-cell", offsets.start, offsets.stop, text)] if text.strip() else []
-    if {"remove-cell", "remove_cell"} & set(tags) or re.match(r"#hide\s*$", text, re.M):
+    if is_left_out(cell):
         return []
     prose = parse(source, text, offsets, notes=source.text, jupyter=True)
     for node in prose.walk() if cell.get("attachments") else ():
         node.attachments = cell["attachments"]
     return prose.children
+
+
+def is_left_out(cell: dict[str, Any]) -> bool:
+    """Whether this is a Markdown cell that readers are not to see."""
+    tags = {str(tag).lower() for tag in cell.get("metadata", {}).get("tags") or ()}
+    return cell["cell_type"] == "markdown" and bool(
+        tags & {"remove-cell", "remove_cell", "private"}
+        or re.match(r"#hide\s*$", "".join(cell["source"]), re.M)
+    )
 
 
 def _front_matter(notebook: Notebook) -> tuple[Block, int]:

@@ -1,16 +1,19 @@
 """Scripts that `# %%` lines cut into cells, with their Markdown in comments or triple quotes."""
 
 import re
+from collections.abc import Iterator
 
 from pinpress.documents.formats.parsed import Parsed
 from pinpress.documents.front_matter import Block, read_block
 from pinpress.documents.markdown import parse
+from pinpress.documents.private_cells import is_private
 from pinpress.documents.text import decode
 from pinpress.model.documents import Source
 from pinpress.model.nodes import Node
 from pinpress.patterns import regex
 
 MARKER = regex(r"^# ?%%(?![^\s\[]).*\n?", re.M)
+PROSE_MARKER = regex(r"\[(markdown|md)\]")
 _HEADER = regex(r"(?:#[^\n]*\n|[ \t]*\n)*?(# ---[ \t]*\n(?:#.*\n)*?# ---[ \t]*(?:\n|\Z))")
 _QUOTED = regex(r"""\s*[rR]?(\"\"\"|''')(.*)\1\s*""", re.S)
 _MAGIC = regex(r"^([ \t]*)# (?=(?:# )*(?:%%?[a-z]|![a-z./~$]|\w+(?:, *\w+)* *= *[!%][a-z]))", re.M)
@@ -24,23 +27,32 @@ def read_percent(path: str, data: bytes) -> Parsed:
     markers = list(MARKER.finditer(text))
     front = _front_matter(source, markers)
     tree = Node("document", 0, len(text))
-    starts = [(0, ""), *((marker.end(), marker[0]) for marker in markers)]
-    ends = [*(marker.start() for marker in markers), len(text)]
-    for (start, marker), end in zip(starts, ends, strict=True):
+    for start, end, marker, tags in cell_spans(text):
         quoted, start = _QUOTED.fullmatch(text, start, end), min(max(start, front.body), end)
-        if re.search(r"\[(markdown|md)\]", marker):
+        if PROSE_MARKER.search(marker):
             inside = range(max(quoted.start(2), start), quoted.end(2)) if quoted else None
             prose = (
                 _uncommented(text, start, end)
                 if inside is None
                 else (text[inside.start : inside.stop], inside)
             )
-            tree.children += parse(source, *prose, jupyter=True).children
+            if not is_private("", tags):
+                tree.children += parse(source, *prose, jupyter=True).children
         elif "[raw]" not in marker and text[start:end].strip():
             cell = Node("code-cell", start, end, *_code(text, start, end, marker))
-            cell.tags = re.findall(r"[\w-]+", "".join(re.findall(r"tags=\[(.*?)\]", marker)))
+            cell.tags = tags
             tree.children.append(cell)
     return Parsed(source, front, tree)
+
+
+def cell_spans(text: str) -> Iterator[tuple[int, int, str, list[str]]]:
+    """Where each cell starts and ends, the line that opens it, and its tags."""
+    markers = list(MARKER.finditer(text))
+    starts = [(0, ""), *((marker.end(), marker[0]) for marker in markers)]
+    ends = [*(marker.start() for marker in markers), len(text)]
+    for (start, marker), end in zip(starts, ends, strict=True):
+        tags = re.findall(r"[\w-]+", "".join(re.findall(r"tags *= *\[(.*?)\]", marker)))
+        yield start, end, marker, tags
 
 
 def _front_matter(source: Source, markers: list[re.Match[str]]) -> Block:
