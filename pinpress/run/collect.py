@@ -16,6 +16,7 @@ from pinpress import limits
 from pinpress.model.outputs import Output
 from pinpress.model.problems import Location
 from pinpress.model.runs import Failure, Input, RunResult
+from pinpress.privacy.paths import Paths
 from pinpress.run import packages
 from pinpress.run.child.origin import installed
 from pinpress.run.child.shown import Mark
@@ -38,7 +39,10 @@ def collect(job: Job, scratch: Path, ending: int | str) -> RunResult:
     log = read_log(scratch)
     inputs = log.inputs_as_left(job.project)
     result = RunResult(
-        inputs=inputs, writes=tuple(sorted(log.notes["write"])), resumed=bool(job.resume)
+        inputs=inputs,
+        writes=tuple(sorted(log.notes["write"])),
+        credentials=tuple(note.partition("=")[::2] for note in sorted(log.notes["credential"])),
+        resumed=bool(job.resume),
     )
     failure = report.pop("failure", None)
     if isinstance(ending, str) or (failure is None and (ending or not (report or job.plain))):
@@ -60,7 +64,7 @@ def collect(job: Job, scratch: Path, ending: int | str) -> RunResult:
     local = {i.name.rpartition("/")[2] for i in inputs if i.kind == "module" and i.state}
     used = packages.versions(modules - local, job.installed)
     return replace(
-        result,
+        Paths(job.root).in_result(result),
         inputs=(
             *inputs,
             *(Input("package", n, prober.state("package", n), False) for n, _ in used),

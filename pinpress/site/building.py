@@ -15,6 +15,7 @@ from pinpress.site.assembly import Assembly, load_templates
 from pinpress.site.incremental import Posts
 from pinpress.site.parallel import on_the_side
 from pinpress.site.publishing import publish
+from pinpress.site.secrets import mask_secrets, refuse_secrets
 from pinpress.site.workspace import Workspace, open_site
 
 _MANY_POSTS = 10  # fewer leave too little to do while the templates compile
@@ -64,6 +65,7 @@ def prepare(workspace: Workspace, chosen: list[str], *, drafts: bool) -> tuple[P
         posts.process(set(chosen), drafts=drafts)
     assembly = Assembly(workspace, posts, templates)
     assembly.assemble(whole=not chosen)
+    refuse_secrets(workspace, posts, assembly, whole=not chosen)
     if not chosen:
         entries = (posts.entries | posts.drafts).values()
         used = {link.asset for entry in entries for link in entry.links}
@@ -88,6 +90,7 @@ def prepare(workspace: Workspace, chosen: list[str], *, drafts: bool) -> tuple[P
 
 
 def result_of(workspace: Workspace, posts: Posts, numbers: bool, strict: bool) -> Result:
+    mask_secrets(workspace, posts)
     checked = sorted(path for path in posts.problems if path in posts.entries)
     counts = [posts.entries[path].totals for path in checked]
     shared = errors(each_once(workspace.problems))

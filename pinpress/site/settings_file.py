@@ -74,7 +74,7 @@ def _words(value: object) -> dict[str, str]:
 # No value of these is an error: a site may have had its own use for the name first.
 _LATER: dict[str, Callable[[object], object]] = {
     "formats": lambda value: _names(value, FORMATS),
-    "ignore": lambda value: _names(value, get_args(WarningCode)),
+    "ignore": lambda value: _names(value, (*get_args(WarningCode), "secret")),
     "run": _switch,
     "reread": lambda value: _one_of(value, ("strict", "warn")),
     "from": lambda value: _one_of(value, GENERATORS),

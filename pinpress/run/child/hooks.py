@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from types import ModuleType
 from typing import Any
 
+from pinpress.privacy.variables import is_credential
 from pinpress.run.child.origin import installed, origin
 from pinpress.run.child.watch import Watch
 
@@ -219,6 +220,12 @@ def _watch_environment(watch: Watch) -> None:
                 name = os.fsdecode(key)
                 watch.depend("env", name.upper() if sys.platform == "win32" else name)
             return super().__getitem__(key)
+
+        def __setitem__(self, key: Any, value: Any) -> None:
+            super().__setitem__(key, value)
+            name, text = os.fsdecode(key), os.fsdecode(value)
+            if is_credential(name, text) and text != watch.environment.get(name):
+                watch.note("credential", f"{name}={text}")
 
         def __iter__(self) -> Iterator[Any]:
             if watch.idle:

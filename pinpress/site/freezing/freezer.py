@@ -15,10 +15,17 @@ from pinpress.gathering.subjects import Subject
 from pinpress.model.outputs import Output
 from pinpress.model.problems import Location, SiteError, errors
 from pinpress.model.runs import Run, RunResult, Sources
+from pinpress.privacy.secrets import refusals_to_store
 from pinpress.run.probes import ABSENT, FOLDER, SPECIAL
 from pinpress.site.download_files import DownloadFiles, find_download_files
-from pinpress.site.freezing.encoding import Files, encode_file, encode_result, encode_value
-from pinpress.site.freezing.folder import file_name
+from pinpress.site.freezing.encoding import (
+    Files,
+    decode_file,
+    encode_file,
+    encode_result,
+    encode_value,
+)
+from pinpress.site.freezing.folder import INDEX, file_name, frozen_folder
 from pinpress.site.freezing.keeping import held_back, pruned, used_facts
 from pinpress.site.freezing.loading import code_digest, content_digest, runs_in
 from pinpress.site.html.charts import NoStill, still
@@ -53,6 +60,7 @@ def content_of(workspace: Workspace, subject: Subject) -> Content:
         content = _content(workspace, subject, runs, results, download, sparing=sparing)
         differing = _findings(_as_frozen(subject, runs, content)) ^ expected
         if not differing:
+            _refuse_secrets(subject, content)
             return content
     raise SiteError(
         min(where for where, _ in differing).problem(
@@ -61,6 +69,16 @@ def content_of(workspace: Workspace, subject: Subject) -> Content:
             "print the value, or bind the number with a claim, which keeps that value alone",
         )
     )
+
+
+def _refuse_secrets(subject: Subject, content: Content) -> None:
+    folder = frozen_folder(subject.path)
+    files = {
+        f"{folder}/{name}": decode_file(name, content.files.__getitem__) for name in content.files
+    }
+    files[f"{folder}/{INDEX}"] = json.dumps(content.results).encode()
+    if problems := refusals_to_store(files, subject.document, subject.facts.runs):
+        raise SiteError(*problems)
 
 
 def _findings(subject: Subject) -> set[tuple[Location, tuple[str, ...]]]:

@@ -10,6 +10,7 @@ from pinpress.files import digest, file_digest
 from pinpress.gathering.sources import Named
 from pinpress.model.problems import COMMAND, Location, Problem, SiteError, shell_word
 from pinpress.model.runs import Frozen, Input, Run, Script, Sources
+from pinpress.privacy.paths import Paths
 from pinpress.site.freezing.encoding import Read, decode_file, decode_result, decode_value
 from pinpress.site.freezing.folder import Folder
 from pinpress.site.settings import Settings
@@ -43,7 +44,9 @@ def frozen_sources(root: Path, settings: Settings, post: str, named: Named) -> S
             where = Location(f"{folder.path}/{copies[kept[0]]}")
             message = f"this is a copy of {kept[0]}, which is private now"
             return Sources({}, (where.problem("frozen", message, "delete the copy"),))
-        return Sources(runs_in(index, seal, scripts, folder.read, frozenset(private)))
+        runs = runs_in(index, seal, scripts, folder.read, frozenset(private))
+        paths = Paths(str(root))  # an earlier release froze whole paths
+        return Sources({name: Run(s, paths.in_result(r)) for name, (s, r) in runs.items()})
     except SiteError as error:
         return Sources({}, error.problems)
 
