@@ -7,6 +7,7 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Any
 
+from pinpress.documents.cells import is_switched_off
 from pinpress.documents.fields import NO, SYNONYMS, YES, Fields
 from pinpress.documents.front_matter import Block
 from pinpress.documents.inline import as_written
@@ -162,7 +163,8 @@ def _without_comments(fields: Fields, settings: Settings) -> list[Problem]:
 def _runs_cells(document: Document, fields: Fields, settings: Settings) -> bool:
     """`run` fences always do."""
     wanted = fields.switch("run")
-    return not document.notebook or (settings.run if wanted is None else wanted)
+    usually = settings.run and not is_switched_off(fields)
+    return not document.notebook or (usually if wanted is None else wanted)
 
 
 def _minutes(text: str) -> int:

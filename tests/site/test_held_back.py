@@ -100,6 +100,23 @@ CELL = "```{python}\nprint('r' + 'an')\n```\n"
 
 @pytest.mark.parametrize("origin", ["", 'from = "quarto"'])
 @pytest.mark.parametrize(
+    ("front", "files"),
+    [
+        ("execute: {enabled: false}", {}),
+        ("execute: false", {}),
+        ("", {"_quarto.yml": "execute: {enabled: false}"}),
+        ("", {"posts/_metadata.yml": "execute: {enabled: false}"}),
+    ],
+)
+def test_quarto_can_switch_running_off_and_the_post_on_again(site, origin, front, files):
+    site.write({"site.toml": URL + origin, "posts/a.qmd": f"---\n{front}\n---\n{CELL}", **files})
+    assert site.ran() == []
+    site.write({"posts/a.qmd": f"---\nrun: true\n{front}\n---\n{CELL}"})
+    assert site.ran() == ["posts/a.qmd"]
+
+
+@pytest.mark.parametrize("origin", ["", 'from = "quarto"'])
+@pytest.mark.parametrize(
     "project", ["execute: {echo: false}", "echo: false", "format: {html: {echo: false}}"]
 )
 def test_the_projects_options_for_cells_count_and_its_title_does_not(site, origin, project):
