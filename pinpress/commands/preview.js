@@ -3,7 +3,7 @@
   const store = sessionStorage, key = "pinpress " + location.pathname;
   const overlay = document.querySelector("details[id^=pinpress-]");
   const running = document.getElementById("pinpress-running");
-  const blocks = () => [...document.querySelectorAll("main :is(p, li, h1, h2, h3, h4, pre, tr, figure)")];
+  const blocks = () => [...document.querySelectorAll("main :is(p, li, h1, h2, h3, h4, pre, tr, figure):not(nav *)")];
   const name = block => block.textContent.slice(0, 80);
 
   // A fold or a tab is known by its title and its rank among those of that title.
@@ -41,9 +41,19 @@
     addEventListener("load", () => document.fonts.ready.then(() => setTimeout(() => { release(); history.scrollRestoration = "auto"; }, 300)));
   }
 
+  // What follows the window, as the list of contents does, stands in the same place wherever the reader is.
+  function scrolling() {
+    const known = new Map([[null, true]]);
+    const scrolls = part => {
+      if (!known.has(part)) known.set(part, !["sticky", "fixed"].includes(getComputedStyle(part).position) && scrolls(part.parentElement));
+      return known.get(part);
+    };
+    return scrolls;
+  }
+
   function place() {
     const all = blocks(), top = block => block.getBoundingClientRect().top;
-    const nearest = all.filter(block => block.offsetHeight).sort((a, b) => Math.abs(top(a) - 100) - Math.abs(top(b) - 100));
+    const nearest = all.filter(block => block.offsetHeight).filter(scrolling()).sort((a, b) => Math.abs(top(a) - 100) - Math.abs(top(b) - 100));
     const seen = nearest.slice(0, 30).map(block => [name(block), all.filter(other => name(other) === name(block)).indexOf(block), top(block)]);
     return JSON.stringify({ height: scrollY + innerHeight, seen });
   }
@@ -54,16 +64,26 @@
     location.reload();
   }
 
-  for (;;) {
+  function say(text, stopped = false) {
+    running.textContent = text;
+    running.hidden = !text;
+    running.style.background = stopped ? "#b3261e" : usual;
+  }
+
+  // One failure says nothing, since leaving the page also ends a request.
+  const usual = running.style.background;
+  for (let failures = 0; ;) {
     try {
       // It asks only while the tab is seen, since a browser allows few open requests to one host.
       if (!document.hidden) {
         const answer = await fetch("/.pinpress/wait?VERSION", { headers: { "X-Running": encodeURIComponent(running.textContent) } });
         if (await answer.text() !== "VERSION") return reload();
-        running.textContent = decodeURIComponent(answer.headers.get("X-Running"));
-        running.hidden = !running.textContent;
+        failures = 0;
+        say(decodeURIComponent(answer.headers.get("X-Running")));
       }
-    } catch {}
-    await new Promise(resume => setTimeout(resume, 100));
+    } catch {
+      if (++failures > 2) say("The preview has stopped, so this page is no longer checked or updated. Start serve again.", true);
+    }
+    await new Promise(resume => setTimeout(resume, failures > 2 ? 1000 : 100));
   }
 })();
