@@ -63,7 +63,12 @@ class Markup:
         self.addresses = Addresses(post, self.blocks, workspace.settings)
         self.receipts = Receipts(post.document, runs, self.blocks, self._say)
         self._results = Results(
-            post.document, self.blocks, lambda: self._formulas, self.addresses.in_output, memo
+            post.document,
+            self.blocks,
+            lambda: self._formulas,
+            self.addresses.in_output,
+            memo,
+            self._references,
         )
         self._cells = Cells(post, self.blocks, self._results, memo)
         self._bibliography = Bibliography(workspace.root, post, self._say, lambda: self._formulas)

@@ -13,6 +13,7 @@ from pinpress.patterns import regex
 from pinpress.site.html.urls import HERE, fragment, printable
 
 _PENDING = regex("\x02(\\d+)\x02")
+_PART = regex(r"-\d+$")
 
 
 class References:
@@ -24,6 +25,7 @@ class References:
         self._say = say
         self._labels: dict[str, tuple[str, str]] = {}
         self._links: list[tuple[str, str, Node]] = []
+        self._left_out: dict[str, tuple[str, str]] = {}
         self._counts = Counter[str]()
         self._whole = 0
         self.problems: list[Problem] = []
@@ -56,6 +58,10 @@ class References:
     def define(self, label: str, kind: str, number: str) -> None:
         self._labels.setdefault(label, (kind, number))
 
+    def left_out(self, label: str, what: str, help: str) -> None:
+        """An output that would have had this label can't be shown."""
+        self._left_out.setdefault(label, (what, help))
+
     def link(self, label: str, style: str, node: Node) -> str:
         """A mark that `resolved` replaces, since the label may be still to come."""
         self._links.append((label, style, node))
@@ -72,6 +78,13 @@ class References:
         known = [name for name in self._labels if name]
         if label not in self._labels and label.startswith(self._promised):
             return escape(printable(label))
+        # The parts of `fig-x` are `fig-x-1` and so on.
+        cause = self._left_out.get(label) or self._left_out.get(_PART.sub("", label))
+        if label not in self._labels and cause:
+            message = f"`{label}` leads nowhere, because {cause[0]} is left out"
+            where = self._source.at(node.start, node.end)
+            self.problems.append(where.problem("broken-link", message, cause[1]))
+            return escape(printable(node.text))
         if label not in self._labels:
             where = self._source.at(node.start, node.end)
             help = did_you_mean(label, known, "label a figure, table, equation or heading with it")

@@ -14,6 +14,7 @@ from pinpress.site.html.blocks import Blocks
 from pinpress.site.html.charts import NoStill, still, with_scripts
 from pinpress.site.html.formulas import Formulas
 from pinpress.site.html.pictures import Picture, picture_in, svg_picture
+from pinpress.site.html.references import References
 from pinpress.site.html.sanitising import is_coloured, sanitised, without_scripts
 from pinpress.site.html.urls import printable
 from pinpress.store import Memo
@@ -42,7 +43,9 @@ class Results:
         formulas: Callable[[], Formulas],
         address: Callable[[str, Location], str],
         memo: Memo,
+        references: References,
     ) -> None:
+        self._references = references
         self._document = document
         self._blocks = blocks
         self._formulas = formulas
@@ -164,4 +167,6 @@ class Results:
 
     def drop(self, node: Node, what: str, help: str) -> str:
         self._dropped[what, help].append(last_line(self._document, node))
+        if label := self._document.cells[node.cell].options.get("label"):
+            self._references.left_out(str(label), what, help)
         return ""
