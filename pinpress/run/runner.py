@@ -29,6 +29,7 @@ class _Flight(NamedTuple):
     keys: tuple[str, ...]
     ticket: Ticket
     outcome: "Future[tuple[RunResult, Ran | None]]"
+    spare: bool  # it went past the others
 
 
 class Answers(NamedTuple):
@@ -60,6 +61,7 @@ class Runner:
     catching_up: bool = False  # a script has ended, and nothing was saved since the last call
     _executor: Executor | None = None
     _pool: "ThreadPoolExecutor | None" = None
+    _spare: "ThreadPoolExecutor | None" = None
     _flights: dict[str, _Flight] = field(default_factory=dict)
     _held: Held = field(default_factory=Held)
     _pauses: str = ""
@@ -71,6 +73,12 @@ class Runner:
     @property
     def has_news(self) -> bool:
         return any(flight.outcome.done() for flight in self._flights.values())
+
+    @property
+    def waiting(self) -> list[str]:
+        """The names of the scripts whose turn has not come, the latest first."""
+        flights = reversed(self._flights.values())
+        return [f.script.name for f in flights if not (f.outcome.running() or f.outcome.done())]
 
     def results(
         self,
@@ -117,14 +125,17 @@ class Runner:
         while self._flights:
             self._flights.popitem()[1].ticket.stop()
         if self._executor and self._pool:
-            self._pool.shutdown(wait=False, cancel_futures=True)
+            pools = list(filter(None, (self._pool, self._spare)))
+            for pool in pools:
+                pool.shutdown(wait=False, cancel_futures=True)
             self._executor.close()
-            self._pool.shutdown()
+            for pool in pools:
+                pool.shutdown()
         if self._pauses:
             import shutil
 
             shutil.rmtree(self._pauses, ignore_errors=True)
-        self._executor, self._pool, self._pauses = None, None, ""
+        self._executor, self._pool, self._spare, self._pauses = None, None, None, ""
 
     def _find(self, script: Script, cache: RunCache, prober: Prober) -> RunResult | str:
         """The result that stands, or the reason to run."""
@@ -156,12 +167,21 @@ class Runner:
 
         (executor, pool), aside = self._started(), ThreadPoolExecutor(1)
         warm, outcomes = self.lasting or len(jobs) > 2 * executor.width, list["Future[Any]"]()
+        # The few scripts that a save starts go past those that run, unless `--jobs` sets a limit.
+        if not self.jobs and len(jobs) <= executor.width < len(jobs) + len(self._flights):
+            in_spare = sum(
+                flight.spare and not flight.outcome.done() for flight in self._flights.values()
+            )
+            if in_spare + len(jobs) <= executor.width:
+                pool = self._spare = self._spare or ThreadPoolExecutor(executor.width)
         try:
             for job, reason in jobs:
                 script, ticket, saves = job.script, Ticket(), self._held.saves
                 run = partial(self._run, executor, job._replace(warm=warm), ticket, reason, cache)
                 outcomes.append(pool.submit(run, saves))
-                self._flights[script.id] = _Flight(script, cache.keys(script), ticket, outcomes[-1])
+                self._flights[script.id] = _Flight(
+                    script, cache.keys(script), ticket, outcomes[-1], pool is self._spare
+                )
             # Not in this thread: Ctrl-C within an import can leave the import lock held for good.
             if meanwhile and self.patience is None:
                 outcomes.append(aside.submit(_soon, meanwhile))
