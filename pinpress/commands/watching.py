@@ -13,7 +13,7 @@ from pinpress.model.results import Result
 from pinpress.run.probes import site_folders
 from pinpress.site.previewing import Preview
 
-_OF_SQLITE = ("-wal", "-shm", "-journal")
+_OF_SQLITE = ("wal", "shm", "journal")
 _POLL_SECONDS = 0.3
 
 
@@ -74,11 +74,11 @@ class Watcher:
     def _matters(self, _: watchfiles.Change, changed: str) -> bool:
         path = relative_path(changed, self._root)
         of_tools = any(
-            p.startswith((".pinpress", ".git", ".venv")) or p == "__pycache__"
+            p.startswith(".pinpress") or p in (".git", ".venv", "__pycache__")
             for p in path.split("/")
         )
         built = f"{path}/".startswith(f"{self._site.output}/")
-        return not (of_tools or built or path in self._site.written or path.endswith(_OF_SQLITE))
+        return not (of_tools or built or path in self._site.written or _is_of_sqlite(changed))
 
     def _stamp(self, path: str) -> tuple[int, int] | None:
         with suppress(OSError):
@@ -86,3 +86,9 @@ class Watcher:
             if found.st_size and (stat.S_ISREG(found.st_mode) or path in self._site.listed):
                 return found.st_mtime_ns, found.st_size
         return None
+
+
+def _is_of_sqlite(path: str) -> bool:
+    """Whether it is one of the files that come and go beside a database while it is read."""
+    database, _, ending = path.rpartition("-")
+    return ending in _OF_SQLITE and os.path.isfile(database) and not os.path.isdir(path)
