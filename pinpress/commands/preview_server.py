@@ -1,8 +1,8 @@
 """Previews a site from memory, so that neither drafts nor the reload script reach `public/`."""
 
 import mimetypes
+import re
 import threading
-from collections.abc import Collection
 from contextlib import suppress
 from html import escape
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -16,6 +16,7 @@ from pinpress.report import format_problems, grouped
 from pinpress.site.previewing import Preview
 
 _WAIT = "/.pinpress/wait"
+_RELATIVE = re.compile(rb'(\s(?:href|src|action)=")(?![a-zA-Z][\w+.-]*:|[/#])')
 _SCRIPT = Path(__file__).with_name("preview.js")
 _RUNNING = """<div id="pinpress-running" role="status" dir="ltr" %s
   style="position:fixed; top:0; right:0; z-index:99; max-width:100%%; padding:.3rem .8rem;
@@ -36,16 +37,17 @@ class PreviewServer(ThreadingHTTPServer):
         self.site = Preview(Result())
         self.version, self.overlay, self.running = "none", "", ""
 
-    def show(self, root: Path, site: Preview, running: Collection[str]) -> None:
+    def show(self, root: Path, site: Preview, running: str) -> None:
         overlay = _overlay(root, site.result)
         with self.changed:
             self.site, self.overlay = site, overlay
             self.version = digest(overlay, *(path + f.digest for path, f in site.files.items()))
             self.show_running(running)
 
-    def show_running(self, scripts: Collection[str]) -> None:
+    def show_running(self, words: str) -> None:
+        """Says in the corner of each page what the preview is busy with."""
         with self.changed:
-            self.running = f"running {', '.join(sorted(scripts))}" if scripts else ""
+            self.running = words
             self.changed.notify_all()
 
 
@@ -92,8 +94,9 @@ class _Handler(BaseHTTPRequestHandler):
             (200, site.files[path]) if path in site.files else (404, site.files.get("404.html"))
         )
         body = file.load() if file else b"<!doctype html><title>pinpress</title>"
-        if status == 404 and site.url:
-            body = body.replace(site.url.encode(), b"/")
+        if file and file.path == "404.html":  # it is shown at any depth
+            body = body.replace(site.url.encode(), b"/") if site.url else body
+            body = _RELATIVE.sub(rb"\1/", body)
         kind = (
             mimetypes.guess_type(file.path if file else "404.html")[0] or "application/octet-stream"
         )

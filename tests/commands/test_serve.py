@@ -6,6 +6,7 @@ import sys
 import time
 from contextlib import closing
 from urllib.error import HTTPError
+from urllib.parse import urljoin
 from urllib.request import ProxyHandler, Request, build_opener
 
 import psutil
@@ -13,7 +14,8 @@ import pytest
 
 from pinpress.gathering.caching import locked
 from pinpress.model.runs import Progress
-from tests.conftest import posix
+from pinpress.run.environment import core_count
+from tests.conftest import Page, posix
 
 pytestmark = pytest.mark.own_workers
 
@@ -199,3 +201,71 @@ def test_an_edit_below_the_running_cell_lets_it_go_on(site, serve, wait_until, b
 def test_warnings_show_in_the_browser(site, serve):
     page = get(serve(site.post("{{< youtube x >}}")) + "posts/a/")[1]
     assert "1 warning<" in page and "warning[unsupported]" in page
+
+
+@pytest.mark.parametrize("ending", ["-journal", "-wal", "-shm"])
+def test_a_name_that_ends_like_sqlites_files_is_watched(site, serve, wait_until, ending):
+    script = f"print(open('data/lab{ending}').read())"
+    url = serve(site.write({f"data/lab{ending}": "one"}).post('{{ output("s.py") }}', script))
+    wait_until(lambda: shows(url, "<samp>one")() and not shows(url, "running code")())
+    for words in ("First words", "Second words"):
+        site.write({f"posts/lab{ending}/index.md": words})
+        wait_until(lambda words=words: words in get(f"{url}posts/lab{ending}/")[1], seconds=20)
+    site.write({f"data/lab{ending}": "two"})
+    wait_until(shows(url, "<samp>two"), seconds=20)
+
+
+def status(url):
+    return re.search(r'(?s)<div id="pinpress-running".*?>(.*?)</div>', get(url)[1])[1]
+
+
+def with_slow_scripts(site, number):
+    site.write({f"code/slow{n}.py": NOTES_ITS_RUN + HELD_UP for n in range(number)})
+    listed = ", ".join(f"slow{n}.py" for n in range(number))
+    return site.write({"posts/slow.md": f"---\nscripts: [{listed}]\n---\n"})
+
+
+@posix
+def test_a_quick_script_goes_past_slow_ones_and_the_page_says_what_waits(site, serve, wait_until):
+    url = serve(with_slow_scripts(site, core_count() + 1))
+    wait_until(lambda: len(runs(site)) == core_count())
+    wait_until(lambda: re.search(r"running .*; waiting to run: code/slow\d+.py$", status(url)))
+    for word in ("quick", "again"):
+        site.post('{{ output("s.py") }}', f"print({word!r})")
+        wait_until(shows(url, f"<samp>{word}"))
+    assert len(runs(site)) == core_count()
+
+
+@posix
+def test_with_jobs_given_no_more_run_and_the_page_says_so(site, wait_until):
+    with with_slow_scripts(site, 1).start("serve", "--port", "0", "--jobs", "1") as process:
+        try:
+            url = next(line for line in process.stdout if line.startswith("serving")).split()[1]
+            [pid] = wait_until(lambda: runs(site))
+            site.post('{{ output("s.py") }}', "print('quick')")
+            wait_until(lambda: status(url).endswith("waiting to run: code/s.py"))
+            os.setpriority(os.PRIO_PROCESS, int(pid), 1)
+            wait_until(lambda: shows(url, "<samp>quick")() and not status(url))
+        finally:
+            process.terminate()
+
+
+def test_the_page_says_that_another_command_has_the_site(site, serve, wait_until):
+    url = serve(site.post("Old words"))
+    with locked(site.root, Progress()):
+        site.post("New words")
+        wait_until(lambda: "waiting for another" in status(url))
+    wait_until(lambda: shows(url, "New words")() and not status(url))
+
+
+@pytest.mark.parametrize("settings", ["", 'url = "https://a.test/blog/"'])
+def test_the_404_pages_links_lead_somewhere_from_any_depth(site, serve, settings):
+    site.write({"site.toml": settings, "pages/404.md": "Try [this](../posts/a.md)."})
+    url = serve(site.post("x"))
+    for address in (url + "posts/gone/deep/", url + "404.html"):
+        tags = Page(get(address)[1]).tags
+        links = {
+            urljoin(address, attrs["href"]) for _, attrs in tags if attrs.get("href", "#")[0] != "#"
+        }
+        assert any("/posts/a/" in link for link in links)
+        assert all(link.startswith(url) and get(link)[0] == 200 for link in links), links
