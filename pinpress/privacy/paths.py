@@ -77,7 +77,7 @@ class Paths:
 
     def _in_output(self, output: Output) -> Output:
         forms = self.in_forms(output.forms)
-        return Output(output.kind, forms, self.in_value(output.metadata))
+        return output._replace(forms=forms, metadata=self.in_value(output.metadata))
 
     def _rows(self, lines: list[str]) -> list[str]:
         """Lines of one length, under a first that has no path, are a table. It stays in line."""
