@@ -70,8 +70,8 @@ def test_a_tap_on_a_phone_opens_a_receipt_which_leads_to_its_line(firefox, origi
     tap(firefox, "#_n1")
     assert "0.41621" in wait_until(lambda: value(firefox, CARD))
     tap(firefox, ":popover-open a")
-    line = wait_until(lambda: value(firefox, "document.querySelector(':target')?.textContent"))
-    assert line == "loss = 0.41621"
+    line = wait_until(lambda: value(firefox, "document.querySelector(':target')?.innerText"))
+    assert line.splitlines()[0] == "loss = 0.41621"
 
 
 def test_a_receipt_opens_and_closes_by_keyboard(firefox):

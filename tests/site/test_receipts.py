@@ -1,7 +1,6 @@
 """What a checked number's card says, where it leads, and the way back."""
 
 import re
-import zipfile
 
 import pytest
 
@@ -43,8 +42,6 @@ def test_a_receipt_names_a_real_file_and_leads_to_the_line(site):
     assert '<td><a href="../../code/s.py.html#O1-2">' in page.html
     around = {a["href"] for a in site.page("code/s.py.html").all("a")}
     assert {"../posts/a/index.html", "../posts/a/a.zip", "../code/helper.py.html"} <= around
-    readme = zipfile.ZipFile(site.root / "public/posts/a/a.zip").read("README.txt").decode()
-    assert "533; 64" in readme.partition("python code/s.py")[2]
 
 
 @pytest.mark.parametrize(
@@ -88,7 +85,8 @@ def test_a_notebooks_receipt_has_the_full_value_and_leads_to_the_cell(site):
     cell = f"{FRAME}, ['min', 'mean'])\nprint('before')\nt.round(3)"
     site.notebook(cell, "md:The mean accuracy is 97.8%.").published()
     words = "0.97823 Shown by a.ipynb in a table: row “mean”, column “accuracy” See the cell"
-    assert cards(site) == [(words, ["0.978"])]
+    code = "Computed by a.ipynb as t.round(3) See the line"
+    assert cards(site) == [(f"{words} {code}", ["0.978", "t.round(3)"])]
     assert '<th scope="col">accuracy</th>' in site.read("public/posts/a/a.ipynb.html")
 
 

@@ -48,6 +48,20 @@ def as_printed(text: str, value: str) -> str:
     return next(found, "")
 
 
+def last_expression(run: Run, cell: int) -> Printing | None:
+    """Of a notebook's cell that shows one thing, if that is made from a table of the notebook."""
+    first, code = run.script.cells[cell]
+    if [output.kind for output in run.result.cells[cell]].count("display") != 1:
+        return None
+    with suppress(SyntaxError, ValueError, RecursionError, IndexError):
+        last = ast.parse(code).body[-1]
+        if isinstance(last, ast.Expr) and "display" not in code:
+            expression = ast.unparse(last)
+            if re.split(r"\W", expression)[0] in run.result.tables:
+                return Printing(first + last.lineno - 1, expression)
+    return None
+
+
 class Prints:
     """A script's `print` calls. In any doubt it names none."""
 

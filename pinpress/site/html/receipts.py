@@ -16,7 +16,7 @@ from pinpress.model.runs import Run
 from pinpress.patterns import regex
 from pinpress.site.html.aids import on_the_page, opener, without_aids
 from pinpress.site.html.blocks import Blocks
-from pinpress.site.html.printing import Prints, as_printed, printed_line
+from pinpress.site.html.printing import Prints, as_printed, last_expression, printed_line
 from pinpress.site.html.sources import anchor_of, arrival
 from pinpress.site.html.urls import printable
 from pinpress.site.rendered import Quoting, Receipt
@@ -123,7 +123,10 @@ class Receipts:
             return []
         if run.script.label not in self._prints:
             self._prints[run.script.label] = Prints(run.script)
-        if not (found := self._prints[run.script.label].behind(text, exhibit.value)):
+        found = self._prints[run.script.label].behind(text, exhibit.value)
+        if not found and exhibit.cell and run.script.notebook:
+            found = last_expression(run, exhibit.origin.cell)
+        if not found:
             return []
         origin = Origin(run.script.label, "code", line=found.line, name=found.expression)
         key = "computed_as" if found.expression else "printed_in"
