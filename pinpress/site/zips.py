@@ -2,15 +2,15 @@
 
 import io
 import posixpath
-import textwrap
 from collections.abc import Sequence
 
 from pinpress.documents.reading import format_of
 from pinpress.facts.outputs import shown_lines
-from pinpress.model.accounts import CHECKED, Account
+from pinpress.model.accounts import Account
 from pinpress.model.problems import count, shell_word
 from pinpress.model.runs import Run, RunResult, Script
 from pinpress.site.download_files import DownloadFiles
+from pinpress.site.download_numbers import numbers_from
 from pinpress.site.post_types import Post
 from pinpress.site.withholding import private_cells
 
@@ -68,24 +68,13 @@ def readme(
         lines.append("The code of its private cells is left out, so the rest may not run as it is.")
     for run in runs:
         script, result = run
-        quoted = dict.fromkeys(
-            a.text
-            for a in accounts
-            if a.origin and a.origin.script == script.label and a.account in CHECKED
-        )
         lines += ["", _how_to_run(script), f"  It should show what {expected_path(run)} holds."]
         if result.saved:
             lines.append(
                 "  That is its saved output. The site did not run it, and knows nothing of "
                 "its needs."
             )
-        if quoted:
-            lines += textwrap.wrap(
-                f"It gives these numbers of the post: {'; '.join(quoted)}",
-                90,
-                initial_indent="  ",
-                subsequent_indent="  ",
-            )
+        lines += numbers_from(run, accounts, expected_text(script, result))
         if result.figures:
             lines += [
                 f"  It draws {count(len(result.figures), 'plot')}. To see any that it "
