@@ -64,6 +64,7 @@ class Paths:
         return replace(
             result,
             cells=tuple(tuple(map(self._in_output, cell)) for cell in result.cells),
+            figures=self.in_value(result.figures),
             small=self.in_value(result.small),
             tables=self.in_value(result.tables),
         )
@@ -76,8 +77,7 @@ class Paths:
         }
 
     def _in_output(self, output: Output) -> Output:
-        forms = self.in_forms(output.forms)
-        return output._replace(forms=forms, metadata=self.in_value(output.metadata))
+        return self.in_value(output._replace(forms={}))._replace(forms=self.in_forms(output.forms))
 
     def _rows(self, lines: list[str]) -> list[str]:
         """Lines of one length, under a first that has no path, are a table. It stays in line."""

@@ -1,5 +1,8 @@
 import pytest
 
+from pinpress.model.outputs import Output
+from pinpress.model.plots import Plotted
+from pinpress.model.runs import Figure, RunResult
 from pinpress.privacy.paths import Paths, former_folder
 
 
@@ -56,3 +59,12 @@ def test_the_folder_that_two_lines_differ_by():
     assert former_folder("in ~/blog, then", "in ., then") == "~/blog"
     assert former_folder("read /srv/blog/data/a.csv", "read data/b.csv") is None
     assert former_folder("read data/a.csv", "read a.csv") is None
+
+
+def test_what_a_figure_plots_is_kept_and_its_label_rewritten():
+    def result(label):
+        plotted = (Plotted(*(label if name == "label" else 1 for name in Plotted._fields)),)
+        output = Output("display", {"image/png": "/home/ada/AAAA"}, plotted=plotted)
+        return RunResult(cells=((output,),), figures=(Figure((), b"", 0, plotted=plotted),))
+
+    assert Paths().in_result(result("/home/ada/a.csv")) == result("~/a.csv")
