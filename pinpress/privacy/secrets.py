@@ -96,8 +96,8 @@ def _variables_read(run: Run, here: list[tuple[str, str]]) -> Iterator[tuple[str
     read = {found.name for found in result.inputs if found.kind == "env"}
     unseen = any(found.kind == "environ" for found in result.inputs)
     named = script.source if result.frozen or result.saved else ""
-    yield from result.credentials
-    yield from ((name, value) for name, value in here if unseen or name in read or name in named)
+    known = (*here, *result.credentials)
+    return ((name, value) for name, value in known if unseen or name in read or name in named)
 
 
 def _spellings(value: str) -> list[str]:

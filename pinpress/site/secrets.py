@@ -84,7 +84,7 @@ def _blame(
 ) -> None:
     """A list or a feed only repeats what a post, a template or the settings hold."""
     root, by_post = workspace.root, _by_post(posts, seen)
-    if _is_in_a_title(workspace, posts, secret):
+    if _is_in_a_heading(workspace, posts, secret):
         return
     of_the_site = (folders.SETTINGS, *walk(root, folders.TEMPLATES, []))
     found: list[Problem] = []
@@ -115,11 +115,11 @@ def _by_post(posts: Posts, seen: list[Sighting]) -> Mapping[str, list[Sighting]]
     return found
 
 
-def _is_in_a_title(workspace: Workspace, posts: Posts, secret: Secret) -> bool:
-    """And is let through there. A post's page has the titles of its neighbours."""
-    value = secret.value.lower()
-    titled = (path for path, entry in posts.entries.items() if value in entry.info.title.lower())
-    return any(is_let_through(secret, workspace.read(path).document) for path in titled)
+def _is_in_a_heading(workspace: Workspace, posts: Posts, secret: Secret) -> bool:
+    """And is let through there. Other posts' pages may repeat a title or a summary."""
+    infos, value = (entry.info for entry in posts.entries.values()), secret.value.lower()
+    paths = (info.source for info in infos if value in f"{info.title} {info.summary}".lower())
+    return any(is_let_through(secret, workspace.read(path).document) for path in paths)
 
 
 def _of_a_post(

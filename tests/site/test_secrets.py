@@ -190,6 +190,13 @@ def test_a_value_that_the_script_loads_for_itself_counts(site):
     assert "$SERVICE_KEY" in site.problem("secret").message
 
 
+def test_a_stand_in_that_the_script_sets_and_nothing_reads_stops_nothing(site):
+    fresh(
+        site, script("import os\nos.environ['SERVICE_KEY'] = 'put your own key here'")
+    ).published()
+    assert b"your own key" in site.files()["code/s.py"]
+
+
 def test_a_saved_notebook_is_taken_to_read_the_variables_that_it_names(site, monkeypatch):
     fresh(site, saved(code(READS + "print(key)", printed("made up for a test")))).published()
     monkeypatch.setenv("SERVICE_KEY", "made up for a test")

@@ -92,7 +92,9 @@ def test_of_a_hidden_output_only_the_line_that_a_receipt_quotes_goes_out(site):
     ).published()
     assert b"hush" not in every_byte(site)
     assert any(a.get("href", "").endswith("#O1-1") for a in page.all("a"))
-    assert 'id="O1-1">accuracy 0.9137' in site.read("public/posts/a/a.ipynb.html")
+    listing = site.page("posts/a/a.ipynb.html")
+    assert {"class": "shown", "id": "O1-1"} in listing.all("span")
+    assert "accuracy 0.9137" in listing.text
 
 
 def test_a_download_with_hidden_outputs_is_still_proved(site):
