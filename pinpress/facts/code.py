@@ -14,6 +14,7 @@ from pinpress.model.facts import Fact, Origin, Words
 from pinpress.model.runs import Script
 from pinpress.numbers.agreement import as_decimal
 from pinpress.patterns import regex
+from pinpress.privacy.secrets import Secrets
 
 _MAGIC = regex(r"^([ \t]*)(?:%time(?:it)? +(?!-)|[%!?].*)", re.M)
 # These say how a result looks, and are hardly ever what a sentence is about.
@@ -44,7 +45,8 @@ class Display(NamedTuple):
 class Code:
     def __init__(self, script: Script) -> None:
         self._script = script
-        self._cells = [(first, _parse(code)) for first, code in script.cells]
+        masked = Secrets(()).masked  # a snapshot knows a result by the code above it
+        self._cells = [(first, _parse(masked(code))) for first, code in script.cells]
 
     @cached_property
     def assignments(self) -> dict[str, Assignment]:

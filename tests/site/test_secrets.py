@@ -262,6 +262,13 @@ def test_pin_and_freeze_write_nothing_that_holds_one(site, command):
     assert list(site.files("posts")) == ["a.ipynb"]
 
 
+def test_a_token_in_a_private_cell_stays_out_of_the_snapshot_of_its_numbers(site):
+    cell = code(f"key = '{TOKEN}'\nprint('rate', 0.7315 * 4)", tags=["private"])
+    fresh(site, run(cell, "md:The rate is 2.926.")).published()
+    assert site.accounts() == [("2.926", "traced")]
+    assert TOKEN[:12] not in site.read("posts/a.pins")
+
+
 def test_freeze_looks_into_the_files_of_the_download(site):
     fresh(site, script("open('data/k', 'rb')", **{"data/k": zipped(f" {TOKEN} ")}))
     assert "error[secret]" in site.cli("freeze", "a").text
