@@ -22,10 +22,10 @@ from pinpress.checks.explaining.candidates import Candidate
 from pinpress.checks.explaining.explainer import Explainer
 from pinpress.checks.explaining.scoring import Signals
 from pinpress.checks.findings import Findings
-from pinpress.checks.prose.bounds import bound_of
 from pinpress.checks.prose.mentions import Mention
 from pinpress.checks.verdicts import explain
 from pinpress.checks.written import read_written
+from pinpress.english.bounds import bound_of
 from pinpress.facts.index import Facts
 from pinpress.model.documents import Document
 from pinpress.numbers.agreement import quietly

@@ -15,8 +15,8 @@ from pinpress.checks.explaining.readings import as_read
 from pinpress.checks.explaining.subjects import factor
 from pinpress.checks.findings import Findings
 from pinpress.checks.prose.blocks import Block
-from pinpress.checks.prose.bounds import bound_of
 from pinpress.checks.prose.mentions import Mention, Offer, tie_text
+from pinpress.english.bounds import bound_of
 from pinpress.model.accounts import Choice, Doubt, Edit, Question
 from pinpress.model.snapshots import Tie, TieKind
 from pinpress.numbers.agreement import rewrite

@@ -5,9 +5,9 @@ from decimal import Decimal
 
 from pinpress.checks.explaining.explainer import Explainer, Judgement
 from pinpress.checks.explaining.scoring import label_fit
-from pinpress.checks.prose.bounds import bound_of
-from pinpress.checks.prose.cues import SUPPOSED
 from pinpress.checks.prose.mentions import Mention
+from pinpress.english.bounds import bound_of
+from pinpress.english.cues import SUPPOSED
 from pinpress.model.facts import Fact
 from pinpress.patterns import regex
 

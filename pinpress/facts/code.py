@@ -9,7 +9,7 @@ from decimal import Decimal
 from functools import cached_property
 from typing import NamedTuple
 
-from pinpress.facts.words import names
+from pinpress.english.words import names
 from pinpress.model.facts import Fact, Origin, Words
 from pinpress.model.runs import Script
 from pinpress.numbers.agreement import as_decimal

@@ -5,12 +5,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from html import unescape
 from itertools import accumulate, groupby
 
+from pinpress.english.words import names
 from pinpress.facts.code import Code, Display, printer, shortened
 from pinpress.facts.html_tables import html_grids
 from pinpress.facts.noise import steady_line, without_noise
 from pinpress.facts.printed import Printed, printed_numbers
 from pinpress.facts.tables import Grid, entries
-from pinpress.facts.words import names
 from pinpress.model.facts import Fact, Origin
 from pinpress.model.outputs import Output, is_stand_in
 from pinpress.model.runs import Run, Script

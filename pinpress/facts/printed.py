@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from pinpress.english.words import words
 from pinpress.facts.tables import Entry, entries, unit_of
 from pinpress.facts.text_tables import TextTable, table_at
-from pinpress.facts.words import words
 from pinpress.model.facts import Slot, Words
 from pinpress.numbers.reading import Number, read_numbers
 from pinpress.numbers.units import unit_in_header

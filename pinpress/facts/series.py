@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import cached_property
 
-from pinpress.facts.words import words
+from pinpress.english.words import words
 from pinpress.model.facts import Fact, Slot
 from pinpress.numbers.units import conversion
 from pinpress.patterns import regex

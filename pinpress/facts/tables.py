@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from pinpress.facts.words import words
+from pinpress.english.words import words
 from pinpress.model.facts import Slot, Words
 from pinpress.numbers.reading import Number, read_numbers
 from pinpress.numbers.units import unit_after, unit_in_header

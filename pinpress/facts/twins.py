@@ -2,8 +2,8 @@
 
 from decimal import Decimal
 
+from pinpress.english.words import words
 from pinpress.facts.series import in_unit
-from pinpress.facts.words import words
 from pinpress.model.facts import Fact
 from pinpress.numbers.agreement import Values, is_whole
 from pinpress.numbers.units import base_unit

@@ -6,10 +6,10 @@ from dataclasses import replace
 from decimal import Decimal
 
 from pinpress import limits
+from pinpress.english.words import words
 from pinpress.facts.code import Assignment, Code
 from pinpress.facts.noise import steady_line
 from pinpress.facts.tables import Grid, entries
-from pinpress.facts.words import words
 from pinpress.model.facts import Fact, Origin, Slot
 from pinpress.model.runs import Run, Table
 from pinpress.numbers.agreement import as_decimal

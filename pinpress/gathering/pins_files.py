@@ -8,7 +8,7 @@ from pathlib import Path, PurePosixPath
 from pinpress import limits
 from pinpress.documents.reading import document_bytes, read_document
 from pinpress.documents.text import decode, read_bytes
-from pinpress.facts.words import names
+from pinpress.english.words import names
 from pinpress.gathering.finding import is_document
 from pinpress.model.accounts import snapshot_path
 from pinpress.model.problems import SiteError

@@ -7,9 +7,9 @@ from pinpress.checks.comparing.pairing import pair_up
 from pinpress.checks.explaining.candidates import Candidate
 from pinpress.checks.explaining.explainer import Explainer
 from pinpress.checks.explaining.readings import Way
-from pinpress.checks.prose.bounds import bound_of
 from pinpress.checks.prose.mentions import Mention
 from pinpress.checks.written import Written
+from pinpress.english.bounds import bound_of
 from pinpress.facts.code import Code
 from pinpress.facts.noise import steady
 from pinpress.facts.outputs import output_facts

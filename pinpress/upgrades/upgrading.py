@@ -12,10 +12,10 @@ from pinpress.checks.explaining.candidates import Candidate
 from pinpress.checks.explaining.explainer import Explainer
 from pinpress.checks.explaining.readings import Way, scaled
 from pinpress.checks.findings import Findings
-from pinpress.checks.prose.cues import ROLE
 from pinpress.checks.prose.mentions import Mention
 from pinpress.checks.verdicts import explain
 from pinpress.checks.written import Written, read_written
+from pinpress.english.cues import ROLE
 from pinpress.facts.index import Facts
 from pinpress.facts.noise import steady
 from pinpress.model.documents import Document

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from pinpress.checks.prose.exemptions import RULES
+from pinpress.english.exemptions import RULES
 from tests.checks.conftest import prints
 
 

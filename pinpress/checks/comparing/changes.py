@@ -10,8 +10,8 @@ from pinpress.checks.explaining.candidates import OPERATIONS, Candidate
 from pinpress.checks.explaining.explainer import Judgement
 from pinpress.checks.explaining.readings import restated
 from pinpress.checks.explaining.scoring import label_fit
-from pinpress.checks.prose.bounds import Bound, bound_of
 from pinpress.checks.prose.mentions import Mention
+from pinpress.english.bounds import Bound, bound_of
 from pinpress.facts.series import in_unit
 from pinpress.model.snapshots import Explanation, Tie
 from pinpress.numbers.reading import QUIET

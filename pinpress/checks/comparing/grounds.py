@@ -8,9 +8,9 @@ from typing import NamedTuple
 from pinpress.checks.explaining.layout import Layout
 from pinpress.checks.explaining.scoring import label_fit
 from pinpress.checks.prose.blocks import Block
+from pinpress.english.words import prose_tokens, words
 from pinpress.facts.index import Facts
 from pinpress.facts.series import Series
-from pinpress.facts.words import prose_tokens, words
 from pinpress.model.documents import Passage
 from pinpress.model.facts import Fact, Words
 from pinpress.numbers.units import unit_after

@@ -8,8 +8,8 @@ from pinpress.checks.explaining.candidates import Candidate
 from pinpress.checks.explaining.readings import as_read
 from pinpress.checks.explaining.references import is_cited, is_cued, is_denied, is_quoted
 from pinpress.checks.explaining.subjects import factor
-from pinpress.checks.prose.cues import CREDITED, OWNER, YARDSTICK
-from pinpress.facts.words import words
+from pinpress.english.cues import CREDITED, OWNER, YARDSTICK
+from pinpress.english.words import words
 from pinpress.numbers.agreement import Rewrite, rewrite
 
 _JUMP = 20  # a value that moves by more than this factor may be in another unit

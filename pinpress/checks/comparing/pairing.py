@@ -9,8 +9,8 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from pinpress.checks.prose.mentions import Mention
-from pinpress.checks.prose.sentences import without_numbers
-from pinpress.facts.words import names
+from pinpress.english.sentences import without_numbers
+from pinpress.english.words import names
 
 _MOST = 200  # numbers, and ties, of one text that are compared word by word
 

@@ -23,9 +23,9 @@ from pinpress.checks.comparing.pairing import likeness
 from pinpress.checks.comparing.rereading import Event, Happenings, Own, Reason, reason_to_reread
 from pinpress.checks.explaining.explainer import Explainer
 from pinpress.checks.prose.blocks import Block, Blocks
-from pinpress.checks.prose.cues import APPRAISING, COUNTED, RANKING, SIZING
-from pinpress.checks.prose.exemptions import SMALL
 from pinpress.checks.prose.mentions import Mention, Offer
+from pinpress.english.cues import APPRAISING, COUNTED, RANKING, SIZING
+from pinpress.english.exemptions import SMALL
 from pinpress.facts.series import Series, in_unit
 from pinpress.model.documents import Document
 from pinpress.model.facts import Fact

@@ -10,8 +10,8 @@ from typing import NamedTuple
 from pinpress.checks.comparing.columns import Move, Shift, has_moved
 from pinpress.checks.comparing.grounds import Ground, Unchecked
 from pinpress.checks.explaining.subjects import factor
+from pinpress.english.words import words
 from pinpress.facts.series import Series
-from pinpress.facts.words import words
 from pinpress.model.facts import Fact
 
 _LEVELS = tuple(map(Decimal, ("0.1", "0.05", "0.01", "0.001")))  # that a p-value is read against

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from pinpress.checks.explaining.candidates import Candidate, work_out
 from pinpress.checks.explaining.explainer import Explainer
 from pinpress.checks.prose.mentions import Mention
+from pinpress.english.words import words
 from pinpress.facts.places import Found
-from pinpress.facts.words import words
 from pinpress.model.facts import Fact, Place
 from pinpress.model.snapshots import Explanation, Operand, Tie, TieKind
 from pinpress.numbers.agreement import kept_digits

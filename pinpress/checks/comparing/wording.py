@@ -10,11 +10,11 @@ from pinpress.checks.comparing.rereading import Event, Reason
 from pinpress.checks.explaining.candidates import Candidate
 from pinpress.checks.explaining.explainer import Judgement
 from pinpress.checks.explaining.readings import as_read
-from pinpress.checks.prose.bounds import bound_of
 from pinpress.checks.prose.mentions import Mention, Offer
+from pinpress.english.bounds import bound_of
+from pinpress.english.words import stem
 from pinpress.facts.exhibits import exhibit
 from pinpress.facts.index import Facts
-from pinpress.facts.words import stem
 from pinpress.model.documents import Mode
 from pinpress.model.facts import Fact
 from pinpress.model.problems import COMMAND, Location, Problem, WarningCode, count, shell_word

@@ -16,12 +16,12 @@ from pinpress.checks.explaining.subjects import Subjects, is_about_p, is_false, 
 from pinpress.checks.explaining.tables import Tables
 from pinpress.checks.explaining.vetoes import Case, veto
 from pinpress.checks.prose.blocks import block_key
-from pinpress.checks.prose.bounds import Bound, bound_of
-from pinpress.checks.prose.cues import STEPS
-from pinpress.checks.prose.exemptions import Exemption
 from pinpress.checks.prose.mentions import Mention
+from pinpress.english.bounds import Bound, bound_of
+from pinpress.english.cues import STEPS
+from pinpress.english.exemptions import Exemption
+from pinpress.english.words import words
 from pinpress.facts.index import Facts
-from pinpress.facts.words import words
 from pinpress.model.documents import Document
 from pinpress.model.facts import Fact, Words
 from pinpress.patterns import regex

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Generic, NamedTuple, TypeVar
 
 from pinpress.checks.prose.mentions import Mention
+from pinpress.english.words import words
 from pinpress.facts.index import Facts
 from pinpress.facts.series import Series
-from pinpress.facts.words import words
 from pinpress.model.documents import Document
 from pinpress.model.facts import Fact
 from pinpress.numbers.units import without_unit

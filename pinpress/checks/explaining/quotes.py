@@ -11,11 +11,11 @@ from pinpress.checks.explaining.candidates import Candidate, work_out
 from pinpress.checks.explaining.layout import Layout
 from pinpress.checks.explaining.readings import Way, as_read, scaled, ways_to_read
 from pinpress.checks.explaining.scoring import OF_A_FACT, Signals, label_fit
-from pinpress.checks.prose.cues import PICKING, ROLE, SUBJECT, SUMMARIES
 from pinpress.checks.prose.mentions import Mention
+from pinpress.english.cues import PICKING, ROLE, SUBJECT, SUMMARIES
+from pinpress.english.words import words
 from pinpress.facts.index import Facts
 from pinpress.facts.series import ROLES, Series
-from pinpress.facts.words import words
 from pinpress.model.facts import Fact, Words
 from pinpress.numbers.agreement import is_whole, reach
 

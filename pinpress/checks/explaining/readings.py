@@ -6,9 +6,9 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import NamedTuple
 
-from pinpress.checks.prose.cues import OPPOSITE
-from pinpress.checks.prose.exemptions import Exemption
 from pinpress.checks.prose.mentions import Mention
+from pinpress.english.cues import OPPOSITE
+from pinpress.english.exemptions import Exemption
 from pinpress.model.snapshots import Reading
 from pinpress.numbers.reading import EXACT, Number
 from pinpress.numbers.units import conversion, units_like

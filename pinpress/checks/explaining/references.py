@@ -7,8 +7,8 @@ labels fit, and yet the number must not follow the result when that moves.
 import re
 from collections.abc import Iterable
 
-from pinpress.checks.prose.cues import CITATION, DENIAL
 from pinpress.checks.prose.mentions import Mention
+from pinpress.english.cues import CITATION, DENIAL
 from pinpress.model.facts import Fact
 from pinpress.patterns import regex
 

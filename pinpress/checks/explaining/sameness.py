@@ -5,8 +5,8 @@ from decimal import Decimal
 from pinpress.checks.explaining.candidates import Candidate
 from pinpress.checks.explaining.scoring import AHEAD
 from pinpress.checks.prose.mentions import Mention
+from pinpress.english.words import words
 from pinpress.facts.index import Facts
-from pinpress.facts.words import words
 from pinpress.model.facts import Fact
 
 _NOISE = Decimal("1e-9")

@@ -11,8 +11,8 @@ from typing import NamedTuple
 from pinpress.checks.explaining.candidates import Candidate, work_out
 from pinpress.checks.explaining.readings import Way, as_read, ways_to_read
 from pinpress.checks.explaining.scoring import OF_A_STEP, Signals, label_fit
-from pinpress.checks.prose.cues import STEPS
 from pinpress.checks.prose.mentions import Mention
+from pinpress.english.cues import STEPS
 from pinpress.facts.index import Facts
 from pinpress.facts.series import Series
 from pinpress.model.facts import Fact

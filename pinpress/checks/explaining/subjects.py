@@ -12,11 +12,11 @@ from pinpress.checks.explaining.quotes import Quotes
 from pinpress.checks.explaining.readings import restated, ways_to_read
 from pinpress.checks.explaining.sameness import same_quantity
 from pinpress.checks.explaining.scoring import SURE, label_fit
-from pinpress.checks.prose.bounds import Bound
-from pinpress.checks.prose.cues import SUPPOSED
 from pinpress.checks.prose.mentions import Mention
+from pinpress.english.bounds import Bound
+from pinpress.english.cues import SUPPOSED
+from pinpress.english.words import words
 from pinpress.facts.index import Facts
-from pinpress.facts.words import words
 from pinpress.model.facts import Fact
 from pinpress.numbers.agreement import is_whole
 from pinpress.numbers.prose import numbers_of

@@ -8,11 +8,11 @@ from pinpress.checks.explaining.candidates import Candidate
 from pinpress.checks.explaining.layout import ELSEWHERE
 from pinpress.checks.explaining.references import is_cued
 from pinpress.checks.explaining.scoring import label_fit
-from pinpress.checks.prose.cues import CREDITED
-from pinpress.checks.prose.exemptions import Exemption
 from pinpress.checks.prose.mentions import Mention
+from pinpress.english.cues import CREDITED
+from pinpress.english.exemptions import Exemption
+from pinpress.english.words import stem, words
 from pinpress.facts.index import Facts
-from pinpress.facts.words import stem, words
 from pinpress.numbers.agreement import Values, is_whole
 from pinpress.patterns import regex
 

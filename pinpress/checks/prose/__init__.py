@@ -1,1 +1,1 @@
-"""Reads the prose around numbers: sentences, bounds, exemptions and words that judge."""
+"""A document's numbers and passages, as the checks see them."""

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from pinpress.checks.prose.sentences import sentences
 from pinpress.documents.prose import passages
-from pinpress.facts.words import prose_tokens
+from pinpress.english.sentences import sentences
+from pinpress.english.words import prose_tokens
 from pinpress.model.documents import OPAQUE, Document, Passage
 from pinpress.model.facts import Words
 

@@ -7,9 +7,9 @@ from decimal import Decimal
 from functools import cached_property
 from typing import NamedTuple
 
-from pinpress.checks.prose.exemptions import Exemption, exemption
-from pinpress.checks.prose.sentences import Sentence, context_of, sentence_of
-from pinpress.facts.words import prose_tokens
+from pinpress.english.exemptions import Exemption, exemption
+from pinpress.english.sentences import Sentence, context_of, sentence_of
+from pinpress.english.words import prose_tokens
 from pinpress.model.accounts import Kind
 from pinpress.model.documents import Passage, Source
 from pinpress.model.facts import Exhibit, Origin

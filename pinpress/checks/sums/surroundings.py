@@ -5,39 +5,10 @@ from collections.abc import Callable
 
 from pinpress.checks.sums.sides import Side
 from pinpress.checks.sums.tokens import LINKING_WORDS, Token
+from pinpress.english import arithmetic
 from pinpress.model.documents import OPAQUE
 from pinpress.numbers.reading import UNITS
-from pinpress.patterns import regex
 
-# Words that go on computing where the symbols stop.
-_OPERATING = frozenset(
-    """times plus minus over by mod modulo log ln sin cos tan tanh sigmoid softmax relu exp
-    sqrt root squared cubed twice half double choose per than less more floor ceil round
-    dot xor factorial negative remainder rem r x out""".split()
-)
-_PART_OF = regex(
-    r"(?:\d|%|\b(?:half|thirds?|quarters?|root|square|cube|logarithm|inverse|reciprocal|percent"
-    rf"|power|ceiling|abs|absolute value|(?:co)?sine|{'|'.join(sorted(_OPERATING))}))\s+of\s*\Z",
-    re.I,
-)
-_BEFORE_A_FUNCTION = regex(r"-?\(?\d+(?P<decimals>\.\d+)?\)? (?:ln|log|sqrt|√)")
-_MEAN_OF = regex(r"\b(?:mean|average|midpoint)\s+of\s*\Z", re.I)
-_OTHER_ARITHMETIC = regex(
-    r"\b(?:mod|modulo|binary|octal|hex|xor|boolean|GF|integer division"
-    r"|floor division|round(?:s|ed|ing)? (?:up|down)|truncated|base[- ]\d+)\b"
-    r"(?! (?:class|cross|label))",
-    re.I,
-)
-_OF_WHOLE_NUMBERS = ("binary", "octal", "hex", "xor", "boolean")
-_SUPPOSED = regex(
-    r"\b(?:if|whether|is|not|when|unless|test|check|need|want|until|while)\b[^.=<>\n]{0,12}\Z", re.I
-)
-_DENIED = regex(
-    r"\W{0,12}(?:is |which is |that is )?(?:false|wrong|incorrect|not true|fails)\b", re.I
-)
-_COUNTED = regex(r" (?:false|wrong|incorrect)\b")  # "= 9 false alarms", "= 4 wrong"
-_REMARK = regex(r" (?:an?|[A-Za-z]{2,}) [a-z]{2,}")
-_ANSWERED = regex(r"\s*\?|\W{0,24}(?:no|nope)\b", re.I)
 _JOINS_ON = (
     OPAQUE,
     "_",
@@ -91,17 +62,25 @@ class Surroundings:
         compares = relation.text not in "=≈"
         guards: dict[str, Callable[[], object]] = {
             "other arithmetic": lambda: (
-                (named := _OTHER_ARITHMETIC.search(before + " " + after))
-                and not (named[0].lower() in _OF_WHOLE_NUMBERS and "." in self.text[start:end])
+                (named := arithmetic.OTHER_ARITHMETIC.search(before + " " + after))
+                and not (
+                    named[0].lower() in arithmetic.OF_WHOLE_NUMBERS and "." in self.text[start:end]
+                )
             ),
             "said to be false": lambda: (
-                _DENIED.match(after) and (compares or not _COUNTED.match(after))
+                arithmetic.DENIED.match(after) and (compares or not arithmetic.COUNTED.match(after))
             ),
             "only supposed": lambda: (
                 compares
-                and (_SUPPOSED.search(before) or _ANSWERED.match(after) or relation.space == 3)
+                and (
+                    arithmetic.SUPPOSED.search(before)
+                    or arithmetic.ANSWERED.match(after)
+                    or relation.space == 3
+                )
             ),
-            "a mean": lambda: set(left.term.operators) == {"+"} and _MEAN_OF.search(before),
+            "a mean": lambda: (
+                set(left.term.operators) == {"+"} and arithmetic.MEAN_OF.search(before)
+            ),
             "a running column": lambda: (
                 continues and second.kind == "operator" and second.space == 3
             ),
@@ -134,7 +113,7 @@ class Surroundings:
     def _may_open_with_a_label(self, side: Side) -> bool:
         """In `step 2 log(0.5)` and `p = 0.5 log(0.5)` the first number need not be a factor."""
         start, end = self.span(side)
-        found = _BEFORE_A_FUNCTION.match(self.text, start, end)
+        found = arithmetic.BEFORE_A_FUNCTION.match(self.text, start, end)
         if not found or start in self.math:
             return False
         return not found["decimals"] or side.term.operators == ("",)
@@ -158,8 +137,10 @@ class Surroundings:
             return before.kind != "operator"
         match before.kind:
             case "word":
-                operates = before.text.lower() in _OPERATING or (in_math and len(before.text) == 1)
-                part = _PART_OF.search(self.text, max(first.start - 30, 0), first.start)
+                operates = before.text.lower() in arithmetic.OPERATING or (
+                    in_math and len(before.text) == 1
+                )
+                part = arithmetic.PART_OF.search(self.text, max(first.start - 30, 0), first.start)
                 return bool(first.space) and not (operates or part)
             case "comma":
                 return bool(first.space)
@@ -195,7 +176,7 @@ class Surroundings:
         """As in "2× faster", a dash before a remark, and the gap before a next column."""
         if self.text[operator.start] == "×" and not operator.space:
             return next_one.kind not in ("operator", "open")
-        words = operator.start not in self.math and _REMARK.match(self.text, operator.end)
+        words = operator.start not in self.math and arithmetic.REMARK.match(self.text, operator.end)
         dash = operator.text == "-" and operator.space
         if dash and (words or next_one.text.lower() in LINKING_WORDS):
             return True
@@ -214,7 +195,7 @@ class Surroundings:
             and self.tokens[side.stop + 2].kind not in ("operator", "relation")
             and "." not in self.tokens[side.stop - 1].text
         )
-        return ratio or word.text.lower() in _OPERATING - {
+        return ratio or word.text.lower() in arithmetic.OPERATING - {
             "per",
             "more",
             "less",
@@ -281,7 +262,7 @@ class Surroundings:
         units = {token.unit for tokens in inside for token in tokens if token.unit}
         if not any(given) and (right.term.bare or not units):
             return True
-        if units & _OPERATING:
+        if units & arithmetic.OPERATING:
             return False  # "3 squared + 4 squared"
         if _gives_unit(left.term.operators, given, inside[1][-1].unit):
             return True

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from decimal import Decimal
 from typing import NamedTuple
 
-from pinpress.checks.prose.sentences import Sentence
+from pinpress.english.sentences import Sentence
 from pinpress.numbers.reading import Number
 from pinpress.patterns import regex
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from pinpress.checks.prose.bounds import is_conventional
+from pinpress.english.bounds import is_conventional
 from pinpress.model.documents import Passage
 from pinpress.numbers.reading import Number
 from pinpress.patterns import regex

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from itertools import pairwise
 from typing import NamedTuple
 
-from pinpress.facts.words import prose_tokens, words
+from pinpress.english.words import prose_tokens, words
 from pinpress.model.documents import Passage
 from pinpress.model.facts import Words
 from pinpress.numbers.prose import numbers_of
