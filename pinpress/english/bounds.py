@@ -44,11 +44,13 @@ _UNASSERTED = regex(
     r"|criterion|need|needs|want|require[sd]?|would|should|must|aim|target|goal|try|not|n['’]t|never|no|none|only|any|means)\b"
     r"[^;:(]*\Z"
 )
-_LEVELS = frozenset(map(Decimal, ("0.1", "0.05", "0.01", "0.005", "0.001", "0.0001")))
+LEVELS = frozenset(map(Decimal, ("0.1", "0.05", "0.01", "0.005", "0.001", "0.0001")))
 _OF_A_TEST = regex(r"(?i)\b(?:p|α|alpha|significan\w+|level|cutoff)\b|α")
 _OF_AN_INTERVAL = regex(
     r"(?i)[ -]?(?:\w+ )?(?:CIs?\b|confiden|credible|HDI|(?:prediction )?interval|error bar)"
 )
+_SYMBOL = regex(r"\b([A-Za-z])\s*[<>≤≥]=?\s*\Z")
+_OF_P = regex(r"(?i)\bp(?:-?value)?\W*(?:is\W*)?\Z")
 
 
 class Bound(NamedTuple):
@@ -73,11 +75,20 @@ def bound_of(sentence: Sentence) -> Bound | None:
     return None
 
 
+def symbol_before(sentence: Sentence) -> str:
+    """`n < 100` is about `n` alone."""
+    return found[1] if (found := _SYMBOL.search(sentence.before)) else ""
+
+
+def is_about_p(sentence: Sentence) -> bool:
+    return bool(_OF_P.search(sentence.before))
+
+
 def is_conventional(number: Number, before: str, after: str) -> bool:
     """A level that is chosen, and not found: `95% CI`, `α = 0.05`, `p < .001`."""
     if number.percent and number.value * 100 in (50, 68, 80, 89, 90, 94, 95, 99):
         return bool(_OF_AN_INTERVAL.match(after))
-    if number.value not in _LEVELS:
+    if number.value not in LEVELS:
         return False
     named = re.search(r"(?i)(?:α|\balpha|\blevel(?: of)?|\bcutoff(?: of)?)\s*=?\s*\Z", before)
     limit = _LEAD.search(before) and _OF_A_TEST.search(before[-40:])

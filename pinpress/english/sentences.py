@@ -1,14 +1,11 @@
-"""The words around a number, each weighed by how surely it is about that number."""
+"""Finds a number's sentence, and its own clause within that."""
 
 import re
 from bisect import bisect_left
-from collections.abc import Mapping
 from itertools import pairwise
 from typing import NamedTuple
 
-from pinpress.english.words import prose_tokens, words
 from pinpress.model.documents import Passage
-from pinpress.model.facts import Words
 from pinpress.numbers.prose import numbers_of
 from pinpress.numbers.reading import Number
 from pinpress.patterns import regex
@@ -18,55 +15,34 @@ _JOINT = regex(
     r"[,;(—]|\.\s|"
     r"\b(?:and|but|while|whereas|or|vs|versus|against|compared|than|to|instead|where)\b"
 )
-_ARTICLE = regex(r"a\s+[^\s=<>]|A\s+[a-z]|I\b")
-_REACH = 240
-_OWN, _SHARED = 1.0, 0.5
+_REACH = 240  # characters on either side
 
 
 class Sentence(NamedTuple):
+    """The text on either side of a number."""
+
     before: str
     after: str
-    weights: Mapping[str, float]  # 1 in the number's own clause, less in the rest of the sentence
-    beside: Words  # those that touch it
-    clause: tuple[str, str]  # its own part, before it and after
+    clause: tuple[str, str]  # the part that is about this number, and not about its neighbours
+
+    @property
+    def is_respective(self) -> bool:
+        """With "respectively", the order of the words says nothing."""
+        return "respectively" in self.before + self.after
 
 
 def sentence_of(number: Number, passage: Passage) -> Sentence:
     text = passage.text
     start, end = _span(number, passage)
     left, right = _clause(number, passage, start, end)
-    if "respectively" in text[start:end]:
-        left = right = number.start  # the order of the words says nothing
-    weights: dict[str, float] = {}
-    near_before, near_after = [], []
-    for word, at in prose_tokens(text[start:end]):
-        at += start
-        if number.start <= at < number.end or (len(word) == 1 and _is_article(text, at, start)):
-            continue
-        weights[word] = max(weights.get(word, 0), _OWN if left <= at < right else _SHARED)
-        if left <= at < right and not word[0].isdigit():
-            if 0 < number.start - at < 28:
-                near_before.append(word)
-            elif 0 <= at - number.end < 16:
-                near_after.append(word)
-    heading = frozenset[str]().union(*map(words, passage.headers))
-    weights |= dict.fromkeys(heading, _OWN)
-    beside = heading.union(near_before[-2:], near_after[:2])
-    before, after = text[start : number.start], text[number.end : end]
-    clause = (
-        (text[left : number.start], text[number.end : right]) if left < right else (before, after)
-    )
-    return Sentence(before, after, weights, beside, clause)
+    whole = text[start : number.start], text[number.end : end]
+    own = Sentence(*whole, (text[left : number.start], text[number.end : right]))
+    return Sentence(*whole, whole) if own.is_respective else own
 
 
 def sentences(passage: Passage) -> list[range]:
     ends = [0, *(found.end() for found in _END.finditer(passage.text)), len(passage.text)]
     return [range(start, end) for start, end in pairwise(ends) if start < end]
-
-
-def _is_article(text: str, at: int, start: int) -> bool:
-    """The A of "model A" is a name."""
-    return bool(_ARTICLE.match(text, at)) and (text[at] != "A" or at == start)
 
 
 def _span(number: Number, passage: Passage) -> tuple[int, int]:
@@ -102,7 +78,8 @@ def _clause(number: Number, passage: Passage, start: int, end: int) -> tuple[int
 def context_of(sentence: Sentence, passage: Passage) -> str:
     """How a tie knows its number: by its table's headers, and the nearest words of its sentence."""
     before, after = (
-        re.findall(r"[^\W\d]\w*|\d+(?:[.,]\d+)*|[<>≤≥]", side) for side in sentence[:2]
+        re.findall(r"[^\W\d]\w*|\d+(?:[.,]\d+)*|[<>≤≥]", side)
+        for side in (sentence.before, sentence.after)
     )
     headers = [f"{' '.join(header.split()[:12])} |" for header in passage.headers]
     return " ".join([*headers, *before[-12:], "@", *after[:8]])

@@ -1,18 +1,29 @@
-"""Cuts prose, labels and code into the same small words, so that they can be compared."""
+"""Cuts prose, labels and code into the same word stems, so that they can be compared."""
 
 import re
+import threading
 from collections.abc import Iterator
 from decimal import Decimal
 from functools import lru_cache
+from itertools import pairwise
+from typing import NamedTuple
+
+import Stemmer
 
 from pinpress.model.facts import Words
 from pinpress.patterns import regex
 
 _WORD = regex(r"[A-Z]+\d*(?![a-z])|[^\W\d_][a-zß-ɏά-ԯ]*\d*|\d+(?:,\d{3})*(?:\.\d+)?(?:e-?\d+)?|%")
-_FILLER = frozenset(
-    """an the of in on at to for from by with as is are was were be been being it its this that
-    these those we our you your they their he she his her and or but so if then than there here
-    which what who when where how has have had do does did not can will would could should may
+# Words that only hold a sentence together. None of them can become false.
+GRAMMAR = frozenset(
+    """a an the of in on at for with and is are was were has have had it its we our i my
+    s""".split()
+)
+# These say nothing of which value is meant.
+_FILLER = (GRAMMAR - {"a", "i", "my", "s"}) | frozenset(
+    """to from by as be been being this that
+    these those you your they their he she his her or but so if then than there here
+    which what who when where how do does did not can will would could should may
     about around roughly nearly almost approximately just only also very each per into over under
     up out get gets got give gives use using used let us see now value values number numbers num
     result results print display show self np pd plt df round float int str array dtype float64
@@ -45,8 +56,20 @@ _SAME = {
     }.items()
     for alias in aliases.split()
 }
-_MIXED_CASE = regex(r"\b[A-Z][a-z]*[A-Z]+[a-z][A-Za-z]*\b")
-_SPELLINGS = regex(r"\b[Rr](?:²|\^\(?2\)?|-squared)|\bP>\|[tz]\||\blr\b")
+_SPELLINGS = regex(
+    r"\b[Rr](?:²|\^\(?2\)?|-squared)|\bP>\|[tz]\||\blr\b|\[0\.025|0\.975\]|\bstd err\b"
+)
+_SPELLED = {"P": "p", "l": "learning rate", "[": "ci", "0": "ci", "s": "se"}  # by their first sign
+_ARTICLE = regex(r"a\s+[^\s=<>]|A\s+[a-z]|I\b")
+_LETTERS = regex(r"[A-Za-z]+")
+_SNOWBALL, _ONE_AT_A_TIME = Stemmer.Stemmer("english", 0), threading.Lock()
+_SHORTENED = 0.75
+
+
+class Token(NamedTuple):
+    word: str
+    at: int
+    strength: float = 1  # less where code may have shortened the word to this
 
 
 @lru_cache(maxsize=50_000)
@@ -61,41 +84,54 @@ def stem(word: str) -> str:
             if len(word) < 20 and not re.search(r"e-?\d{3}", word)
             else ""
         )
-    word = _SAME.get(word, word)
-    if len(word) > 3:
-        word = re.sub(r"(?<=...)(?:ies|ing|ed|es|(?<!s)s|e|y)$", "", word)
-    return word[:6]
+    return snowball(_SAME.get(word, word))
 
 
-def tokens(text: str) -> Iterator[tuple[str, int]]:
-    """Each word's stem, and where the word starts."""
+@lru_cache(maxsize=50_000)
+def snowball(word: str) -> str:
+    with _ONE_AT_A_TIME:
+        return str(_SNOWBALL.stemWord(word))
+
+
+def tokens(text: str) -> Iterator[Token]:
     for found in _WORD.finditer(text):
         word, at = found[0], found.start()
-        if word in "RrPl" or word == "lr":
-            if _SPELLINGS.match(text, at):
-                yield from (
-                    (w, at) for w in {"P": ["p"], "l": ["learn", "rat"]}.get(word[0], ["r2"])
-                )
-                continue
-        if stemmed := stem(word):
-            yield stemmed, at
+        if (word in "RrPl" or word == "lr") and (spelled := _SPELLINGS.match(text, at)):
+            yield from (Token(stem(part), at) for part in _spelled_out(spelled).split())
+        elif stemmed := stem(word):
+            yield Token(stemmed, at)
 
 
-def prose_tokens(text: str) -> Iterator[tuple[str, int]]:
-    """Prose writes NumPy or XGBoost where code has one lower-case word."""
-    yield from tokens(text)
-    for found in _MIXED_CASE.finditer(text):
-        if stemmed := stem(found[0]):
-            yield stemmed, found.start()
+def prose_tokens(text: str) -> Iterator[Token]:
+    """Its words, and what code may call them: `mergesort` for "merge sort", `temp` for
+    "temperature", and `mae` for "mean absolute error"."""
+    for token in tokens(text):
+        if not (token.word in "ai" and _is_an_article(text, token.at)):
+            yield token
+    plain = [(m[0].lower(), m.start()) for m in _LETTERS.finditer(text) if stem(m[0])]
+    for n, (word, at) in enumerate(plain):
+        if not text[at + 1 : at + len(word)].islower():  # NumPy, which `tokens` cuts in two
+            yield Token(stem(word), at)
+        yield from (Token(word[:k], at, _SHORTENED) for k in range(3, min(len(word) - 1, 7)))
+        for run in (plain[n : n + 2], plain[n : n + 3])[: len(plain) - n - 1]:
+            if all(len(a) > 1 and i + len(a) + 1 == k for (a, i), (_, k) in pairwise(run)):
+                yield Token("".join(part[0] for part, _ in run), at, _SHORTENED)
+                yield Token(snowball("".join(part for part, _ in run)), at)
+
+
+def _is_an_article(text: str, at: int) -> bool:
+    """The A of "model A" is a name."""
+    opens = text[max(at - 2, 0) : at].strip() in ("", ".", "!", "?")
+    return bool(_ARTICLE.match(text, at)) and (text[at] != "A" or opens)
 
 
 @lru_cache(maxsize=20_000)
 def words(text: str) -> Words:
-    return frozenset(word for word, _ in tokens(_SPELLINGS.sub(_spelled_out, text)))
+    return frozenset(token.word for token in tokens(_SPELLINGS.sub(_spelled_out, text)))
 
 
 def _spelled_out(found: re.Match[str]) -> str:
-    return {"P": "p", "l": "learning rate"}.get(found[0][0], "r2")
+    return _SPELLED.get(found[0][0], "r2")
 
 
 def names(text: str) -> Words:

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pinpress.numbers.words import in_words, read_words
+from pinpress.english.numerals import in_words, read_words
 
 SCRIPT = """
 from dataclasses import dataclass

@@ -1,15 +1,15 @@
 """What an author rereads as one: a passage, or all the cells of a table."""
 
+import re
 from bisect import bisect_right
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from pinpress.documents.prose import passages
 from pinpress.english.sentences import sentences
-from pinpress.english.words import prose_tokens
+from pinpress.files import digest
 from pinpress.model.documents import OPAQUE, Document, Passage
-from pinpress.model.facts import Words
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,33 +29,55 @@ class Block:
 
     @cached_property
     def text(self) -> str:
-        return " ".join(" ".join(p.text for p in self.passages).replace(OPAQUE, "…").split())
+        return _tidy(" ".join(passage.text for passage in self.passages))
 
-    def words_around(self, spans: Iterable[range]) -> Words:
-        """Those of the sentences that hold these spans of the source. A table is one sentence."""
-        spans, found = sorted(spans, key=lambda span: span.start), set[str]()
-        for passage in self.passages if spans else ():
-            for sentence in sentences(passage):
-                first, last = passage.offsets[sentence.start], passage.offsets[sentence.stop - 1]
-                before = bisect_right(spans, last, key=lambda span: span.start)
-                if self.is_table or (before and spans[before - 1].stop > first):
-                    text = passage.text[sentence.start : sentence.stop]
-                    found |= {word for word, _ in prose_tokens(text)}
-        return frozenset(found)
+    @cached_property
+    def sentences(self) -> tuple[str, ...]:
+        """A table is one sentence."""
+        if self.is_table:
+            return (self.text,)
+        return tuple(_tidy(p.text[s.start : s.stop]) for p in self.passages for s in sentences(p))
+
+    @cached_property
+    def keys(self) -> tuple[str, ...]:
+        return tuple(map(as_key, self.sentences))
+
+    @property
+    def mark(self) -> str:
+        """How a snapshot knows it until its words are edited."""
+        words = " ".join(self.keys)
+        return words if len(words) <= 60 else f"{words[:50]}… {digest(words)[:8]}"
+
+
+def _tidy(text: str) -> str:
+    return " ".join(text.replace(OPAQUE, "…").split())
+
+
+def as_key(sentence: str) -> str:
+    """Its words, which stay when its numbers are mended."""
+    return " ".join(re.findall(r"(?<![\w.])[^\W\d]\w*", sentence)).lower()
 
 
 class Blocks:
     def __init__(self, document: Document) -> None:
         groups: dict[tuple[int, int], list[Passage]] = {}
         for n, passage in enumerate(passages([document.title, document.summary, document.tree])):
-            if passage.offsets:
+            worded = passage.offsets and passage.text.strip(f"{OPAQUE} \n")
+            if worded or _holds(passage, document):
                 groups.setdefault(block_key(passage, n), []).append(passage)
         self.all: Sequence[Block] = [Block(tuple(group)) for group in groups.values()]
         self._starts = sorted((p.offsets[0], n) for n, b in enumerate(self.all) for p in b.passages)
 
-    def of(self, passage: Passage) -> Block:
-        at = bisect_right(self._starts, (passage.offsets[0], len(self.all)))
-        return self.all[self._starts[max(at - 1, 0)][1]]
+    def at(self, offset: int) -> Block:
+        """The one that has this character. An image's text may stand within another's span."""
+        at = bisect_right(self._starts, (offset, len(self.all)))
+        before = [self.all[n] for _, n in self._starts[max(at - 8, 0) : max(at, 1)][::-1]]
+        return next((block for block in before if offset in block.span), before[0])
+
+
+def _holds(passage: Passage, document: Document) -> bool:
+    """Whether it has an inline value, and not only an image or some code."""
+    return any(node.start in passage.offsets for node in document.inline)
 
 
 def block_key(passage: Passage, own: int = 0) -> tuple[int, int]:

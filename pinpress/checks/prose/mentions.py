@@ -1,23 +1,24 @@
 """A number in a document, and the accounts that the checks offer for it."""
 
 import re
-from collections.abc import Mapping
+from bisect import bisect_left
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
 from typing import NamedTuple
 
+from pinpress.english.bounds import Bound, bound_of
+from pinpress.english.cues import POINTS
 from pinpress.english.exemptions import Exemption, exemption
 from pinpress.english.sentences import Sentence, context_of, sentence_of
-from pinpress.english.words import prose_tokens
+from pinpress.files import digest
 from pinpress.model.accounts import Kind
 from pinpress.model.documents import Passage, Source
 from pinpress.model.facts import Exhibit, Origin
 from pinpress.model.problems import Location
+from pinpress.numbers.prose import numbers_of
 from pinpress.numbers.reading import Number
 from pinpress.numbers.units import unit_after, unit_in_header
-
-_CARRIED = 200  # characters
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,12 +52,35 @@ class Mention:
         return min(self.digits + zeros / 2, 4)
 
     @cached_property
-    def wider_weights(self) -> Mapping[str, float]:
-        """With the sentences before it, whose subject "they" or "it" may carry on."""
-        start = self.number.start - len(self.sentence.before)
-        earlier = prose_tokens(self.passage.text[max(start - _CARRIED, 0) : start])
-        carried = {word: 0.4 for word, _ in earlier if not word[0].isdigit()}
-        return carried | dict(self.sentence.weights)
+    def size(self) -> float:
+        return abs(float(self.number.value))
+
+    @cached_property
+    def bound(self) -> Bound | None:
+        return bound_of(self.sentence)
+
+    @property
+    def is_surely_exempt(self) -> bool:
+        return bool(self.exempt and self.exempt.sure)
+
+    @cached_property
+    def is_a_share(self) -> bool:
+        """In percent, or in points."""
+        return self.number.percent or self.unit == "%" or bool(POINTS.match(self.sentence.after))
+
+    @cached_property
+    def wording(self) -> str:
+        """A digest of its sentence, which stays the same when results in it are mended."""
+        number, (before, after, _) = self.number, self.sentence
+        start, end = number.start - len(before), number.end + len(after)
+        parts, numbers = list(self.passage.headers), numbers_of(self.passage)
+        for other in numbers[bisect_left(numbers, start, key=lambda n: n.start) :]:
+            if other.end > end:
+                break
+            if other == number or not exemption(other, self.passage):
+                parts, start = [*parts, self.passage.text[start : other.start]], other.end
+        text = "#".join([*parts, self.passage.text[start:end]])
+        return short_digest(" ".join(re.findall(r"\w+|[#<>≤≥]", text)))
 
     @cached_property
     def unit(self) -> str:
@@ -94,6 +118,10 @@ class Mention:
 
     def where(self, source: Source) -> Location:
         return source.at(self.start, self.end)
+
+
+def short_digest(*texts: str) -> str:
+    return digest(*texts)[:8]
 
 
 def tie_text(text: str, percent: bool) -> str:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from pinpress import limits
-from pinpress.facts.words import words
+from pinpress.english.words import words
 from pinpress.gathering.searching.listing import RECORDS, TABLES, is_kept_with_data
 from pinpress.model.facts import Words
 from pinpress.numbers.agreement import reach
