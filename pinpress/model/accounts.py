@@ -1,14 +1,16 @@
 """What checking says of a post's numbers and passages."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from dataclasses import dataclass
+from typing import NamedTuple
 
 from pinpress.model.facts import Exhibit, Origin
 from pinpress.model.problems import Location, Problem
-from pinpress.model.snapshots import Reread, Snapshot, Tie
+from pinpress.model.questions import Doubt, Question
+from pinpress.model.questions import Edit as Edit
+from pinpress.model.snapshots import Change, Snapshot
+from pinpress.model.snapshots import Kind as Kind
 
-Kind = Literal["bound", "traced", "worked", "unsure", "given", "exempt", "unaccounted"]
 KINDS: tuple[Kind, ...] = ("bound", "traced", "worked", "unsure", "given", "exempt", "unaccounted")
 CHECKED = KINDS[:3]
 
@@ -42,44 +44,6 @@ class Account(_Unpacked):
         return Location(self.file, self.line, self.column, len(self.text), self.cell or 0)
 
 
-class Edit(NamedTuple):
-    where: Location
-    old: str
-    new: str
-
-
-class Choice(NamedTuple):
-    """One answer for a number: the tie to record, and the edits that make the number agree."""
-
-    text: str  # the number as it would stand
-    source: str
-    tie: Tie | None  # None for a bound number
-    edits: tuple[Edit, ...] = ()
-
-
-class Question(NamedTuple):
-    """A number that needs a person."""
-
-    where: Location
-    span: range  # in the source
-    message: str
-    choices: tuple[Choice, ...]
-    given: Tie | None  # None for a bound number
-    acceptable: bool = False  # merely unaccounted, so that `pin --accept` may take it as given
-    pressing: bool = True  # False where the number is no problem as it stands
-    certain: bool = False  # `fix` would write its first choice
-
-
-class Doubt(NamedTuple):
-    """A passage that needs a person: for its numbers, or to be reread."""
-
-    where: Location
-    span: range
-    questions: tuple[Question, ...] = ()
-    reread: Reread | None = None
-    unchecked: tuple[range, ...] = ()  # the words and numbers in it that no check covers
-
-
 class Statement(NamedTuple):
     """A claim in words that holds."""
 
@@ -95,13 +59,12 @@ class Verdict:
     problems: tuple[Problem, ...]  # and warnings
     accounts: tuple[Account, ...]
     statements: Mapping[int, Statement]  # by offset
-    snapshot: Snapshot | None = (
-        None  # what `pin` would write, if it was asked and there is a script
-    )
+    snapshot: Snapshot | None = None  # what `pin` would write, if it was asked
     edits: tuple[Edit, ...] = ()
     fixable: frozenset[Problem] = frozenset()
     doubts: tuple[Doubt, ...] = ()
-    ties: Mapping[Location, Tie] = field(default_factory=dict)  # the snapshot's, by their number
+    changes: tuple[Change, ...] = ()  # those that its doubts are about
+    minor: int = 0  # how many passages only small changes bear on
 
     @property
     def questions(self) -> list[Question]:
@@ -129,6 +92,7 @@ class Report(NamedTuple):
     needs_pin: bool = False
     trials: tuple[Trial, ...] = ()
     swaps: tuple[Swap, ...] = ()
+    minor: int = 0  # passages that only small changes bear on, where they stop nothing
 
 
 def snapshot_path(document: str) -> str:

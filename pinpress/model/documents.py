@@ -13,6 +13,7 @@ from pinpress.model.problems import Location, Problem
 from pinpress.model.runs import Script
 
 Mode = Literal["strict", "lenient", "loose"]
+REREAD = ("all", "strict", "warn")
 
 # Stands in prose for what holds no numbers but is not nothing: inline code, a LaTeX command.
 OPAQUE = "\ufffc"
@@ -97,7 +98,8 @@ class Passage(NamedTuple):
     math: tuple[range, ...] = ()
     headers: tuple[str, ...] = ()  # in a table: its column's header, and its row's words
     table: int = -1  # the offset of that table
-    bold: tuple[range, ...] = ()
+    first_in_row: bool = False
+    emphasis: tuple[range, ...] = ()  # in bold or in italics
     asides: tuple[range, ...] = ()  # in a block quote, or struck out
 
     def in_math(self, index: int) -> bool:
@@ -137,7 +139,9 @@ class Rules:
     tolerance: float = 0
     ignore: tuple[str, ...] = ()
     given_at: Location = field(default_factory=lambda: Location(""))
-    strict_reread: bool | None = None  # None leaves it to the site or the project
+    # Each of these is empty where the document leaves it to its site or its project.
+    reread: str = ""  # one of REREAD
+    numbers: str = ""  # "confirmed", or else what `mode` says
 
 
 @dataclass(frozen=True)
@@ -161,8 +165,8 @@ class Document:
     def path(self) -> str:
         return self.source.path
 
-    def rereading(self, *, strictly: bool) -> "Document":
-        """With the site's or the project's setting, unless it has its own."""
-        if not strictly or self.rules.strict_reread is not None:
-            return self
-        return replace(self, rules=replace(self.rules, strict_reread=True))
+    def under(self, *, reread: str, numbers: str) -> "Document":
+        """With its site's or its project's settings, where it has none of its own."""
+        own = self.rules
+        rules = replace(own, reread=own.reread or reread, numbers=own.numbers or numbers)
+        return replace(self, rules=rules)

@@ -16,6 +16,11 @@ class Origin(NamedTuple):
     line: int = 0  # from 1, within the script's code or the cell's output
     name: str = ""  # of the variable, or the keyword that takes the literal
 
+    @property
+    def output(self) -> tuple[str, str, int]:
+        """The same for the values that stand together."""
+        return self.script, self.part, self.cell
+
 
 class Slot(NamedTuple):
     """A fact's column and row, where a table, a log or a dict gives it any."""
@@ -38,6 +43,7 @@ class Fact:
     headings: tuple[str, ...] = ()  # what tells it from others of its key, nearest first
     firm: bool = True  # known by name, and not only by position or by a loop's last turn
     shown: bool = True  # False deep in a variable that no reader sees
+    aside: bool = False  # on standard error
     size: bool = False  # a length, or a count of columns
     quantum: Decimal | None = None  # the worth of its last printed digit
     percent: bool = False

@@ -13,6 +13,7 @@ ProblemCode = Literal[
     "bad-claim",
     "arithmetic",
     "unaccounted",
+    "unsure",
     "unpinned",
     "output-changed",
     "script-failed",
@@ -38,6 +39,8 @@ WarningCode = Literal[
     "orphan-snapshot",
     "unpinned",
     "unaccounted",
+    "unsure",
+    "arithmetic",
     "reread",
 ]
 
@@ -61,6 +64,7 @@ class Problem:
     cell: int | None = None
     warning: bool = False
     note: str = ""
+    minor: bool = False  # of a `reread`: it is confirmed together with the others of its kind
 
     def __lt__(self, other: "Problem") -> bool:
         return _order(self) < _order(other)
