@@ -13,6 +13,8 @@ from pinpress.model.accounts import Edit
 from pinpress.model.documents import Source
 from pinpress.model.problems import Location, SiteError
 
+_LINE_END = re.compile(r"\r\n?|\n")
+
 
 def edited(path: str, data: bytes, edits: Sequence[Edit]) -> bytes:
     text = data.decode()
@@ -20,12 +22,14 @@ def edited(path: str, data: bytes, edits: Sequence[Edit]) -> bytes:
         from pinpress.documents.formats.notebooks import edit_notebook
 
         return edit_notebook(text, edits).encode()
-    pieces = re.split(r"(\r\n?|\n)", text)  # lines, and between them their ends
-    for (_, line, column, *_), old, new in sorted(edits, reverse=True):
-        row = pieces[2 * line - 2]
-        start = column - 1 + (line == 1 and row.startswith("\ufeff"))
-        pieces[2 * line - 2] = row[:start] + new + row[start + len(old) :]
-    return "".join(pieces).encode()
+    starts = [int(text.startswith("\ufeff")), *(end.end() for end in _LINE_END.finditer(text))]
+    line_end = found[0] if (found := _LINE_END.search(text)) else "\n"
+    changes = []
+    for (_, line, column, *_), old, new in sorted(edits):
+        start, below = starts[line - 1] + column - 1, old.count("\n")
+        last = starts[line - 1 + below] if below else start
+        changes.append((start, last + len(old.rpartition("\n")[2]), new.replace("\n", line_end)))
+    return spliced(text, changes).encode()
 
 
 def write_edits(root: Path, source: Source, checked: bytes, edits: Sequence[Edit]) -> bytes:

@@ -54,7 +54,7 @@ class _Collector:
         self.kind = kind
         self.in_code = False
         self.headers: tuple[str, ...] = ()
-        self.table = -1
+        self.table, self.first_in_row = -1, False
         self._block: Node | None = None
         self._clear()
 
@@ -81,8 +81,8 @@ class _Collector:
         elif kind in _SPANS:
             start = self.length
             self._add_children(node)
-            if kind == "strong":
-                self.bold.append(range(min(start, self.length), self.length))
+            if kind in ("strong", "em"):
+                self.emphasis.append(range(min(start, self.length), self.length))
         elif kind == "claim":
             start = self.length
             self._add_children(node)
@@ -126,7 +126,7 @@ class _Collector:
                     first = f"{head[0]} {texts[0]}" if _DIGIT.match(texts[0]) else texts[0]
                     label = " ".join([first, *names] if column else names)
                     collector.headers = (head[column], label)
-                collector.table = table.start
+                collector.table, collector.first_in_row = table.start, not column
                 collector.block(cell)
 
     def _tag(self, tag: Node) -> None:
@@ -146,8 +146,8 @@ class _Collector:
             if closes and name == "sup" and self.texts[-2:-1] == ["^"]:
                 self._bracket_exponent()
             self._put(mark, [tag.start] * len(mark))
-        elif name in ("b", "strong") and not closes:
-            self.bold.append(range(self.length, self.length + 1))
+        elif name in ("b", "strong", "i", "em", "mark", "u") and not closes:
+            self.emphasis.append(range(self.length, self.length + 1))
         elif name and name not in (*_INLINE_TAGS, "strong", "u"):
             self._flush()
             if name == "pre":
@@ -188,7 +188,8 @@ class _Collector:
                     tuple(self.math),
                     self.headers,
                     self.table,
-                    tuple(self.bold),
+                    self.first_in_row,
+                    tuple(self.emphasis),
                     tuple(self.asides),
                 )
             )
@@ -199,6 +200,6 @@ class _Collector:
         self.offsets: list[Sequence[int]] = []
         self.claims: list[Claim] = []
         self.math: list[range] = []
-        self.bold: list[range] = []
+        self.emphasis: list[range] = []
         self.asides: list[range] = []
         self.length = 0

@@ -26,10 +26,11 @@ from pinpress.documents.prose import passages
 from pinpress.documents.references import read_references
 from pinpress.documents.text import align
 from pinpress.documents.unsupported import Unsupported
-from pinpress.model.documents import Cell, Document, Mode, Needs, Rules
+from pinpress.model.documents import REREAD, Cell, Document, Mode, Needs, Rules
 from pinpress.model.nodes import Call, Node
 from pinpress.model.problems import Location, Problem, SiteError
 
+_NUMBERS = ("confirmed", "strict", "lenient")
 _EXTENSIONS = ("{", "@", ":::", "twitter:", "youtube:", "\n: ", "\nTable: ", "$$", "^[")
 
 
@@ -80,14 +81,21 @@ def survey(parsed: Parsed, fields: Fields, mode: Mode, scripts: str) -> Document
 
 
 def _rules(fields: Fields, mode: Mode) -> Rules:
-    if mode != "loose":
-        chosen = fields.choice("numbers", ("strict", "lenient"), "strict or lenient") or mode
-        mode = "lenient" if chosen == "lenient" else "strict"
-    given = fields.given()
-    where = fields.at("given") if given else Location("")
-    reread = {"strict": True, "warn": False}.get(" ".join(fields.words("reread")).lower())
-    volatile, ignore = fields.volatile(), fields.words("ignore")
-    return Rules(mode, given, volatile, fields.tolerance(), ignore, where, reread)
+    if mode == "loose":  # where these keys may have another use
+        numbers = " ".join(fields.words("numbers")).lower()
+    elif numbers := fields.choice("numbers", _NUMBERS, "confirmed, strict or lenient") or "":
+        mode = "lenient" if numbers == "lenient" else "strict"
+    given, reread = fields.given(), " ".join(fields.words("reread")).lower()
+    return Rules(
+        mode,
+        given,
+        fields.volatile(),
+        fields.tolerance(),
+        fields.words("ignore"),
+        fields.at("given") if given else Location(""),
+        reread if reread in REREAD else "",
+        numbers if numbers in _NUMBERS else "",
+    )
 
 
 def _timeout(fields: Fields, unsupported: Unsupported) -> float:

@@ -1,10 +1,10 @@
 """A document's facts, to be looked up by value, by word, by cell, or by a snapshot's place."""
 
 import re
-from collections import defaultdict
-from collections.abc import Mapping
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
 from decimal import Decimal
-from functools import cached_property
+from functools import cache, cached_property
 
 from pinpress.facts.code import Code
 from pinpress.facts.noise import steady
@@ -14,7 +14,7 @@ from pinpress.facts.series import ROLES, TOTALS, Series, gather, in_unit
 from pinpress.facts.twins import twin_of
 from pinpress.facts.variables import variable_facts
 from pinpress.model.documents import Document
-from pinpress.model.facts import Fact, Origin, Place
+from pinpress.model.facts import Fact, Origin, Place, Words
 from pinpress.model.runs import Run
 from pinpress.numbers.agreement import Values
 
@@ -28,6 +28,8 @@ class Facts:
         self._twins: dict[Fact, tuple[Fact, Decimal] | None] = {}
         self._summaries: dict[tuple[Series, str], Fact] = {}
         self.summarised: dict[Fact, tuple[Series, str]] = {}
+        self.column_and_row, self.as_float = cache(self._column_and_row), cache(self._as_float)
+        self._shared_words = cache(_shared_words)
 
     @cached_property
     def code(self) -> dict[str, Code]:
@@ -50,12 +52,19 @@ class Facts:
         for _, (script, result) in sorted(self.runs.items()):
             lines = shown_lines(output for cell in result.cells for output in cell)
             found[f"output {script.label}"] = steady(lines, self.volatile)
+            for (label, name), rows in self.tables.items():
+                found |= {f"table {label} {name}": rows} if label == script.label else {}
+        return found
+
+    @cached_property
+    def tables(self) -> dict[tuple[str, int | str], tuple[str, ...]]:
+        """The lines of those that calls show, by script and name."""
+        found: dict[tuple[str, int | str], tuple[str, ...]] = {}
+        for script, result in self.runs.values():
             for call in self._calls:
                 if call.script == script.label and (table := result.tables.get(str(call.target))):
                     rows = map(" | ".join, [table.headings(), *table.shown(call.digits)])
-                    found.setdefault(
-                        f"table {script.label} {call.target}", steady(rows, self.volatile)
-                    )
+                    found.setdefault((script.label, str(call.target)), steady(rows, self.volatile))
         return found
 
     @cached_property
@@ -75,11 +84,64 @@ class Facts:
         return found
 
     @cached_property
-    def by_cell(self) -> dict[tuple[str, str, int], Values[Fact]]:
+    def vocabulary(self) -> Words:
+        """The words of all labels, and of the code that shows them."""
+        return frozenset(self.by_word).union(*{fact.context for fact in self.all})
+
+    @cached_property
+    def _order(self) -> dict[Fact, int]:
+        return {fact: n for n, fact in enumerate(self.all)}
+
+    def distance(self, fact: Fact, other: Fact) -> int:
+        """How many values further on the other stands. 0 if that says nothing."""
+        known = fact in self._order and other in self._order
+        return self._order[other] - self._order[fact] if known else 0
+
+    def _column_and_row(self, fact: Fact) -> tuple[Words, Words]:
+        """The words that say what it measures, and those that tell it from others of its kind."""
+        column, row, *_ = *fact.labels, frozenset[str](), frozenset[str]()
+        if (series := self.series_of.get(fact)) is None or not series.is_a_column:
+            return column, row
+        shared = self._shared_words(series)
+        return (column if row else shared), (row or column) - shared
+
+    def columns_beside(self, fact: Fact) -> int:
+        """How many columns its table has. A value that is in no table has one."""
+        series = self.series_of.get(fact)
+        return self._widths[_table_of(series)] if series and series.is_a_column else 1
+
+    @cached_property
+    def _widths(self) -> Counter[object]:
+        return Counter(_table_of(series) for series in self.series if series.is_a_column)
+
+    def share_a_row(self, one: Fact, other: Fact) -> bool:
+        if one.origin.output != other.origin.output or one.kind != other.kind:
+            return False
+        if one.slot and other.slot and one.slot.row:
+            return one.slot.row == other.slot.row
+        return one.kind == "printed" and one.origin.line == other.origin.line
+
+    def are_one(self, one: Fact, other: Fact) -> bool:
+        """Whether they are the same value, or a variable and what is printed of it."""
+        return self.held(one) is self.held(other)
+
+    def held(self, fact: Fact) -> Fact:
+        """The variable behind it, or else itself."""
+        return twin[0] if (twin := self.twin(fact)) else fact
+
+    def _as_float(self, fact: Fact) -> float:
+        return float(self.precise(fact)[0])
+
+    def wording_of(self, facts: Iterable[Fact]) -> str:
+        """All that the code and its output call them."""
+        return " ".join(" ".join([f.key, f.quote, *f.headings, *f.context]) for f in facts)
+
+    @cached_property
+    def by_output(self) -> dict[tuple[str, str, int], Values[Fact]]:
         found = defaultdict(list)
         for fact in self.all:
             if fact.shown:
-                found[fact.origin[:3]].append((fact.value, fact))
+                found[fact.origin.output].append((fact.value, fact))
         return {cell: Values(facts) for cell, facts in found.items()}
 
     @cached_property
@@ -178,3 +240,12 @@ class Facts:
         if script is None or not (script.lines and origin.line):
             return None
         return script.lines[script.cell_ends[origin.cell] - 1].cell or None
+
+
+def _table_of(series: Series) -> object:
+    fact = series.facts[0]
+    return fact.origin.output, fact.origin.name, fact.slot.table if fact.slot else 0
+
+
+def _shared_words(series: Series) -> Words:
+    return frozenset.intersection(*(fact.words for fact in series.facts))

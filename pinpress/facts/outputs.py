@@ -86,7 +86,9 @@ def output_facts(run: Run, code: Code, volatile: Sequence[re.Pattern[str]]) -> I
                 line += len(part.rows) + 1
             else:
                 lines = [steady_line(text, volatile) for text in part.split("\n")]
-                yield from _of_text(lines, run.script, origin, done, last or displays, code)
+                for fact in _of_text(lines, run.script, origin, done, last or displays, code):
+                    fact.aside = isinstance(part, Aside)
+                    yield fact
                 line += len(lines) - 1
                 done += sum(text is not None for text in lines[:-1])
 

@@ -124,7 +124,7 @@ def gather(facts: Iterable[Fact]) -> Iterator[Series]:
     for fact in facts:
         plain = fact.value.is_finite() and fact.value.adjusted() < _LARGEST
         if plain and fact.kind != "literal" and not fact.size:
-            sources[fact.origin[:3]].append(fact)
+            sources[fact.origin.output].append(fact)
     for together in sources.values():
         columns = defaultdict(list)
         for fact, slot in _slots(together):

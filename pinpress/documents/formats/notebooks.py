@@ -206,15 +206,28 @@ def edit_notebook(text: str, edits: Sequence[Edit]) -> str:
     cells = _members(text, _members(text, text.index("{"))["cells"])
     changes = []
     for cell, in_cell in groupby(sorted(edits, key=_cell), key=_cell):
-        characters = _characters(text, _members(text, cells[cell - 1])["source"])
+        opening = _members(text, cells[cell - 1])["source"]
+        characters = _characters(text, opening)
         source = "".join(character for character, _, _ in characters)
         lines = [0, *(end.end() for end in re.finditer(r"\r\n?|\n", source))]
         for edit in in_cell:
             at = lines[edit.where.line - 1] + edit.where.column - 1
-            start, end = characters[at][1], characters[at + len(edit.old) - 1][2]
-            escaped = json.dumps(edit.new, ensure_ascii="\\u" in text[start:end])
-            changes.append((start, end, escaped[1:-1]))
+            below, last_line = edit.old.count("\n"), edit.old.rpartition("\n")[2]
+            stop = (lines[edit.where.line - 1 + below] if below else at) + len(last_line)
+            start, end = characters[at][1], characters[stop - 1][2]
+            escaped = (
+                json.dumps(line, ensure_ascii="\\u" in text[start:end])[1:-1]
+                for line in edit.new.split("\n")
+            )
+            changes.append((start, end, f"\\n{_between_lines(text, opening)}".join(escaped)))
     return spliced(text, changes)
+
+
+def _between_lines(text: str, opening: int) -> str:
+    """Jupyter keeps each line of a cell as a string of its own, in a list."""
+    if text[opening] != "[":
+        return ""
+    return '",' + text[opening + 1 : text.index('"', opening) + 1]
 
 
 def _cell(edit: Edit) -> int:
