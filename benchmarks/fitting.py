@@ -1,12 +1,13 @@
 """Fits the weights in pinpress/checks/explaining/scoring.py: python benchmarks/fitting.py FOLDER
 
 It reads only the notebooks and the trials that are tuned on, and prints the weights. In a trial,
-an explanation is right if it gives the true value after every rerun.
+a source is right if it gives the true value after every rerun. A number's neighbours are read with
+the weights of the round before, so it takes a few rounds to settle.
 """
 
 import argparse
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
@@ -14,18 +15,16 @@ from typing import NamedTuple
 import numpy as np
 import trial
 from scipy.optimize import minimize
-from scipy.special import expit, logsumexp
+from scipy.sparse import csr_array
 from tracing import HALVES, Notebook, decoy, notebooks, read_labels
 
-from pinpress.checks.comparing.ties import Ties
-from pinpress.checks.explaining.candidates import Candidate
-from pinpress.checks.explaining.explainer import Explainer
+from pinpress.checks.comparing.numbers import Numbers
+from pinpress.checks.explaining import scoring
+from pinpress.checks.explaining.odds import agreeing, by_its_digits, exact, no_result
 from pinpress.checks.explaining.scoring import Signals
 from pinpress.checks.findings import Findings
 from pinpress.checks.prose.mentions import Mention
-from pinpress.checks.verdicts import explain
 from pinpress.checks.written import read_written
-from pinpress.english.bounds import bound_of
 from pinpress.facts.index import Facts
 from pinpress.model.documents import Document
 from pinpress.numbers.agreement import quietly
@@ -33,66 +32,99 @@ from pinpress.run.runner import Runner
 from pinpress.store import Memo
 from pinpress.targets import Targets
 
-_KEPT = 8  # candidates of one case
+_ROUNDS, _PULL = 3, 0.3
 
 
-class Case(NamedTuple):
-    candidates: list[Candidate]
-    right: bool  # one of them is
+class Choice(NamedTuple):
+    """Among some options, of which the `right` ones are to get the weight."""
+
+    options: Sequence[Signals]
+    right: Sequence[bool]
     worth: float = 1
 
 
-def opened(document: Document, facts: Facts) -> tuple[list[Mention], Explainer, Ties]:
+class Rerun(NamedTuple):
+    document: Document
+    facts: Facts
+    truths: Sequence[float]  # of the trial's marks
+
+
+def opened(document: Document, facts: Facts) -> tuple[list[Mention], Numbers]:
     written = read_written(document, facts, Memo(), Findings(document.source))
-    free = (m for m in written.free if not (m.exempt or m in written.sums.offers))
-    return [m for m in free if not bound_of(m.sentence)], *explain(document, facts, written)
+    free = (m for m in written.free if not (m.is_surely_exempt or m in written.sums.offers))
+    return [m for m in free if not m.bound], Numbers(document, facts, written)
 
 
-def notebook_cases(found: list[Notebook]) -> Iterator[Case]:
+def choices(
+    mention: Mention,
+    signals: Sequence[Signals],
+    agrees: Sequence[bool],
+    right: Sequence[bool],
+    worth: float = 1,
+) -> Iterator[Choice]:
+    """First with the number covered, and then among the values that give it."""
+    none = no_result(mention)
+    yield Choice([*signals, none], [*right, not any(right)], worth)
+    equal = [n for n, agreed in enumerate(agrees) if agreed]
+    if equal:
+        options = [*(signals[n] for n in equal), {**none, **by_its_digits(mention)}]
+        yield Choice(options, [*(right[n] for n in equal), not any(right)], worth)
+
+
+def notebook_choices(found: list[Notebook]) -> Iterator[Choice]:
     labels = read_labels("labels.tsv")
     for position, (document, facts, _) in enumerate(found):
-        mentions, explainer, _ = opened(document, facts)
+        mentions, numbers = opened(document, facts)
         for mention in mentions:
             at = mention.where(document.source)
-            if label := labels.get((at.file, at.cell, at.line, at.column)):
-                cells = label["sources"].split(",") if label["label"] in ("quoted", "cut") else []
-                quotes = explainer.quotes.of(mention)
-                plain = (c for c in quotes if not c.is_derived)
-                right = [c for c in plain if str(facts.source_cell(c.fact.origin)) in cells]
-                yield Case(right, True)
-                yield Case([c for c in quotes if c not in right], False)
-        other = found[(position + len(found) // 2) % len(found)]
-        mentions, explainer, _ = opened(*decoy(found[position], other))
-        yield from (Case(explainer.candidates(mention), False, 0.1) for mention in mentions)
+            label = labels.get((at.file, at.cell, at.line, at.column))
+            if label and label["label"] not in ("derived", "stale", "cut"):
+                guesses = numbers.look.guesses(mention)
+                agrees = agreeing(facts, mention, guesses)
+                right = [
+                    agreed
+                    and not (guess.operation or guess.facts[0].kind == "summary")
+                    and str(facts.source_cell(guess.facts[0].origin)) in label["sources"].split(",")
+                    for guess, agreed in zip(guesses, agrees, strict=True)
+                ]
+                yield from choices(mention, [g.signals for g in guesses], agrees, right, 2)
+        document, facts = decoy(found[position], found[(position + len(found) // 2) % len(found)])
+        mentions, numbers = opened(document, facts)
+        for mention in mentions[:8]:
+            guesses = numbers.look.guesses(mention)
+            agrees, right = agreeing(facts, mention, guesses), [False] * len(guesses)
+            yield from choices(mention, [g.signals for g in guesses], agrees, right, 0.15)
 
 
-def trial_cases(path: Path) -> Iterator[Case]:
-    one = trial.Trial(path)
-    text, spots = one.first_post()
-    runs = [opened(*found) for found in _runs(text)]
-    truths = [one.values(variant) for variant in trial.VARIANTS]
-    (mentions, explainer, ties), lines = runs[0], text.split("\n")
+def trial_choices(spots: Mapping[trial.Spot, int], runs: Sequence[Rerun]) -> Iterator[Choice]:
+    """`spots` has the mark at each place."""
+    (mentions, numbers), *later = (opened(run.document, run.facts) for run in runs)
+    text, facts = runs[0].document.source.text, runs[0].facts
     for mention in mentions:
-        line = text.count("\n", 0, mention.start)
-        column = mention.start - text.rfind("\n", 0, mention.start)
-        spot = line, sum(m.end() < column for m in trial.NUMBER.finditer(lines[line]))
-        marks = [n for n, at in enumerate(spots) if at == spot and not one.marks[n].words]
-        right, wrong = list[Candidate](), list[Candidate]()
-        for candidate in explainer.candidates(mention):
-            [was] = ties.record(mention, "traced", [candidate]).meant
-            now = [later.now(was).candidate for _, _, later in runs[1:]]
-            wanted = [t[marks[0]] if marks else float(mention.number.value) for t in truths]
-            room = float(mention.number.quantum)
+        start = text.rfind("\n", 0, mention.start) + 1
+        before = (
+            m for m in trial.NUMBER.finditer(text, start, mention.end) if m.end() <= mention.start
+        )
+        mark = spots.get((text.count("\n", 0, start), sum(1 for _ in before)))
+        truths = [mention.size if mark is None else abs(run.truths[mark]) for run in runs[1:]]
+        guesses = numbers.look.guesses(mention)
+        agrees, right = agreeing(facts, mention, guesses), []
+        for guess, agreed in zip(guesses, agrees, strict=True):
+            kept = numbers.ties.record(mention, "bound", [exact(facts, guess)] * agreed).sources
+            followed = (then.ties.follow(was) for was in kept for _, then in later)
             hits = [
-                abs(abs(float(c.value)) - abs(value)) <= max(room, abs(value) / 500)
-                for c, value in zip(now, wanted, strict=True)
-                if c
+                abs(abs(float(f.now.value)) - truth)
+                <= max(float(mention.number.quantum), truth / 500)
+                for f, truth in zip(followed, truths, strict=False)
+                if f
             ]
-            (right if len(hits) > 1 and all(hits) else wrong).append(candidate)
-        yield from (Case(right, True), Case(wrong, False))
+            right.append(len(hits) > 1 and all(hits))
+        yield from choices(mention, [guess.signals for guess in guesses], agrees, right)
 
 
-def _runs(text: str) -> Iterator[tuple[Document, Facts]]:
+def reruns(path: Path) -> tuple[dict[trial.Spot, int], list[Rerun]]:
+    one, found = trial.Trial(path), []
+    text, spots = one.first_post()
     with tempfile.TemporaryDirectory() as folder, closing(Runner()) as runner:
         Path(folder, "posts").mkdir()
         Path(folder, "posts/a.qmd").write_text(text, "utf-8")
@@ -100,32 +132,30 @@ def _runs(text: str) -> Iterator[tuple[Document, Facts]]:
         for variant in (0, *trial.VARIANTS):
             Path(folder, "posts/variant.txt").write_text("x" * variant)
             with Targets(folder).subjects(runner) as ([subject], _):
-                yield subject.document, subject.facts
+                found.append(Rerun(subject.document, subject.facts, one.values(variant)))
+    return {spot: n for n, spot in enumerate(spots) if not one.marks[n].words}, found
 
 
-def fit(cases: list[Case], *, steps: bool) -> str:
-    """Logistic regression on each case's best candidate."""
-    kept = ([c for c in case.candidates if bool(c.operation) == steps][:_KEPT] for case in cases)
-    cases = [case._replace(candidates=k) for case, k in zip(cases, kept, strict=True) if k]
-    signals = np.zeros((len(cases), _KEPT, 1 + len(Signals._fields)))
-    absent = np.full((len(cases), _KEPT), -np.inf)
-    for n, case in enumerate(cases):
-        for k, candidate in enumerate(case.candidates):
-            signals[n, k], absent[n, k] = [1, *candidate.signals], 0
-    right, worth = (np.array([case[n] for case in cases], dtype=float) for n in (1, 2))
-    pull = np.array([0.01, *[0.2] * len(Signals._fields)])
+def fit(cases: Sequence[Choice]) -> dict[str, float]:
+    """A conditional logit model, with its weights pulled towards zero."""
+    options = [option for case in cases for option in case.options]
+    names = sorted({name for option in options for name, x in option.items() if x})
+    columns = {name: n for n, name in enumerate(names)}
+    cells = [(float(x), n, columns[k]) for n, o in enumerate(options) for k, x in o.items() if x]
+    values, *places = zip(*cells, strict=True)
+    signals = csr_array((values, places), shape=(len(options), len(names)))
+    owner = np.repeat(np.arange(len(cases)), [len(case.options) for case in cases])
+    right = np.array([is_right for case in cases for is_right in case.right], dtype=float)
+    worth = np.array([case.worth for case in cases])
 
     def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
-        scores = 4 * (signals @ weights) + absent
-        best = logsumexp(scores, axis=1) / 4
-        shares = np.exp(scores - 4 * best[:, None])
-        slope = np.einsum("n,nk,nkf->f", worth * (expit(best) - right), shares, signals)
-        total = worth @ (np.logaddexp(0, best) - right * best) + pull @ weights**2 / 2
-        return total, slope + pull * weights
+        odds = np.exp(np.clip(signals @ weights, -60, 60))
+        every, good = np.bincount(owner, odds), np.bincount(owner, odds * right)
+        slope = signals.T @ (worth[owner] * odds * (1 / every[owner] - right / good[owner]))
+        return worth @ np.log(every / good) + _PULL * weights @ weights / 2, slope + _PULL * weights
 
-    always, *each = minimize(loss, np.zeros(len(pull)), jac=True, method="L-BFGS-B").x
-    named = (f"{name}={w:.1f}" for name, w in zip(Signals._fields, each, strict=True))
-    return f"Weights({always:.1f}, Signals({', '.join(named)}))"
+    best = minimize(loss, np.zeros(len(names)), jac=True, method="L-BFGS-B").x
+    return {name: round(float(weight), 1) for name, weight in zip(names, best, strict=True)}
 
 
 @quietly()
@@ -133,12 +163,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path)
     corpus = parser.parse_args().corpus
-    cases = [
-        c for path in sorted(trial.HALVES["tuned_on"].glob("*.qmd")) for c in trial_cases(path)
-    ]
-    cases += notebook_cases([n for folder in HALVES["tuned on"] for n in notebooks(corpus, folder)])
-    print("OF_A_FACT =", fit(cases, steps=False))
-    print("OF_A_STEP =", fit(cases, steps=True))
+    trials = list(map(reruns, sorted(trial.HALVES["tuned_on"].glob("*.qmd"))))
+    found = [notebook for folder in HALVES["tuned on"] for notebook in notebooks(corpus, folder)]
+    for _ in range(_ROUNDS):
+        cases = [case for each in trials for case in trial_choices(*each)]
+        scoring.WEIGHTS.update(fit([*cases, *notebook_choices(found)]))
+    for name, weight in scoring.WEIGHTS.items():
+        print(f'    "{name}": {weight},')
 
 
 if __name__ == "__main__":

@@ -1,1 +1,1 @@
-"""Finds the ways to get a number from the facts, and says which is clearly meant."""
+"""The first look at a number: which value does its sentence point at, and is that the number?"""

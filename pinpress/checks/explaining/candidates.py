@@ -1,4 +1,4 @@
-"""An explanation on today's facts: what it gives, and how well the prose supports it."""
+"""A possible source of a number: one result, or a step between two."""
 
 from collections.abc import Callable, Sequence
 from decimal import Decimal, localcontext
@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from pinpress.checks.explaining.readings import as_read, restated
 from pinpress.checks.explaining.scoring import Signals
+from pinpress.checks.prose.mentions import Mention
 from pinpress.facts.index import Facts
 from pinpress.facts.series import in_unit
 from pinpress.model.facts import Fact
@@ -22,6 +23,17 @@ OPERATIONS: dict[Operation, Callable[..., Decimal]] = {
     "change": lambda a, b: a / b - 1,
     "share": lambda a, b: a / (a + b),
 }
+_INSIDE = Decimal("0.999")  # of a doubt, so that a value that is exactly halfway is in none
+
+
+class Guess(NamedTuple):
+    """One of many, in floats. Only the few that matter are worked out exactly."""
+
+    operation: Operation
+    facts: tuple[Fact, ...]
+    reading: Reading
+    value: float  # in the prose's terms
+    signals: Signals
 
 
 class Candidate(NamedTuple):
@@ -30,39 +42,28 @@ class Candidate(NamedTuple):
     reading: Reading
     value: Decimal  # in the prose's terms, from the most precise form of each fact
     doubt: Decimal  # how far off the digits that printing left out may put it
-    hides_digits: bool = False  # code that ran here has more digits of it than anyone can see
-    signals: Signals = Signals()
-    score: float = 0
-    veto: str = ""  # why it can't be clearly meant, whatever its score
 
     @property
     def fact(self) -> Fact:
         return self.facts[0]
 
     @property
-    def identity(self) -> tuple[Operation, tuple[Fact, ...], Reading]:
-        return self.operation, self.facts, self.reading
-
-    @property
     def is_derived(self) -> bool:
         return bool(self.operation) or self.fact.kind == "summary"
 
-    def is_clear(self, number: Number) -> bool:
-        """Whether it gives the number whatever the digits that are missing."""
-        ends = (self.value + self.doubt * side for side in (Decimal("-0.999"), Decimal("0.999")))
-        return not self.hides_digits or all(self._replace(value=end).gives(number) for end in ends)
+    @property
+    def ends(self) -> tuple[Decimal, Decimal]:
+        """The least and the most that it may be."""
+        return self.value - self.doubt * _INSIDE, self.value + self.doubt * _INSIDE
 
-    def is_exact(self, number: Number) -> bool:
-        """Whether it can be rounded to the number's last digit, whatever digits are missing."""
-        if not self.value.is_finite() or (
-            2 * self.doubt > number.quantum and not self.hides_digits
-        ):
-            return self.value.is_finite()  # typed or saved with fewer digits, it has dropped zeros
-        ends = (self.value + self.doubt * side for side in (Decimal("-0.999"), Decimal("0.999")))
-        return len({round(end / number.quantum) for end in ends}) == 1
+    def has_the_digits_of(self, number: Number) -> bool:
+        """Whether it rounds to that many digits in only one way."""
+        return self.value.is_finite() and len({round(x / number.quantum) for x in self.ends}) == 1
 
-    def gives(self, number: Number) -> bool:
-        return agrees(self.value, as_read(number, self.reading))
+    def gives(self, mention: Mention) -> bool:
+        if self.reading.limit:
+            return bool(mention.bound and mention.bound.holds(self.value, mention.number.value))
+        return agrees(self.value, as_read(mention.number, self.reading))
 
     def is_worked(self, number: Number) -> bool:
         """84.5% for a printed 84.5 is the value itself, and 1.2 million for 1,200,000 is not."""
@@ -77,10 +78,10 @@ def work_out(
     unit = operands[0].unit
     precise = [[in_unit(x, fact.unit, unit) for x in facts.precise(fact)] for fact in operands]
     # A step on digits that were saved or typed is one that a reader can redo.
-    hidden = [
-        bool(d) and facts.has_hidden_digits(f) for f, (_, d) in zip(operands, precise, strict=True)
+    slack = [
+        doubt if doubt and (not operation or facts.has_hidden_digits(fact)) else 0
+        for fact, (_, doubt) in zip(operands, precise, strict=True)
     ]
-    slack = [d * (h or not operation) for h, (_, d) in zip(hidden, precise, strict=True)]
     with localcontext(QUIET):
         value = restated(OPERATIONS[operation](*(x for x, _ in precise)), reading)
         doubt = Decimal(0)
@@ -88,4 +89,10 @@ def work_out(
             ends = ((x - d, x + d) for (x, _), d in zip(precise, slack, strict=True))
             corners = (restated(OPERATIONS[operation](*xs), reading) for xs in product(*ends))
             doubt = max(abs(c - value) if c.is_finite() else abs(value) for c in corners)
-    return Candidate(operation, tuple(operands), reading, value, doubt, any(hidden))
+    return Candidate(operation, tuple(operands), reading, value, doubt)
+
+
+def factor(value: Decimal | float, size: Decimal | float) -> float:
+    """How many times the one is the other, whichever is larger."""
+    low, high = sorted((abs(float(value)), abs(float(size))))
+    return high / low if low else float("inf") if high else 1

@@ -163,7 +163,7 @@ def result_tables(facts: Facts) -> Iterator[ResultTable]:
     tables = defaultdict(list)
     for series in facts.series:
         if slot := series.facts[0].slot:
-            tables[series.facts[0].origin[:3], slot.table, series.name.rpartition(": ")[0]].append(
-                series
-            )
+            tables[
+                series.facts[0].origin.output, slot.table, series.name.rpartition(": ")[0]
+            ].append(series)
     return (ResultTable(facts, columns) for columns in tables.values())

@@ -52,13 +52,6 @@ class Layout:
         at = bisect_right(self._stops, offset, key=lambda stop: stop[0])
         return offset - self._stops[at - 1][0] if at else offset
 
-    def is_past_all_output(self, offset: int) -> bool:
-        """As a conclusion is, and all of a document that shows none."""
-        return not any(facts and start > offset for start, facts in self._stops)
-
-    def is_before_all_output(self, offset: int) -> bool:
-        return not self.last_shown(offset)
-
     def last_shown(self, offset: int) -> list[Fact]:
         """The nearest output above it, in whichever section."""
         at = bisect_right(self._stops, offset, key=lambda stop: stop[0])

@@ -1,67 +1,99 @@
-"""Finds the facts, and the summaries of columns, that a number may quote or restate."""
+"""Lists the results that a sentence may quote, with its number covered.
+
+Only the number's form counts here: its size, its decimals, its unit. Values close to it are
+listed whether or not they agree, so that agreement by chance shows for what it is.
+"""
 
 import math
+import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from decimal import Decimal
 from functools import cache, cached_property
+from itertools import chain, islice
 from operator import itemgetter
 
-from pinpress.checks.explaining.candidates import Candidate, work_out
+from pinpress.checks.explaining.candidates import Guess, factor
 from pinpress.checks.explaining.layout import Layout
+from pinpress.checks.explaining.naming import Naming, Namings
 from pinpress.checks.explaining.readings import Way, as_read, scaled, ways_to_read
-from pinpress.checks.explaining.scoring import OF_A_FACT, Signals, label_fit
+from pinpress.checks.explaining.scoring import Signals
 from pinpress.checks.prose.mentions import Mention
-from pinpress.english.cues import PICKING, ROLE, SUBJECT, SUMMARIES
+from pinpress.english.cues import RANKED, SUMMARIES
 from pinpress.english.words import words
 from pinpress.facts.index import Facts
 from pinpress.facts.series import ROLES, Series
-from pinpress.model.facts import Fact, Words
+from pinpress.model.facts import Fact
 from pinpress.numbers.agreement import is_whole, reach
 
+DECOYS = 10  # units of the last digit, on either side
+_ALIKE, _ALIKE_IF_NAMED = 2.5, 12  # a value that is off by a larger factor is another quantity
+_MOST_EQUAL, _MOST_CLOSE, _MOST_BESIDE, _MOST_NAMED = 12, 12, 24, 24
+_COMMON = 300  # a word that labels more results singles out none, where a rarer one has found some
 _NEAR = 0.3
-_MOST = 16  # facts that are weighed for one number
 
 
 class Quotes:
-    def __init__(self, facts: Facts, layout: Layout) -> None:
-        self._facts, self._layout = facts, layout
+    def __init__(self, facts: Facts, layout: Layout, namings: Namings) -> None:
+        self._facts, self._layout, self._namings = facts, layout, namings
+        self.named, self._traits = cache(self._named), cache(self._traits_of)
 
-    def of(self, mention: Mention) -> list[Candidate]:
-        """Each that agrees with the number, the best supported first."""
-        found = [
-            (fact, way)
-            for way in ways_to_read(mention)
-            for fact in self._agreeing(mention, way)
-            if way.suits(fact.unit, fact.percent)
-        ]
-        others = len({fact.value for fact, way in found if not way.stretch(fact.unit)})
-        if len(found) > _MOST:
-            last, weights = self._layout.cell_before(mention.start), mention.sentence.weights
-            fits = cache(lambda labels: -label_fit(labels, weights))
-            found.sort(key=lambda item: (fits(item[0].labels), abs(item[0].origin.cell - last)))
-        weighed = (self.weigh(mention, fact, way, others) for fact, way in found[:_MOST])
-        kept = (c for c in weighed if c.gives(mention.number) and self._may_explain(c, mention))
-        return sorted(kept, key=lambda candidate: -candidate.score)
+    def of(self, mention: Mention) -> list[Guess]:
+        named, found = set(self.named(mention)), []
+        for way in ways_to_read(mention):
+            plain = way.announced and not way.reading.complement
+            pool = dict.fromkeys(chain(self._of_like_size(mention, way), named if plain else ()))
+            for fact in pool:
+                if way.suits(fact.unit, fact.percent) and (guess := self.guess(mention, fact, way)):
+                    most = _ALIKE_IF_NAMED if fact in named else _ALIKE
+                    if factor(guess.value, mention.size) <= most or not mention.size:
+                        found.append(guess)
+        return found
 
-    def _agreeing(self, mention: Mention, way: Way) -> Iterator[Fact]:
+    def _named(self, mention: Mention) -> list[Fact]:
+        """Whatever their values: the most fully named first, and then the nearest."""
+        naming, last = self._namings.of(mention), self._layout.cell_before(mention.start)
+        lists = sorted((self._facts.by_word.get(word, []) for word in naming.close), key=len)
+        rare = [facts for facts in lists if 0 < len(facts) <= _COMMON]
+        sharing = dict.fromkeys(islice(chain.from_iterable(rare or lists), 2 * _COMMON))
+        ranked = sorted(
+            (fact for fact in sharing if fact.value.is_finite()),
+            key=lambda f: (-self._fit(naming, f), abs(f.origin.cell - last)),
+        )
+        return ranked[:_MOST_NAMED]
+
+    def _fit(self, naming: Naming, fact: Fact) -> float:
+        return sum(sum(naming.fit(label)) for label in self._facts.column_and_row(fact))
+
+    def _of_like_size(self, mention: Mention, way: Way) -> Iterator[Fact]:
         number, back = as_read(mention.number, way.reading), 1 / way.reading.scale
         size, slack = scaled(number.value.copy_abs(), back), scaled(reach(number), back)
         size = 1 - size if way.reading.complement else size
-        for value, fact in self._facts.values.between(size - slack, size + slack):
-            if not (way.reading.complement and value < 0):
-                yield fact
-        if not (way.reading.complement or (mention.exempt and mention.exempt.sure)):
-            yield from self._totals_between(mention, float(size - slack), float(size + slack))
+        naming, last = self._namings.of(mention), self._layout.cell_before(mention.start)
+        for width, most in ((slack, _MOST_EQUAL), (slack * 2 * DECOYS, _MOST_CLOSE)):
+            found = [fact for _, fact in self._facts.values.between(size - width, size + width)]
+            if len(found) > most:
+                found.sort(key=lambda f: abs(f.origin.cell - last))
+                found = sorted(found[: 8 * most], key=lambda f: -self._fit(naming, f))
+            yield from found[:most]
+        for shown in (self._layout.above(mention.start), self._layout.below(mention.start)):
+            among = self._facts.by_output.get(shown[0].origin.output) if shown else None
+            around = among.around(size, _MOST_BESIDE // 2) if among and way.announced else ()
+            yield from (fact for _, fact in around)
+        if not (way.reading.complement or mention.is_surely_exempt):
+            low, high = (float(size + slack * side * 2 * DECOYS) for side in (-1, 1))
+            yield from self._totals_between(mention, low, high)
 
     def _totals_between(self, mention: Mention, low: float, high: float) -> Iterator[Fact]:
-        """Of the columns that a reader sees, near the number or named by its sentence."""
-        first = bisect_left(self._totals, low * (1 - 1e-9), key=itemgetter(0))
-        last = bisect_right(self._totals, high * (1 + 1e-9), key=itemgetter(0))
-        for _, series, name in self._totals[first:last]:
-            named = not words(series.name).isdisjoint(mention.sentence.weights)
-            if named or self._layout.nearness(mention.start, series.facts[0]) >= _NEAR:
-                yield self._facts.summary(series, name)
+        """Of the columns that a reader sees near the number."""
+        first = bisect_left(self._totals, low, key=itemgetter(0))
+        last = bisect_right(self._totals, high, key=itemgetter(0))
+        near = (
+            self._facts.summary(series, name)
+            for _, series, name in self._totals[first:last]
+            if self._layout.nearness(mention.start, series.facts[0]) >= _NEAR
+        )
+        return islice(near, _MOST_CLOSE)
 
     @cached_property
     def _totals(self) -> list[tuple[float, Series, str]]:
@@ -81,114 +113,115 @@ class Quotes:
                 found += [(abs(size), series, name) for name, size in sizes.items()]
         return sorted(found, key=itemgetter(0))
 
-    def weigh(self, mention: Mention, fact: Fact, way: Way, others: int = 1) -> Candidate:
-        number, weights = mention.number, mention.sentence.weights
-        negated = fact.value.is_finite() and fact.value < 0 and not number.sign
-        candidate = work_out(self._facts, "", [fact], way.reading._replace(negated=negated))
-        in_code = sum(
-            weights[w] for w in fact.context.intersection(weights) - fact.words if len(w) > 1
-        )
-        wording, stretch = min(in_code, 2) / 2, way.stretch(fact.unit)
-        if fact.kind == "summary":
-            wording = bool(
-                SUMMARIES[self._facts.summarised[fact][1].removeprefix("population ")].search(
-                    mention.clause
-                )
-            )
-            stretch += 1 if wording else 1.5
-        labels = label_fit(fact.labels, mention.wider_weights)
-        singled_out = fact.firm and len(fact.labels) > 1 and labels == 1
-        signals = Signals(
-            mention.precision,
-            labels,
-            wording,
-            self._layout.nearness(mention.start, fact),
-            math.log10(max(others, 1) * (1 if singled_out else self._crowd(fact))),
-            stretch + (not fact.shown) * (1 - labels * fact.firm / 2),
-        )
-        return candidate._replace(signals=signals, score=OF_A_FACT.score(signals))
+    def guess(self, mention: Mention, fact: Fact, way: Way) -> Guess | None:
+        """None if the prose would not put this result in that way."""
+        value, reading = self._facts.as_float(fact), way.reading
+        if not math.isfinite(value) or not self._may_be_put(mention, fact, way, value):
+            return None
+        if value < 0 and not mention.number.sign:
+            value, reading = -value, reading._replace(negated=True)
+        value = (1 - value if reading.complement else value) * way.factor
+        signals = {
+            **self._traits(fact),
+            **self._by_words(mention, fact),
+            **self._by_form(mention, fact, way, value),
+        }
+        if not signals.get("cell named"):  # then no size makes it another quantity
+            signals["far"] = max(math.log2(min(factor(value, mention.size), 64)) - 1, 0)
+        return Guess("", (fact,), reading, value, signals)
 
-    def _crowd(self, fact: Fact) -> float:
-        """How many values stand with it, times how many there and elsewhere have its size."""
-        size = abs(fact.value) if fact.value.is_finite() else Decimal(0)
-        among = self._facts.by_cell.get(fact.origin[:3]) if fact.shown else None
-        counts = (
-            max(values.count_between(size / 2, size * 2), 1)
-            for values in (among or self._facts.values, self._facts.values)
-        )
-        return math.sqrt(math.prod(counts)) * len(among or (fact,))
-
-    def _may_explain(self, candidate: Candidate, mention: Mention) -> bool:
-        fact, number, reading = candidate.fact, mention.number, candidate.reading
-        if reading.rough:  # a count is not rounded unless the prose says so
-            return fact.kind != "literal" and (
-                not is_whole(fact.value) or abs(fact.value) >= 10_000
-            )
-        if fact.kind != "literal":
-            return True
-        # A literal is not rounded in the telling, unless the sentence says so or has the digits.
-        exact = abs(candidate.value) == abs(number.value) or number.hedged or mention.digits >= 3
-        return exact and not self._is_pasted(fact, mention)
+    def _may_be_put(self, mention: Mention, fact: Fact, way: Way, value: float) -> bool:
+        if way.reading.complement and not 0 < value < 1:
+            return False
+        if way.reading.rough:  # a count is not rounded unless the prose says so
+            return fact.kind != "literal" and (not value.is_integer() or abs(value) >= 10_000)
+        return fact.kind != "literal" or not self._is_pasted(fact, mention)
 
     def _is_pasted(self, literal: Fact, mention: Mention) -> bool:
         """A result that was copied into code goes stale with the prose, and can't vouch for it."""
         if literal.firm or mention.digits < 3 or mention.number.whole:
             return False
-        shown = self._layout.last_shown(mention.start) or self._facts.all
         size = abs(literal.value)
+        alike = self._facts.visible.between(size * Decimal("0.75"), size * Decimal("1.25"))
+        shown = self._layout.last_shown(mention.start)
         return any(
-            fact.origin.part == "output" and abs(abs(fact.value) - size) <= size / 4
-            for fact in shown
-            if fact.value.is_finite()
+            fact.origin.part != "code"
+            and (not shown or fact.origin.output == shown[0].origin.output)
+            for _, fact in alike
         )
 
-    def roles(self, mention: Mention, candidate: Candidate) -> list[Candidate]:
-        """The sentence may mean the best or the last, whichever row that is."""
-        found = []
-        for position, fact in enumerate(candidate.facts):
-            for summary in self._roles_of(mention, fact):
-                operands = [*candidate.facts[:position], summary, *candidate.facts[position + 1 :]]
-                found.append(
-                    work_out(self._facts, candidate.operation, operands, candidate.reading)
-                )
-        return found
+    def _traits_of(self, fact: Fact) -> Signals:
+        column, row = self._facts.column_and_row(fact)
+        among = self._facts.by_output.get(fact.origin.output) if fact.shown else None
+        return {
+            fact.kind: 1,
+            "hidden": not fact.shown and not fact.size,
+            "size": fact.size,
+            "width": fact.size and fact.key.startswith("columns"),
+            "positional": not fact.firm,
+            "has a column": bool(column),
+            "has a row": bool(row),
+            "crowd": math.log(len(among)) if among and fact.kind != "literal" else 0,
+        }
 
-    def _roles_of(self, mention: Mention, fact: Fact) -> Iterator[Fact]:
-        """Those that its words suggest, and in a column any, unless its row is named."""
-        series = self._facts.series_of.get(fact)
-        if series is None or self.names_row(mention, fact, in_its_clause=True):
-            return
-        unnamed = series.is_a_column and not (series.is_a_list or self.names_row(mention, fact))
-        for role in (role for role in ROLES if series.holders[role] is fact):
-            told = ROLE.search(mention.clause) and SUMMARIES[role].search(mention.clause)
-            if told or (unnamed and (role in ("largest", "smallest") or series.is_a_sequence)):
-                yield self._facts.summary(series, role)
+    def _by_words(self, mention: Mention, fact: Fact) -> Signals:
+        naming = self._namings.of(mention)
+        labels = self._facts.column_and_row(fact)
+        column, row = map(naming.fit, labels)
+        in_code = fact.context.intersection(naming.close) - fact.words
+        nearness = self._layout.nearness(mention.start, fact)
+        signals: dict[str, float] = {"nearness": nearness, "adjacent": nearness > 0.66}
+        if column.anywhere or row.anywhere:
+            fully = all(naming.fit(label).anywhere for label in labels if label)
+            signals |= {
+                "column in clause": column.clause,
+                "column named": column.anywhere,
+                "column close": column.close,
+                "row in clause": row.clause,
+                "row named": row.anywhere,
+                "row close": row.close,
+                "fully named": fully,
+                "cell named": min(column.clause, row.clause) >= 0.75 and fact.kind != "literal",
+                "size named": fact.size * column.close,
+            }
+        if in_code:
+            signals["words in its code"] = min(sum(naming.close[w] for w in in_code if w[1:]), 1)
+        if fact.kind == "summary":
+            name = self._facts.summarised[fact][1].removeprefix("population ")
+            signals["summary announced"] = bool(SUMMARIES[name].search(mention.clause))
+        elif (series := self._facts.series_of.get(fact)) and series.is_a_column and not row.clause:
+            ranks = [role for role in ROLES if series.holders[role] is fact]
+            signals["at an end"] = bool(ranks)
+            told = ranks and RANKED.search(mention.clause)
+            signals["rank announced"] = any(
+                SUMMARIES[r].search(mention.clause) for r in ranks if told
+            )
+        return signals
 
-    def singles_out_row(self, mention: Mention, fact: Fact) -> bool:
-        """By its name. Near a word for a rank, that takes a clause with no other row in it."""
-        series, sentence = self._facts.series_of.get(fact), mention.sentence
-        if series is None or len(series.rows) < 2 or mention.passage.table >= 0:
-            return True
-        if not _picks_by_rank(f"{sentence.before} {sentence.after}"):
-            return self.names_row(mention, fact)
-        own = words(series.names[fact])
-        others = (words(name) - own for name in list(series.rows)[:50])
-        rivalled = any(o and all(sentence.weights.get(w) == 1 for w in o) for o in others)
-        named = self.names_row(mention, fact, in_its_clause=True)
-        return named and not rivalled and not _picks_by_rank(mention.clause, but_for=own)
-
-    def names_row(self, mention: Mention, fact: Fact, *, in_its_clause: bool = False) -> bool:
-        series = self._facts.series_of.get(fact)
-        if series is None or len(series.rows) < 2 or mention.passage.table >= 0:
-            return True
-        others = (words(name) for name in list(series.rows)[:50] if series.rows[name] is not fact)
-        own = words(series.names[fact]) - frozenset.intersection(*others)
-        weight = max((mention.wider_weights.get(word, 0) for word in own), default=0)
-        return series.names[fact][0] != "#" and weight > (0.5 if in_its_clause else 0)
-
-
-def _picks_by_rank(text: str, but_for: Words = frozenset()) -> bool:
-    """In "gas wins" and "gas is the best" the rank is said of a row, and picks none."""
-    ranks = (found.start() for cue in (ROLE, PICKING) for found in cue.finditer(text))
-    subjects = (SUBJECT.search(text, 0, at) for at in ranks)
-    return not all(subject and words(subject[1]) & but_for for subject in subjects)
+    def _by_form(self, mention: Mention, fact: Fact, way: Way, value: float) -> Signals:
+        number, quantum = mention.number, float(mention.number.quantum)
+        last = float(fact.quantum or 0) * way.factor
+        counted = is_whole(fact.value) and fact.quantum in (None, 1)
+        # A value that needs no rounding is likelier than one that the author cut short.
+        units = value / quantum if quantum else 0.0
+        exact = math.isfinite(units) and abs(units - round(units)) < 1e-6
+        joined = re.match(r"-([a-z]{2,})", mention.sentence.after)
+        stated = number.unit.isalpha() and number.unit not in "xkKMBT"
+        return {
+            "exact": exact,
+            "rounded to a whole": number.whole and not (exact or number.percent or number.hedged),
+            "rounded literal": fact.kind == "literal" and not exact,
+            "as printed": math.isclose(last, quantum),
+            "lacks digits": last > quantum * 1.01,
+            "count for a fraction": counted
+            and (not number.whole or number.percent)
+            and way.factor == 1,
+            "unannounced": way.stretch(fact.unit),
+            "one minus": way.reading.complement,
+            "in points": number.percent and way.factor != 1,
+            "same unit": bool(fact.unit and mention.unit) or (number.percent and fact.percent),
+            "other unit": (stated and not fact.unit) or (fact.percent and not mention.is_a_share),
+            "sign left out": fact.value < 0 and not number.sign,
+            "compound": fact.kind != "literal"
+            and bool(joined and words(joined[1]).isdisjoint(fact.words)),
+        }

@@ -7,18 +7,12 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from pinpress.checks.prose.mentions import Mention
-from pinpress.english.cues import OPPOSITE
+from pinpress.english.cues import OPPOSITE, POINTS, SCALES
 from pinpress.english.exemptions import Exemption
+from pinpress.model.facts import Fact
 from pinpress.model.snapshots import Reading
 from pinpress.numbers.reading import EXACT, Number
 from pinpress.numbers.units import conversion, units_like
-from pinpress.patterns import regex
-
-_SCALES = {
-    "k": 3, "K": 3, "thousand": 3, "M": 6, "million": 6,
-    "bn": 9, "B": 9, "billion": 9, "trillion": 12,
-}  # fmt: skip
-_POINTS = regex(r"\s?(?:(?:percentage )?points?|pp|pts)\b")
 
 
 class Way(NamedTuple):
@@ -27,6 +21,10 @@ class Way(NamedTuple):
     reading: Reading
     unit: str = ""  # the fact's, if it has one that converts
     announced: bool = True  # by the prose, and not only tried
+
+    @property
+    def factor(self) -> float:
+        return self.reading.scale.numerator / self.reading.scale.denominator
 
     def suits(self, unit: str, percent: bool) -> bool:
         if unit in ("", "%"):
@@ -53,16 +51,30 @@ def ways_to_read(mention: Mention) -> list[Way]:
     return ways
 
 
+def closest_way(mention: Mention, fact: Fact) -> Way | None:
+    """Of those that the prose announces, the one that brings the fact closest to the number."""
+    ways = (
+        way
+        for way in ways_to_read(mention)
+        if way.suits(fact.unit, fact.percent)
+        and not (way.stretch(fact.unit) or way.reading.complement)
+    )
+    size = abs(mention.number.value)
+    return min(
+        ways, key=lambda way: abs(abs(restated(fact.value, way.reading)) - size), default=None
+    )
+
+
 def _scales(mention: Mention) -> Iterator[Way]:
     number, after, unit = mention.number, mention.sentence.after, mention.unit
     word = re.match(r"\s?([A-Za-z]+)\b", after)
     yield Way(Reading(), unit.strip("%"))
     if number.percent:
         yield Way(Reading(scale=Fraction(1, 100)))
-    elif unit == "%" or _POINTS.match(after) or _is_a_split(mention):
+    elif unit == "%" or POINTS.match(after) or _is_a_split(mention):
         yield Way(Reading(scale=Fraction(100)))
-    elif word and word[1] in _SCALES:
-        yield Way(Reading(scale=Fraction(1, 10 ** _SCALES[word[1]])))
+    elif word and word[1] in SCALES:
+        yield Way(Reading(scale=Fraction(1, 10 ** SCALES[word[1]])))
     for other in units_like(unit):
         yield Way(Reading(scale=conversion(other, unit) or Fraction(1)), other)
 

@@ -1,53 +1,93 @@
-"""The score: how well the prose supports an explanation. docs/tracing.md says how it is fitted.
+"""The score: how well a sentence points at a value. docs/guessing.md says how it is fitted.
 
-It is a weighted sum of six signals, on the scale of log-odds. It chooses receipts, orders
-candidates, and says when `fix` may act. That a change is noticed does not rest on it.
+It is a weighted sum of signals, on the scale of log-odds, and none of them reads the digits.
 """
 
-from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Mapping
 
-from pinpress.model.facts import Words
+Signals = Mapping[str, float]
+
+WEIGHTS: dict[str, float] = {
+    "adjacent": -0.5,
+    "as printed": 0.2,
+    "at an end": 0.7,
+    "cell named": -0.5,
+    "chance": -1.5,
+    "chance digits": -0.3,
+    "chance exempt": -1.7,
+    "change": -1.4,
+    "change announced": 2.3,
+    "column close": 0.8,
+    "column in clause": 1.5,
+    "column named": -1.0,
+    "compound": -0.3,
+    "count for a fraction": -3.0,
+    "crowd": -0.6,
+    "difference": -2.2,
+    "difference announced": 2.8,
+    "exact": -0.2,
+    "far": -8.5,
+    "fully named": 0.2,
+    "has a column": -0.1,
+    "has a row": -1.6,
+    "hidden": -4.7,
+    "in points": -3.0,
+    "in turn": 0.5,
+    "lacks digits": -1.4,
+    "literal": 1.9,
+    "nearness": 5.7,
+    "none": 5.3,
+    "none hedged": -0.0,
+    "none in a formula": -0.5,
+    "none in a heading": 4.8,
+    "none in a table": 0.9,
+    "none supposed": 0.1,
+    "none whole": -0.0,
+    "one minus": 0.1,
+    "other unit": -1.2,
+    "positional": -1.2,
+    "printed": 1.1,
+    "rank announced": -1.3,
+    "ratio": -3.1,
+    "ratio announced": 2.8,
+    "rounded literal": -2.6,
+    "rounded to a whole": -0.2,
+    "row close": 0.7,
+    "row in clause": 1.7,
+    "row named": 1.0,
+    "same column": 1.7,
+    "same output": 1.0,
+    "same row": 2.2,
+    "same unit": 0.6,
+    "share": -1.5,
+    "share announced": -1.5,
+    "sign left out": -0.2,
+    "size": 0.2,
+    "size named": -1.6,
+    "step in a column": 1.4,
+    "step in a row": 1.2,
+    "step just after": 2.5,
+    "step named": 0.2,
+    "step of a literal": 0.2,
+    "step of a total": -1.5,
+    "step of counts": -0.0,
+    "step percent of a gap": -0.9,
+    "step quoted": 3.3,
+    "step strongest": -0.2,
+    "step unannounced": 1.6,
+    "step weakest": 0.1,
+    "sum": -2.3,
+    "sum announced": 3.8,
+    "summary": -0.9,
+    "summary announced": 0.8,
+    "table": 1.0,
+    "taken": -2.1,
+    "unannounced": -1.1,
+    "variable": 2.1,
+    "width": -1.4,
+    "words in its code": 1.7,
+}
 
 
-class Signals(NamedTuple):
-    digits: float = 0  # that agree, up to four
-    labels: float = 0  # how fully the sentence names the facts, or quotes them
-    wording: float = 0  # its words are in the fact's code, or announce the step
-    nearness: float = 0  # of the fact to the prose, or of a step's facts to each other
-    rivals: float = 0  # as a logarithm: how many values could have agreed by chance
-    stretch: float = 0  # it takes a reading that nothing announces, or a value that nobody sees
-
-
-class Weights(NamedTuple):
-    always: float
-    each: Signals
-
-    def score(self, signals: Signals) -> float:
-        return self.always + sum(w * s for w, s in zip(self.each, signals, strict=True))
-
-
-OF_A_FACT = Weights(
-    -4.1, Signals(digits=1.0, labels=2.5, wording=0.9, nearness=5.1, rivals=-0.8, stretch=-3.1)
-)
-OF_A_STEP = Weights(
-    -2.5, Signals(digits=0.2, labels=2.1, wording=0.9, nearness=0.9, rivals=-1.2, stretch=-0.1)
-)
-
-SURE = 0.45  # the score of an explanation that is clearly meant
-SURE_OF_A_STEP = 0.0
-AHEAD = 0.7  # of any other quantity
-RIVAL = 1.5  # an explanation that is further behind a clearly meant one is no rival
-FAR_BEHIND = 2.5  # the same, where none is clearly meant
-POSSIBLE = -4.0  # below this it explains nothing
-WATCHED = -1.5  # the same, for a number that is exempt or given
-MOST_RIVALS = 6
-
-
-def label_fit(labels: Sequence[Words], weights: Mapping[str, float]) -> float:
-    """From 0 to 1: how fully the sentence names the fact, by its column and by its row."""
-    fit = 0.0
-    for label in labels:
-        if shared := [weights[word] for word in label if word in weights]:
-            fit += (max(shared) + sum(shared) / len(label)) / 2
-    return fit / len(labels) if fit else 0.0
+def score(signals: Signals) -> float:
+    return sum(WEIGHTS.get(name, 0) * strength for name, strength in signals.items() if strength)

@@ -1,163 +1,151 @@
-"""Finds a number that is one step from two facts: a gap, a ratio, a change or a share."""
+"""Lists the steps that a sentence may take: a gap, a ratio, a change, a share or a sum.
 
-import math
-from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cache
-from itertools import permutations, product
-from operator import itemgetter
+A step is only taken between values that the prose surely quotes, or that the sentence names.
+Between any two cells there is always some arithmetic that gives a number.
+"""
+
+from collections.abc import Iterator, Sequence
+from itertools import permutations
 from typing import NamedTuple
 
-from pinpress.checks.explaining.candidates import Candidate, work_out
-from pinpress.checks.explaining.readings import Way, as_read, ways_to_read
-from pinpress.checks.explaining.scoring import OF_A_STEP, Signals, label_fit
+from pinpress.checks.explaining.candidates import Guess
+from pinpress.checks.explaining.layout import Layout
+from pinpress.checks.explaining.naming import Namings
+from pinpress.checks.explaining.neighbours import Neighbour
+from pinpress.checks.explaining.readings import Way, ways_to_read
 from pinpress.checks.prose.mentions import Mention
 from pinpress.english.cues import STEPS
 from pinpress.facts.index import Facts
-from pinpress.facts.series import Series
 from pinpress.model.facts import Fact
 from pinpress.model.snapshots import Operation
-from pinpress.numbers.agreement import is_whole, reach
 from pinpress.numbers.units import conversion
 
-_FEW = 8  # in an output of no more facts, any two may be taken together
-_ALIKE = 12  # values of no one column are of one kind only within this factor
-_MOST = 12  # steps that are weighed for one number
-_SIZE = itemgetter(0)
-
-_Step = tuple[float, Fact, Fact, float]  # its size, its facts, and their kinship
-_Table = dict[Operation, list[_Step]]
+_OF_A_KIND = 12  # values of no one column are of one kind only within this factor
+_ALIKE = 2  # a step that is off by a larger factor is not the number's
+_MOST_NAMED = 12
 
 
 class _Term(NamedTuple):
-    """A fact, with what the search asks of it again and again."""
-
     fact: Fact
     value: float
-    series: Series | None
-    name: object  # the same for values of one kind
-    row: str
-    whole: bool  # as a count is
+    quoted: float = 0  # how close by the prose quotes it
+    named: float = 0  # how well the sentence names it
+    whole: bool = False  # the sentence says all of which value it is
+    just_before: bool = False  # it is one of the two numbers before this one
 
 
 class Steps:
-    def __init__(self, facts: Facts) -> None:
-        self._facts = facts
-        self._term = cache(self._as_term)
-        self._among, self._joining = cache(self._steps_among), cache(self._steps_joining)
+    def __init__(self, facts: Facts, layout: Layout, namings: Namings) -> None:
+        self._facts, self._layout, self._namings = facts, layout, namings
 
-    def of(
-        self,
-        mention: Mention,
-        quoted: tuple[Fact, ...],
-        beside: tuple[Fact, ...],
-        pointed: Mapping[Fact, float],
-    ) -> list[Candidate]:
-        """`pointed` says, from 0 to 1, how surely the passage quotes each fact."""
-        weights, tables = (
-            mention.wider_weights,
-            (self._among(beside), self._joining(quoted, beside)),
-        )
-        support = cache(lambda f: max(pointed.get(f, 0), 0.8 * label_fit(f.labels, weights)))
-        found = []
+    def of(self, mention: Mention, sure: Sequence[Neighbour], named: Sequence[Fact]) -> list[Guess]:
+        size, found = mention.size, []
+        ways: dict[Operation, list[Way]] = {operation: [] for operation in STEPS}
         for operation, way in _ways(mention):
-            number = as_read(mention.number, way.reading)
-            size, slack = (float(x) / way.reading.scale for x in (abs(number.value), reach(number)))
-            hits = _between(tables, operation, size - slack * 1.001, size + slack * 1.001)
-            about = _between(tables, operation, size / 2, size * 2) if hits else []
-            supports = sorted(support(a) + support(b) for _, a, b, _ in about)
-            announced = bool(hits and STEPS[operation].search(mention.around))
-            for _, a, b, kinship in hits:
-                if operation in ("sum", "difference") and not way.suits(a.unit, a.percent):
-                    continue
-                labels = support(a) + support(b)
-                rivals = math.log10(max(len(supports) - bisect_left(supports, labels - 0.01), 1))
-                stretch = way.stretch(a.unit)
-                signals = Signals(
-                    mention.precision, labels / 2, announced, kinship, rivals, stretch
-                )
-                found.append((OF_A_STEP.score(signals), signals, operation, a, b, way))
-        found.sort(key=lambda item: -item[0])
-        worked = (
-            self._signed(mention, operation, a, b, way)._replace(signals=signals, score=score)
-            for score, signals, operation, a, b, way in found[:_MOST]
-        )
-        return [candidate for candidate in worked if candidate.gives(mention.number)]
+            ways[operation].append(way)
+        announced = {op: bool(cue.search(mention.around)) for op, cue in STEPS.items()}
+        for a, b in permutations(self._terms(mention, sure, named), 2):
+            column, row = self._kinship(a.fact, b.fact)
+            if not (column or (a.whole and b.whole)):
+                continue
+            for operation, value in _worked(a, b, of_a_kind=column):
+                for way in ways[operation]:
+                    if not size / _ALIKE <= abs(value) * way.factor <= size * _ALIKE:
+                        continue
+                    if operation in ("sum", "difference") and not way.suits(
+                        a.fact.unit, a.fact.percent
+                    ):
+                        continue
+                    supports = sorted(max(term.quoted, term.named) for term in (a, b))
+                    counted = a.value.is_integer() and b.value.is_integer()
+                    signals = {
+                        operation: 1,
+                        f"{operation} announced": announced[operation],
+                        "step weakest": supports[0],
+                        "step strongest": supports[1],
+                        "step quoted": (a.quoted + b.quoted) / 2,
+                        "step named": (a.named + b.named) / 2,
+                        "step just after": (a.just_before + b.just_before) / 2,
+                        "step in a column": column,
+                        "step in a row": row,
+                        "step of a total": "summary" in (a.fact.kind, b.fact.kind),
+                        "step of a literal": "literal" in (a.fact.kind, b.fact.kind),
+                        "step unannounced": way.stretch(a.fact.unit),
+                        "step of counts": counted and _suits_counts(mention, operation),
+                        "step percent of a gap": mention.number.percent
+                        and operation in ("sum", "difference"),
+                    }
+                    found.append(_signed(mention, operation, a, b, way, value, signals))
+        return found
 
-    def _steps_among(self, beside: tuple[Fact, ...]) -> _Table:
-        few = sum(fact.kind != "summary" for fact in beside) <= _FEW
-        pairs = permutations(self._terms(beside), 2)
-        return _table(pair for pair in pairs if few or _kinship(*pair))
-
-    def _steps_joining(self, quoted: tuple[Fact, ...], beside: tuple[Fact, ...]) -> _Table:
-        """Of two quoted facts, or one and its kin in the output, that `_steps_among` leaves out."""
-        own, shown = self._terms(quoted), set(beside)
-        few = sum(fact.kind != "summary" for fact in beside) <= _FEW
-        pairs = [
-            (a, b)
-            for a, b in permutations(own, 2)
-            if not (a.fact in shown and b.fact in shown and (few or _kinship(a, b)))
+    def _terms(
+        self, mention: Mention, sure: Sequence[Neighbour], named: Sequence[Fact]
+    ) -> list[_Term]:
+        naming, facts, quoted = self._namings.of(mention), self._facts, dict[Fact, float]()
+        for fact, closeness, _ in sure:
+            quoted[fact] = max(quoted.get(fact, 0), closeness)
+        columns = [
+            s for f, close in quoted.items() if close > 0.5 and (s := facts.series_of.get(f))
         ]
-        others = self._terms([fact for fact in beside if fact not in quoted])
-        for a, b in product((term for term in own if term.fact not in shown), others):
-            pairs += [(a, b), (b, a)] if few or _kinship(a, b) else []
-        return _table(pairs)
+        others = (fact for series in columns if series.is_a_column for fact in series.facts[:50])
+        before = {neighbour.fact for neighbour in sure if neighbour.step in (-1, -2)}
+        terms: list[_Term] = []
+        for fact in dict.fromkeys((*quoted, *others, *named)):
+            fits = [naming.fit(label) for label in facts.column_and_row(fact) if label]
+            strength = sum(fit.anywhere + fit.close for fit in fits) / (2 * len(fits) or 1)
+            whole = bool(fits) and all(fit.anywhere >= 0.5 for fit in fits)
+            near = self._layout.nearness(mention.start, fact) > 0 and fact.kind != "literal"
+            is_named = near and fits and fits[-1].anywhere >= 0.5 and fact.shown
+            if fact in quoted or (is_named and not any(facts.are_one(fact, t.fact) for t in terms)):
+                known = quoted.get(fact, 0), strength, whole or fact in quoted, fact in before
+                terms.append(_Term(fact, facts.as_float(fact), *known))
+        terms[len(quoted) :] = sorted(terms[len(quoted) :], key=lambda t: -t.named)[:_MOST_NAMED]
+        totals = (facts.summary(s, "sum") for s in dict.fromkeys(columns) if len(s.rows) > 1)
+        terms += (_Term(total, facts.as_float(total)) for total in totals)
+        return [term for term in terms if 1e-100 < abs(term.value) < 1e100]
 
-    def _terms(self, facts: Sequence[Fact]) -> list[_Term]:
-        usable = (f for f in dict.fromkeys(facts) if f.value.is_finite() and f.value)
-        return [self._term(fact) for fact in usable if abs(fact.value.adjusted()) < 100]
-
-    def _as_term(self, fact: Fact) -> _Term:
-        summarised = self._facts.summarised.get(fact)
-        return _Term(
-            fact,
-            float(self._facts.precise(fact)[0] or fact.value),
-            summarised[0] if summarised else self._facts.series_of.get(fact),
-            "a length" if fact.size else next(iter(fact.labels), None),
-            fact.slot.row if fact.slot else "",
-            is_whole(fact.value) and fact.quantum in (None, 1),
+    def _kinship(self, a: Fact, b: Fact) -> tuple[bool, bool]:
+        """Whether they are of one column or one name, and whether of one row."""
+        one, other = (
+            self._facts.summarised[f][0] if f.kind == "summary" else self._facts.series_of.get(f)
+            for f in (a, b)
         )
-
-    def _signed(
-        self, mention: Mention, operation: Operation, a: Fact, b: Fact, way: Way
-    ) -> Candidate:
-        candidate = work_out(self._facts, operation, [a, b], way.reading)
-        if (candidate.value < 0) == (mention.number.sign == "-"):
-            return candidate
-        turnable = operation == "difference" or not mention.number.sign
-        return work_out(self._facts, operation, [a, b], way.reading._replace(negated=turnable))
+        if one is not None and one is other and (one.is_a_column or "summary" in (a.kind, b.kind)):
+            return True, False
+        alike = (a.size and b.size) or bool(a.labels and a.labels[:1] == b.labels[:1])
+        return alike, self._facts.share_a_row(a, b)
 
 
-def _kinship(a: _Term, b: _Term) -> float:
-    """1 in one column, or under one name. Half that in one row, or on lines printed together."""
-    if a.name is not None and a.name == b.name:
-        return 1
-    if a.series is not None and a.series is b.series:
-        return 1 if a.series.is_a_column else 0.5
-    return 0.5 if a.row and a.row == b.row else 0
+def _suits_counts(mention: Mention, operation: Operation) -> bool:
+    is_a_count = mention.number.whole and not mention.number.percent
+    return is_a_count == (operation in ("sum", "difference"))
 
 
-def _table(pairs: Iterable[tuple[_Term, _Term]]) -> _Table:
-    table: _Table = {operation: [] for operation in STEPS}
-    for a, b in pairs:
-        kinship = _kinship(a, b)
-        for operation, value in _worked(a, b, kinship):
-            table[operation].append((abs(value), a.fact, b.fact, kinship))
-    for steps in table.values():
-        steps.sort(key=_SIZE)
-    return table
+def _signed(
+    mention: Mention,
+    operation: Operation,
+    a: _Term,
+    b: _Term,
+    way: Way,
+    value: float,
+    signals: dict[str, float],
+) -> Guess:
+    """A gap may be told from either end, and words like "down" may stand for a sign."""
+    sign, reading = mention.number.sign, way.reading
+    if (value < 0) != (sign == "-") and (operation == "difference" or not sign):
+        value, reading = -value, reading._replace(negated=True)
+    return Guess(operation, (a.fact, b.fact), reading, value * way.factor, signals)
 
 
-def _worked(a: _Term, b: _Term, kinship: float) -> Iterator[tuple[Operation, float]]:
-    """In floats, which are enough to find the few that are then worked out exactly."""
+def _worked(a: _Term, b: _Term, *, of_a_kind: bool) -> Iterator[tuple[Operation, float]]:
     factor = conversion(b.fact.unit, a.fact.unit) if a.fact.unit != b.fact.unit else 1
     x, y, totals = a.value, b.value * (factor or 1), [a.fact.kind, b.fact.kind].count("summary")
-    if x == y or totals == 2 or abs(y) == 1 or _is_an_operand(a.fact) or _is_an_operand(b.fact):
+    if x == y or totals == 2 or abs(y) == 1:
         return
     yield "ratio", x / y
-    alike = a.whole == b.whole and 1 / _ALIKE < abs(x / y) < _ALIKE
-    if (a.fact.unit and b.fact.unit and not factor) or not (kinship == 1 or alike):
-        return  # they are not of one kind, and only a rate makes sense of them
+    alike = x.is_integer() == y.is_integer() and 1 / _OF_A_KIND < abs(x / y) < _OF_A_KIND
+    if (a.fact.unit and b.fact.unit and not factor) or not (of_a_kind or alike):
+        return  # only a rate makes sense of them
     if x > y:
         yield "difference", x - y
     if not totals and x * y > 0:
@@ -165,11 +153,6 @@ def _worked(a: _Term, b: _Term, kinship: float) -> Iterator[tuple[Operation, flo
         yield "share", x / (x + y)
         if x > y:
             yield "sum", x + y
-
-
-def _is_an_operand(fact: Fact) -> bool:
-    """Of the code's own arithmetic, and no setting with a name."""
-    return fact.kind == "literal" and not fact.firm
 
 
 def _ways(mention: Mention) -> Iterator[tuple[Operation, Way]]:
@@ -181,14 +164,3 @@ def _ways(mention: Mention) -> Iterator[tuple[Operation, Way]]:
                 yield "ratio", way
                 if mention.number.percent or in_percent:
                     yield from (("change", way), ("share", way))
-
-
-def _between(
-    tables: Iterable[_Table], operation: Operation, low: float, high: float
-) -> list[_Step]:
-    lists = (table[operation] for table in tables)
-    return [
-        step
-        for steps in lists
-        for step in steps[bisect_left(steps, low, key=_SIZE) : bisect_right(steps, high, key=_SIZE)]
-    ]

@@ -7,7 +7,7 @@ from decimal import Decimal
 from functools import cached_property
 from typing import NamedTuple
 
-from pinpress.checks.explaining.candidates import Candidate, work_out
+from pinpress.checks.explaining.candidates import Candidate, factor, work_out
 from pinpress.checks.explaining.grids import (
     Column,
     ResultTable,
@@ -17,8 +17,6 @@ from pinpress.checks.explaining.grids import (
 )
 from pinpress.checks.explaining.layout import Layout
 from pinpress.checks.explaining.readings import Way, ways_to_read
-from pinpress.checks.explaining.scoring import OF_A_FACT, Signals
-from pinpress.checks.explaining.subjects import factor
 from pinpress.checks.prose.mentions import Mention
 from pinpress.facts.index import Facts
 from pinpress.model.documents import Document
@@ -43,7 +41,7 @@ class _Match(NamedTuple):
 
     @property
     def agreeing(self) -> int:
-        return sum(cell.candidate.gives(m.number) for m, cell in self.cells.items())
+        return sum(cell.candidate.gives(m) for m, cell in self.cells.items())
 
     @property
     def is_mostly_right(self) -> bool:
@@ -137,7 +135,7 @@ class Tables:
         def merit(option: tuple[int, Way]) -> tuple[int, float]:
             found = [(m, self._candidate(m, facts[option[0]], option[1])) for m, facts in sample]
             off = statistics.median(factor(c.value, abs(m.number.value)) for m, c in found)
-            return sum(c.gives(m.number) for m, c in found), -off
+            return sum(c.gives(m) for m, c in found), -off
 
         first = pairs[0][1][0]
         ways = [w for w in ways_to_read(pairs[0][0]) if w.announced and not w.reading.complement]
@@ -150,7 +148,7 @@ class Tables:
         for mention, facts in pairs:
             own = self._own_way(mention, facts[kind], way, pairs[0])
             candidate = self._candidate(mention, facts[kind], own)
-            yield mention, Cell(candidate, certain and candidate.is_exact(mention.number))
+            yield mention, Cell(candidate, certain and candidate.has_the_digits_of(mention.number))
 
     def _own_way(
         self, mention: Mention, fact: Fact, way: Way, first: tuple[Mention, Sequence[Fact]]
@@ -171,10 +169,9 @@ class Tables:
         candidate = work_out(self._facts, "", [fact], way.reading)
         if negated and (
             turned := work_out(self._facts, "", [fact], way.reading._replace(negated=True))
-        ).gives(mention.number):
+        ).gives(mention):
             candidate = turned
-        signals = Signals(mention.precision, labels=1, nearness=1)
-        return candidate._replace(signals=signals, score=OF_A_FACT.score(signals))
+        return candidate
 
 
 def _differ(one: _Match, other: _Match) -> bool:

@@ -1,0 +1,244 @@
+"""Gives a number its account, where no snapshot has one for it.
+
+It covers the number, and asks which value the sentence points at. Only then does it look at the
+digits. It is sure, or it leaves the number for the author, with the likeliest values.
+"""
+
+from collections.abc import Collection, Mapping, Sequence
+from functools import cache
+
+from pinpress.checks.explaining import odds
+from pinpress.checks.explaining.candidates import Candidate, Guess
+from pinpress.checks.explaining.layout import Layout
+from pinpress.checks.explaining.limits import Limits
+from pinpress.checks.explaining.mismatches import Mismatches
+from pinpress.checks.explaining.naming import Namings
+from pinpress.checks.explaining.neighbours import Neighbour, Neighbours
+from pinpress.checks.explaining.odds import Odds, Quantity, exact, is_pointed_at, weigh
+from pinpress.checks.explaining.quotes import Quotes
+from pinpress.checks.explaining.readings import Way
+from pinpress.checks.explaining.sameness import is_a_form_of
+from pinpress.checks.explaining.steps import Steps
+from pinpress.checks.explaining.tables import Tables
+from pinpress.checks.outcomes import Outcome, explained
+from pinpress.checks.prose.mentions import Mention
+from pinpress.english.exemptions import SMALL, Exemption
+from pinpress.english.others import is_credited
+from pinpress.facts.index import Facts
+from pinpress.model.documents import Document
+from pinpress.model.facts import Fact
+from pinpress.model.snapshots import Reading
+
+_LIKELY = 0.4  # the certainty at which a number says something of its neighbours
+_POSSIBLE = 0.02  # below this share of the weight, a value that agrees explains nothing
+_POINTED = 0.5  # the weight of a value that a small count has to answer to
+_RARE = 3  # so many digits seldom agree by chance
+_MOST_SOURCES, _MOST_CHOICES = 3, 9
+_NOTHING = Outcome("unaccounted")
+
+
+class FirstLook:
+    def __init__(
+        self,
+        document: Document,
+        facts: Facts,
+        mentions: Sequence[Mention],
+        namings: Namings,
+        *,
+        known: Mapping[Mention, Fact | None],
+        given: Collection[Mention],
+        in_sums: Collection[Mention],
+    ) -> None:
+        """`known` has the numbers whose source is settled, by a claim or by the snapshot."""
+        self.facts, self.layout, self.namings = facts, Layout(document, facts), namings
+        self.quotes = Quotes(facts, self.layout, self.namings)
+        self.tables = Tables(
+            document, facts, self.layout, [m for m in mentions if not m.number.notation]
+        )
+        self._steps = Steps(facts, self.layout, self.namings)
+        self._limits = Limits(facts, self.layout, self.namings, self.quotes)
+        self._mismatches = Mismatches(facts, self.layout, self.namings)
+        self._neighbours = Neighbours(facts, mentions)
+        self._known, self._given, self._in_sums = known, given, in_sums
+        self._alone, self._in_company = cache(self.quotes.of), cache(self._among_neighbours)
+        self._likely_source, self.sure_source = cache(self._likely), cache(self._sure)
+        self.odds, self.at = cache(self._odds), cache(self._outcome)
+
+    def guesses(self, mention: Mention) -> list[Guess]:
+        """All that the sentence may mean."""
+        found = self._in_company(mention)
+        if mention.passage.kind != "pre" and mention.size and mention not in self._in_sums:
+            sure = self._neighbours.of(mention, self.sure_source, earlier=True)
+            found = [*found, *self._steps.of(mention, sure, self.quotes.named(mention))]
+        return self._limits.as_bounds(mention, found)
+
+    def _odds(self, mention: Mention) -> Odds:
+        return weigh(self.facts, mention, self.guesses(mention))
+
+    def _among_neighbours(self, mention: Mention) -> list[Guess]:
+        around: list[Neighbour] = self._neighbours.of(mention, self._likely_source)
+        return [
+            guess._replace(signals={**guess.signals, **more})
+            if (more := self._neighbours.signals(guess.facts[0], around))
+            else guess
+            for guess in self._alone(mention)
+        ]
+
+    def _likely(self, mention: Mention) -> Fact | None:
+        return self._quoted(mention, alone=True)
+
+    def _sure(self, mention: Mention) -> Fact | None:
+        return self._quoted(mention, alone=False)
+
+    def _quoted(self, mention: Mention, *, alone: bool) -> Fact | None:
+        """The result that it quotes, before any step is tried."""
+        if mention in self._known:
+            return self._known[mention]
+        if cell := self._as_a_cell(mention):
+            return None if cell.fault else cell.sources[0].fact
+        if mention.bound or not self._is_worth_a_look(mention):
+            return None
+        found = weigh(self.facts, mention, (self._alone if alone else self._in_company)(mention))
+        if found.certainty < (_LIKELY if alone else odds.SURE) or self._is_doubted(mention, found):
+            return None
+        best = self._sources(found.agreeing[0])[0]
+        return None if best.reading.complement else best.fact
+
+    def _is_exempt_or_given(self, mention: Mention) -> bool:
+        return mention.is_surely_exempt or mention in self._given
+
+    def _is_worth_a_look(self, mention: Mention) -> bool:
+        """Most numbers are years and small counts, which any output has somewhere."""
+        if mention.number.form == "comma" or not self.facts.all:
+            return False
+        if not self._is_exempt_or_given(mention) or mention.exempt == Exemption("split"):
+            return True
+        return not self.facts.by_word.keys().isdisjoint(self.namings.of(mention).touching)
+
+    def _outcome(self, mention: Mention) -> Outcome:
+        if cell := self._as_a_cell(mention):
+            return cell
+        if not self._is_worth_a_look(mention):
+            return _NOTHING
+        if mention.bound and (limited := self._limits.of(mention)):
+            return limited
+        found = self.odds(mention)
+        if found.certainty >= odds.SURE and not self._is_doubted(mention, found):
+            return explained(mention, self._sources(found.agreeing[0]))
+        if self._is_exempt_or_given(mention):
+            return self._small_count(mention, found)
+        possible = [q for q in found.agreeing if self._is_possible(q, found)][:_MOST_SOURCES]
+        unsure = Outcome("unsure", tuple(self._sources(q)[0] for q in possible))
+        if mention.exempt or mention.bound or mention in self._in_sums:
+            return unsure if possible else _NOTHING
+        return self._mismatches.of(mention, found) or (unsure if possible else _NOTHING)
+
+    def _as_a_cell(self, mention: Mention) -> Outcome | None:
+        """Where its table is matched as a whole, its row and column say what it is."""
+        cell = self.tables.cells.get(mention) if mention.passage.headers else None
+        if cell is None or mention.bound:
+            return None
+        if cell.candidate.gives(mention):
+            return explained(mention, (cell.candidate,))
+        wrong = Outcome("unaccounted", (cell.candidate,), "mismatch", mendable=cell.certain)
+        return None if mention in self._given else wrong
+
+    def _is_doubted(self, mention: Mention, found: Odds) -> bool:
+        """Whatever the odds."""
+        best = found.agreeing[0].forms[0]
+        if is_credited(mention.sentence, mention.passage, self.facts.wording_of(best.facts)):
+            return True
+        if self._is_exempt_or_given(mention):
+            return not self._is_named_beside(mention, best)
+        return mention.digits < _RARE and not any(map(is_pointed_at, found.agreeing[0].forms))
+
+    def _is_named_beside(self, mention: Mention, guess: Guess) -> bool:
+        """Only that outranks a rule: "7 false alarms" for `false alarms: 7`."""
+        fact, naming = guess.facts[0], self.namings.of(mention)
+        if guess.operation or fact.kind == "summary" or guess.signals.get("rounded to a whole"):
+            return False
+        if mention.exempt == Exemption("split"):
+            return bool(guess.signals.get("words in its code")) and guess.reading.scale != 1
+        if fact.kind == "literal" and not fact.firm:  # any code has a 1 or a 2 somewhere
+            return False
+        labels = filter(None, self.facts.column_and_row(fact))
+        named = all(naming.fit(label).anywhere >= 0.7 for label in labels)
+        return named and not naming.touching.isdisjoint(fact.words)
+
+    def _small_count(self, mention: Mention, found: Odds) -> Outcome:
+        """It stays exempt, unless its sentence names a count that is another."""
+        pointed = found.others[0] if found.others and mention.exempt == Exemption(SMALL) else None
+        if pointed is None or pointed.weight < _POINTED or mention in self._given or mention.bound:
+            return _NOTHING
+        guess = pointed.forms[0]
+        named = guess.facts[0].kind != "literal" and self._is_named_beside(mention, guess)
+        return Outcome("unsure") if named and not guess.signals.get("taken") else _NOTHING
+
+    def _is_possible(self, quantity: Quantity, found: Odds) -> bool:
+        """A value that stands in an output as it is always counts."""
+        seen = any(
+            not (g.operation or g.signals.get("unannounced"))
+            and g.facts[0].shown
+            and g.facts[0].kind not in ("literal", "summary")
+            for g in quantity.forms
+        )
+        return seen or quantity.weight >= found.total * _POSSIBLE
+
+    def _sources(self, quantity: Quantity) -> tuple[Candidate, ...]:
+        """What to tie it to. A result outranks a step that equals it, and a name a position."""
+        plain = [g for g in quantity.forms if not g.operation and g.facts[0].kind != "summary"]
+        plain.sort(
+            key=lambda g: (
+                g.reading.complement,
+                g.facts[0].kind == "literal" and not g.facts[0].firm,
+            )
+        )
+        best = plain[0] if plain and not plain[0].reading.complement else quantity.forms[0]
+        forms = [g for g in plain if is_a_form_of(g.facts[0], best.facts[0], self.facts)]
+        firm = {g.facts: g for g in forms[::-1] if g.facts[0].firm and not best.operation}
+        kept = [guess for guess in forms if firm.get(guess.facts) is guess][:_MOST_SOURCES]
+        return tuple(exact(self.facts, guess) for guess in kept or [best])
+
+    def choices(self, mention: Mention) -> list[Candidate]:
+        """The values that the sentence best points at, whether or not they agree."""
+        if not self._is_worth_a_look(mention):
+            return []
+        found = self.odds(mention)
+        return [self._sources(quantity)[0] for quantity in found.likeliest[:_MOST_CHOICES]]
+
+    def meant_among(self, mention: Mention, sources: Sequence[Candidate]) -> list[Candidate]:
+        """Those that the number surely quotes, or that its covered sentence clearly points at."""
+        outcome = self.at(mention)
+        meant = [source.fact for source in outcome.sources if outcome.is_sure or outcome.fault]
+        if not meant and self._is_worth_a_look(mention):
+            pointed = (q for q in self.odds(mention).others[:1] if q.weight >= _POINTED)
+            meant = [guess.facts[0] for q in pointed for guess in q.forms if not guess.operation]
+        return [s for s in sources if any(self.facts.are_one(s.fact, fact) for fact in meant)]
+
+    def says_what_it_measures(self, mention: Mention, sources: Sequence[Candidate]) -> bool:
+        """Among many values, a row and two or three digits don't settle which column is meant."""
+        if mention.digits > _RARE or sources[0].is_derived or mention in self.tables.cells:
+            return True
+        around = self._neighbours.of(mention, self._likely_source)
+        for source in sources:
+            guess = self.quotes.guess(mention, source.fact, Way(Reading()))
+            signals = {
+                **(guess.signals if guess else {}),
+                **self._neighbours.signals(source.fact, around),
+            }
+            columns = self.facts.columns_beside(source.fact)
+            named = signals.get("column named") or signals.get("words in its code", 0) > 0.3
+            if named or columns < 2 or signals.get("same column", 0) > 0.7:
+                return True
+        return False
+
+    def points_elsewhere(self, mention: Mention, sources: Sequence[Candidate]) -> Candidate | None:
+        """The value that the covered sentence points at, if that is clearly not these."""
+        if mention.passage.headers and (cell := self.tables.cells.get(mention)):
+            found = cell.candidate
+            return None if any(self._is_same(found, source) for source in sources) else found
+        return self._mismatches.rather_than(mention, sources, self.guesses(mention), self.quotes)
+
+    def _is_same(self, one: Candidate, other: Candidate) -> bool:
+        alike = all(map(self.facts.are_one, one.facts, other.facts))
+        return alike or abs(one.value - other.value) <= max(one.doubt, other.doubt)
