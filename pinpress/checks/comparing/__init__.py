@@ -1,1 +1,1 @@
-"""Compares before with after: what has become of each number, and of each passage."""
+"""Holds each number against its tie, and decides its outcome."""

@@ -3,123 +3,115 @@
 from collections.abc import Callable
 from decimal import Decimal
 
-from pinpress.checks.comparing.changes import Change, earlier
-from pinpress.checks.explaining.candidates import Candidate
+from pinpress.checks.comparing.cases import Case
+from pinpress.checks.comparing.ties import earlier
+from pinpress.checks.explaining.candidates import Candidate, factor
 from pinpress.checks.explaining.readings import as_read
-from pinpress.checks.explaining.references import is_cited, is_cued, is_denied, is_quoted
-from pinpress.checks.explaining.subjects import factor
-from pinpress.english.cues import CREDITED, OWNER, YARDSTICK
-from pinpress.english.words import words
+from pinpress.checks.prose.mentions import Mention
+from pinpress.english.others import is_denied, may_be_a_yardstick
+from pinpress.model.snapshots import Tie
 from pinpress.numbers.agreement import Rewrite, rewrite
 
 _JUMP = 20  # a value that moves by more than this factor may be in another unit
 _ROUND = {(2, 5), (7, 5), *((digit,) for digit in range(1, 10))}
 
 
-def leading(change: Change) -> Candidate:
-    """Of the forms that the quantity has, the one with the most digits."""
-    return min(change.meant_candidates, key=lambda candidate: candidate.doubt)
-
-
-def written(change: Change, candidate: Candidate, value: Decimal | None = None) -> Rewrite:
-    """As the author would write what it gives now."""
-    number, first = change.mention.number, next(iter(change.tie.meant), None)
+def written(
+    mention: Mention, source: Candidate, tie: Tie | None = None, value: Decimal | None = None
+) -> Rewrite:
+    """As the author would write what it gives. What the `tie` gave shows how they round."""
     return rewrite(
-        as_read(number, candidate.reading),
-        change.mention.passage.text,
-        candidate.value if value is None else value,
-        earlier(first) if first else None,
+        as_read(mention.number, source.reading),
+        mention.passage.text,
+        source.value if value is None else value,
+        earlier(tie.sources[0]) if tie and tie.sources else None,
     )
 
 
-def _differs(change: Change, other: Candidate) -> bool:
-    lead = leading(change)
-    if not (other.value.is_finite() and lead.value.is_finite()):
-        return other.value.is_finite() != lead.value.is_finite()
-    near = abs(other.value - lead.value) <= other.doubt
-    return not near and written(change, lead, other.value).text != written(change, lead).text
+def most_precise(sources: tuple[Candidate, ...]) -> Candidate:
+    return min(sources, key=lambda source: source.doubt)
 
 
-def _has_another_unit(change: Change) -> bool:
-    pairs = (
-        zip(n.was.operands, n.candidate.facts, strict=True) for n in change.meant if n.candidate
-    )
-    return any(operand.unit != fact.unit for pair in pairs for operand, fact in pair)
+def _texts(case: Case, *values: Decimal) -> set[str]:
+    lead = most_precise(case.sources)
+    return {written(case.mention, lead, case.tie, value).text for value in values}
 
 
-def _has_jumped(change: Change) -> bool:
+def _sources_disagree(case: Case) -> bool:
+    lead = most_precise(case.sources)
+    apart = (s.value for s in case.sources if not abs(s.value - lead.value) <= s.doubt)
+    return len(_texts(case, lead.value, *apart)) > 1
+
+
+def _has_jumped(case: Case) -> bool:
     """As from a fraction to a percentage, or from seconds to milliseconds."""
-    for now in change.meant:
-        for was, fact in zip(
-            now.was.operands, now.candidate.facts if now.candidate else (), strict=False
-        ):
-            if was.value and fact.value.is_finite() and fact.value:
-                as_share = change.mention.number.percent and not now.was.operation
+    for source in case.followed:
+        for was, fact in zip(source.was.operands, source.now.facts, strict=True):
+            if was.value and fact.value.is_finite() and fact.value and was.unit == fact.unit:
+                as_share = case.mention.number.percent and not source.was.operation
                 past_one = as_share and abs(was.value) <= 1 < abs(fact.value) and not fact.percent
-                if past_one or factor(fact.value, abs(was.value)) > _JUMP:
+                if past_one or (factor(fact.value, was.value) > _JUMP and not case.is_answered):
                     return True
     return False
 
 
-def _is_blurred(change: Change) -> bool:
-    """A printed 0.395 may stand for 0.39 or for 0.40."""
-    lead = leading(change)
-    if not lead.value.is_finite():
-        return False
-    # A value that is typed or saved with fewer digits than the prose has only dropped its zeros.
-    slack = lead.doubt * Decimal("0.999")
-    if 2 * lead.doubt > change.mention.number.quantum and not lead.hides_digits:
-        return False
-    return len({written(change, lead, lead.value + d).text for d in (-slack, slack)}) > 1
+def _may_have_shifted(case: Case) -> bool:
+    """A position in an output holds while the output keeps its shape. What a loop left does not."""
+    placed = [f for source in case.followed if not source.by_name for f in source.now.facts]
+    printed = case.is_answered or all(fact.origin.part != "code" for fact in placed)
+    return bool(placed) and not (printed and case.has_same_output())
 
 
-def _is_relabelled(change: Change) -> bool:
-    facts = [fact for candidate in change.meant_candidates for fact in candidate.facts]
-    known = frozenset[str]().union(*(f.words.union(*map(words, f.headings)) for f in facts))
-    return not known.issuperset(change.tie.named)
+def _has_another_unit(case: Case) -> bool:
+    pairs = (zip(s.was.operands, s.now.facts, strict=True) for s in case.followed)
+    return any(operand.unit != fact.unit for pair in pairs for operand, fact in pair)
 
 
-def _may_be_a_yardstick(change: Change) -> bool:
-    facts = [fact for candidate in change.meant_candidates for fact in candidate.facts]
-    cued = (is_cued(cue, change.mention, facts) for cue in (CREDITED, YARDSTICK, OWNER))
-    return is_quoted(change.mention) or is_cited(change.mention) or any(cued)
-
-
-def _is_round(change: Change) -> bool:
+def _is_round(case: Case) -> bool:
     """A result of 0.502 may only have come close to the 0.50 of a fair coin."""
-    number = change.mention.number
+    number = case.mention.number
     is_round = number.value.normalize().as_tuple().digits in _ROUND
-    return is_round and not number.hedged and earlier(change.tie.meant[0]) != number.value
+    return is_round and not number.hedged and earlier(case.tie.sources[0]) != number.value
 
 
+def _may_be_a_yardstick(case: Case) -> bool:
+    mention = case.mention
+    known = case.results_wording()
+    return may_be_a_yardstick(mention.number, mention.sentence, mention.passage, known)
+
+
+Guards = dict[str, Callable[[Case], object]]
 # Each names what stands in the way. The first that applies is the one that the author reads.
-GUARDS: dict[str, Callable[[Change], object]] = {
+OF_ANY: Guards = {
     "it is part of a sum": lambda c: c.in_sum,
-    "it is a bound": lambda c: c.bound,
-    "the number was edited after it was tied": lambda c: c.edited,
-    "one of the places it is tied to is gone": lambda c: not all(n.candidate for n in c.meant),
-    "the places it is tied to disagree": lambda c: any(_differs(c, m) for m in c.meant_candidates),
-    "its source is in another unit now": _has_another_unit,
+    "it is a bound": lambda c: c.mention.bound and not c.is_answered,
+    "the number was edited after it was tied": lambda c: c.pair.edited,
+    "its sentence has been edited": lambda c: c.is_reworded,
     "its source may be on another scale now": _has_jumped,
-    "it is not certain which value is meant": lambda c: (
-        not all(n.certain for n in c.meant if n.candidate)
-    ),
-    "its source has other labels now": _is_relabelled,
-    "another explanation gives another value": lambda c: any(
-        n.candidate is None or _differs(c, n.candidate) for n in c.rivals
-    ),
-    "its row has another rank now": lambda c: any(now.reranked for now in c.meant),
-    "its source is too rounded to round again": _is_blurred,
-    "its sentence was reworded": lambda c: c.reworded,
-    "the sentence may mean another value": lambda c: c.contested,
+    "its source lacks the digits": lambda c: len(_texts(c, *most_precise(c.sources).ends)) > 1,
+    "its source is known only by its position": _may_have_shifted,
+}
+# The author has not said what these numbers are, so nothing else may have changed.
+OF_A_GUESS: Guards = {
+    "the match may be chance": lambda c: c.tie.kind == "unsure",
+    "its source is in another unit now": _has_another_unit,
+    "the words in its output have changed": lambda c: not c.has_same_output(),
+    "one of the places it is tied to is gone": lambda c: len(c.followed) < len(c.tie.sources),
+    "the places it is tied to disagree": _sources_disagree,
+    "its row has another rank now": lambda c: any(source.reranked for source in c.followed),
+    "it is worked from a value that the prose does not quote": lambda c: not c.of_sure_values,
     "it may be a figure to compare with, and not the result": _may_be_a_yardstick,
-    "its sentence denies it": lambda c: is_denied(c.mention),
+    "its sentence denies it": lambda c: is_denied(c.mention.sentence),
     "it is a round figure, which the result may only have come close to": _is_round,
-    "its sentence has the same value twice": lambda c: c.repeated,
+    "its sentence has the same value twice": lambda c: c.twice,
+    "the sentence does not say which column it is from": lambda c: not c.is_named(),
+    "the sentence may mean another value": lambda c: (
+        not c.sources[0].operation and c.points_elsewhere()
+    ),
 }
 
 
-def obstacle(change: Change) -> str:
-    if not change.meant_candidates:
-        return "its source is gone" if change.tie.meant else "the match may be chance"
-    return next((reason for reason, applies in GUARDS.items() if applies(change)), "")
+def obstacle(case: Case) -> str:
+    guards = OF_ANY if case.is_answered else OF_ANY | OF_A_GUESS
+    found = next((reason for reason, applies in guards.items() if applies(case)), "")
+    return found or written(case.mention, most_precise(case.sources), case.tie).obstacle
