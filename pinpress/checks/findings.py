@@ -1,13 +1,12 @@
 """What the checks find wrong with one document, and what could mend it."""
 
-from dataclasses import replace
 from decimal import Decimal
 from typing import NamedTuple
 
 from pinpress.checks.prose.mentions import Mention
-from pinpress.model.accounts import Edit
 from pinpress.model.documents import Source
 from pinpress.model.problems import COMMAND, Problem
+from pinpress.model.questions import Edit
 from pinpress.numbers.agreement import Rewrite, brief
 
 
@@ -29,7 +28,6 @@ class Findings:
         value: Decimal,
         origin: str,
         obstacle: str = "",
-        way_out: str = "",
     ) -> None:
         """With no `obstacle`, `fix` will write the value."""
         number, edits = mention.number, self.edits_for(mention, new)
@@ -38,19 +36,12 @@ class Findings:
         problem = mention.where(self.source).problem(
             "drift",
             f"the prose says {number.text}, the code gives {new.text}",
-            f"{obstacle}, so correct it by hand{way_out}" if obstacle else help,
+            f"{obstacle}, so correct it by hand" if obstacle else help,
             label=f"{origin} = {brief(value, number)}",
         )
         self.problems.append(problem)
         if not obstacle:
             self.mends[problem] = Mend(new.text, edits)
-
-    def annotate(self, note: str) -> None:
-        """Adds a note to the problem that was reported last."""
-        plain = self.problems.pop()
-        self.problems.append(replace(plain, note=note))
-        if plain in self.mends:
-            self.mends[self.problems[-1]] = self.mends.pop(plain)
 
     def offer_to_mend(self, mention: Mention, new: Rewrite, problem: Problem) -> bool:
         """False, with nothing reported, if it can't be written in the number's place."""

@@ -1,20 +1,22 @@
 """Picks each number's account from those that the checks offer, and makes the verdict of them."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING
 
 from pinpress.checks.findings import Findings
 from pinpress.checks.prose.mentions import Mention, Offer
+from pinpress.checks.sums.totals import check_totals
 from pinpress.checks.written import Written, read_written
 from pinpress.facts.index import Facts
 from pinpress.model.accounts import Account, Verdict
 from pinpress.model.documents import Document, Source
+from pinpress.model.facts import Exhibit, Origin
 from pinpress.model.problems import each_once
 from pinpress.numbers.agreement import in_full, quietly
 from pinpress.store import Memo
 
 if TYPE_CHECKING:
-    from pinpress.checks.comparing.numbers import Standing
+    from pinpress.checks.outcomes import Outcome
 
 
 @quietly()
@@ -26,58 +28,76 @@ def check_as_written(
     findings = Findings(document.source)
     written = read_written(document, facts, memo, findings, complete=complete)
     offers = {mention: first_offer(mention, written) for mention in written.mentions}
-    return verdict_of(written, offers, findings, facts)
+    offers |= check_totals(document, offers, findings) if complete and not facts.runs else {}
+    return verdict_of(document, written, offers, findings, facts)
 
 
-def first_offer(mention: Mention, written: Written, standing: "Standing | None" = None) -> Offer:
-    """The one list of precedence."""
-    wrong = standing and standing.judgement.kind == "mismatch"
-    sums, exempt = written.sums, None if wrong else mention.exempt
-    tied = standing.offer if standing else None
-    sure = tied if tied and tied.account != "unsure" else None
+def first_offer(
+    mention: Mention, written: Written, tied: Offer | None = None, outcome: "Outcome | None" = None
+) -> Offer:
+    """The one list of precedence. `tied` is what the `outcome` offers."""
+    sums, fault = written.sums, outcome and outcome.fault
+    exempt = None if fault else mention.exempt
+    sure = tied if tied and (tied.account != "unsure" or fault) else None
     worked = sums.offers.get(mention)
     if worked and sure and sure.origin:
-        worked = sure._replace(account="worked", source=f"{worked.source}; tied to {sure.source}")
-    reasons = _passed_over(sums.passed_over.get(mention))
+        account = "bound" if sure.account == "bound" else worked.account
+        worked = sure._replace(account=account, source=f"{worked.source}; tied to {sure.source}")
+    guard = sums.passed_over.get(mention)
+    reasons = f"in a sum that was passed over: {guard}" if guard else ""
     given = mention in written.listed and not sure
     offers = (
         written.claims.offers.get(mention),
         Offer("given", "listed under given") if given else None,
         worked,
         sure,
-        Offer("exempt", exempt.rule, reasons=reasons)
-        if exempt and (exempt.sure or not tied)
-        else None,
+        Offer("exempt", exempt.rule, reasons=reasons) if exempt and not tied else None,
     )
     first = next(filter(None, offers), None)
-    return first or sums.repeated(mention) or tied or Offer("unaccounted", "", reasons=reasons)
-
-
-def _passed_over(guard: str | None) -> str:
-    return f"in a sum that was passed over: {guard}" if guard else ""
+    repeated = None if fault else sums.repeated(mention)
+    return first or repeated or tied or Offer("unaccounted", "", reasons=reasons)
 
 
 def verdict_of(
-    written: Written, offers: Mapping[Mention, Offer], findings: Findings, facts: Facts
+    document: Document,
+    written: Written,
+    offers: Mapping[Mention, Offer],
+    findings: Findings,
+    facts: Facts,
 ) -> Verdict:
+    source = document.source
+    accounts = [
+        _account(m.start, m.end, m.number.text, offer, source, facts) for m, offer in offers.items()
+    ]
+    if document.inline:
+        accounts = sorted([*accounts, *_inline_accounts(document, facts)], key=lambda a: a.start)
     return Verdict(
         each_once(findings.problems),
-        tuple(
-            _account(mention, offer, findings.source, facts) for mention, offer in offers.items()
-        ),
+        tuple(accounts),
         written.claims.statements,
         edits=tuple(edit for mend in findings.mends.values() for edit in mend.edits),
         fixable=frozenset(findings.mends),
     )
 
 
-def _account(mention: Mention, offer: Offer, source: Source, facts: Facts) -> Account:
-    start, end = mention.start, mention.end
+def _inline_accounts(document: Document, facts: Facts) -> Iterator[Account]:
+    """A `{python} x` that shows a number is bound to its expression."""
+    run = facts.runs.get("post")
+    for node in document.inline:
+        shown = [fact for _, fact in facts.by_output.get(("post", "output", node.cell), ())]
+        if run and shown and (text := run.result.inline_text(node.cell)):
+            origin = Origin("post", "code", node.cell, run.script.cells[node.cell][0])
+            value = facts.precise(shown[0])[0] if len(shown) == 1 else None
+            offer = Offer("bound", node.text, value, origin, exhibits=(Exhibit(origin, node.text),))
+            yield _account(node.start, node.end, text, offer, document.source, facts)
+
+
+def _account(
+    start: int, end: int, text: str, offer: Offer, source: Source, facts: Facts
+) -> Account:
     file, line, column, _, cell = source.at(start)
     value = "" if offer.value is None else in_full(offer.value)
-    account = Account(
-        file, line, column, mention.number.text, offer.account, offer.source, value, start, end
-    )
+    account = Account(file, line, column, text, offer.account, offer.source, value, start, end)
     if cell or offer.origin or offer.reasons:
         account.cell, account.origin, account.reasons = cell or None, offer.origin, offer.reasons
         account.exhibits = offer.exhibits

@@ -1,132 +1,112 @@
-"""Gathers what `review` asks, passage by passage."""
+"""Gathers what there is to ask the author, passage by passage."""
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
-from pinpress.checks.comparing import wording
-from pinpress.checks.comparing.changes import Change
-from pinpress.checks.comparing.guards import written
-from pinpress.checks.comparing.numbers import Standing
-from pinpress.checks.comparing.passages import Flagged, Passages
-from pinpress.checks.comparing.ties import Ties
+from pinpress.checks.comparing.guards import most_precise
 from pinpress.checks.explaining.candidates import Candidate
-from pinpress.checks.explaining.explainer import Explainer
-from pinpress.checks.explaining.readings import as_read
-from pinpress.checks.explaining.subjects import factor
-from pinpress.checks.findings import Findings
+from pinpress.checks.explaining.readings import closest_way
+from pinpress.checks.picking import picked
 from pinpress.checks.prose.blocks import Block
-from pinpress.checks.prose.mentions import Mention, Offer, tie_text
-from pinpress.english.bounds import bound_of
-from pinpress.model.accounts import Choice, Doubt, Edit, Question
-from pinpress.model.snapshots import Tie, TieKind
-from pinpress.numbers.agreement import rewrite
+from pinpress.checks.prose.mentions import Mention
+from pinpress.checks.wording import described, exhibits_of
+from pinpress.model.problems import Problem
+from pinpress.model.questions import AnswerError, Choice, Doubt, Pick, Question, Rewritten
+from pinpress.numbers.agreement import quietly
+
+if TYPE_CHECKING:
+    from pinpress.checks.verdicts import Check
 
 _MOST_CHOICES = 9
 
 
-class Questions:
-    def __init__(
-        self, explainer: Explainer, ties: Ties, findings: Findings, in_sums: Collection[Mention]
-    ) -> None:
-        self._explainer, self._ties, self._findings, self._in_sums = (
-            explainer,
-            ties,
-            findings,
-            in_sums,
-        )
-        self._problems = {
-            p.where: p for p in findings.problems if p.code not in ("unpinned", "reread")
-        }
-
-    def doubts(
-        self,
-        passages: Passages,
-        standings: Mapping[Mention, Standing],
-        offers: Mapping[Mention, Offer],
-        flagged: Mapping[Block, Flagged],
-    ) -> tuple[Doubt, ...]:
-        asked = defaultdict(list)
-        for mention, offer in offers.items():
-            if question := self._question(mention, offer, standings.get(mention)):
-                asked[passages.blocks.of(mention.passage)].append(question)
-        return tuple(
-            Doubt(
-                self._findings.source.at(block.span.start),
-                block.span,
-                tuple(asked.get(block, ())),
-                flagged[block].reread if block in flagged else None,
-                passages.unchecked(block),
-            )
-            for block in passages.blocks.all
-            if block in asked or block in flagged
-        )
-
-    def _question(
-        self, mention: Mention, offer: Offer, standing: Standing | None
-    ) -> Question | None:
-        where, span = mention.where(self._findings.source), range(mention.start, mention.end)
-        problem, given = self._problems.get(where), standing and self._ties.record(mention, "given")
-        if problem and (mend := self._findings.mends.get(problem)):
-            tie = self._mended(mention, standing.change, mend.text) if standing else None
-            choice = Choice(mend.text, problem.label.rpartition(" = ")[0], tie, mend.edits)
-            return Question(where, span, problem.message, (choice,), given, certain=True)
-        if standing is None:  # a claim that only its author can mend
-            return Question(where, span, problem.message, (), given) if problem else None
-        unexplained = offer.account == "unaccounted" and standing.judgement.kind == "none"
-        if not (problem or unexplained or offer.account == "unsure"):
-            return None
-        doubt = "has no explanation" if unexplained else "may match its source only by chance"
-        return Question(
-            where,
-            span,
-            problem.message if problem else f"{mention.number.text} {doubt}",
-            self._choices(mention, standing),
-            given,
-            acceptable=unexplained and mention.number.form != "comma",
-            pressing=problem is not None,
-        )
-
-    def _mended(self, mention: Mention, change: Change | None, text: str) -> Tie | None:
-        """The same explanations, with today's values."""
-        if change is None:
-            return None
-        meant = change.meant_candidates
-        tie = self._ties.record(mention, change.tie.kind, meant, change.candidates[len(meant) :])
-        return tie._replace(text=tie_text(text, mention.number.percent))
-
-    def _choices(self, mention: Mention, standing: Standing) -> tuple[Choice, ...]:
-        """What it was tied to comes first, and among equals what has moved."""
-        found: Sequence[Candidate] = standing.judgement.candidates
-        if change := standing.change:
-            afresh = (c for c in change.afresh.candidates[:2] if change.edited or change.is_gone)
-            found = [*found, *afresh]
-        elif not found:
-            named = self._explainer.subjects.named(mention)[:3]
-            found = [c for c in named if factor(c.value, abs(mention.number.value)) < 1.5]
-        choices: dict[tuple[str, str], Choice] = {}
-        for candidate in found:
-            if choice := self._choice(mention, standing, candidate):
-                choices.setdefault((choice.text, choice.source), choice)
-        return tuple(choices.values())[:_MOST_CHOICES]
-
-    def _choice(self, mention: Mention, standing: Standing, candidate: Candidate) -> Choice | None:
-        number, text, edits = mention.number, mention.number.text, tuple[Edit, ...]()
-        if candidate.value < 0 and not number.sign:  # the author turns the words round
-            turned = candidate.reading._replace(negated=not candidate.reading.negated)
-            candidate = candidate._replace(value=-candidate.value, reading=turned)
-        if not candidate.gives(number):
-            new = (
-                written(standing.change, candidate)
-                if standing.change
-                else rewrite(
-                    as_read(number, candidate.reading), mention.passage.text, candidate.value
+def doubts_of(check: "Check") -> tuple[Doubt, ...]:
+    source, blocks, pending = check.document.source, check.passages.blocks, check.passages.to_reread
+    said = (p for p in check.findings.problems if p.code not in ("unpinned", "reread"))
+    problems = {(p.cell, p.line, p.column, p.file): p for p in said}
+    asked: dict[Block, list[Question]] = defaultdict(list)
+    rewritten: dict[Block, list[Rewritten]] = defaultdict(list)
+    for mention, offer in check.offers.items():
+        at = mention.where(source)
+        problem = problems.get((at.cell or None, at.line, at.column, at.file))
+        if problem or offer.account in ("unsure", "unaccounted"):
+            asked[blocks.at(mention.start)].append(_question(check, mention, problem))
+        if old := check.rewritten_from(mention):
+            mended = Rewritten(range(mention.start, mention.end), old, mention.number.text)
+            rewritten[blocks.at(mention.start)].append(mended)
+    found = []
+    for block in blocks.all:
+        if block in asked or block in pending or block in rewritten:
+            doubt = Doubt(source.at(block.span.start), block.span, tuple(asked.get(block, ())))
+            if reread := pending.get(block):
+                doubt = doubt._replace(
+                    reason=reread.reason, changes=reread.changes, minor=reread.minor
                 )
-            )
-            text, edits = new.text, self._findings.edits_for(mention, new)
-            if not edits or mention in self._in_sums or bound_of(mention.sentence):
-                return None
-        kind: TieKind = "worked" if candidate.is_worked(number) else "traced"
-        tie = self._ties.record(mention, kind, [candidate])._replace(
-            text=tie_text(text, number.percent)
-        )
-        return Choice(text, wording.source(candidate), tie, edits)
+            found.append(doubt._replace(rewritten=tuple(rewritten.get(block, ()))))
+    return tuple(found)
+
+
+def _question(check: "Check", mention: Mention, problem: Problem | None) -> Question:
+    outcome, text = check.outcomes.get(mention), mention.number.text
+    mend = check.findings.mends.get(problem) if problem else None
+    unsure = check.offers[mention].account == "unsure"
+    doubt = "may match its source only by chance" if unsure else "has no source"
+    acceptable = bool(
+        outcome and not outcome.fault and (not problem or problem.code != "arithmetic")
+    )
+    confirmed = check.document.rules.numbers == "confirmed"
+    return Question(
+        mention.where(check.document.source),
+        range(mention.start, mention.end),
+        text,
+        problem.message if problem else f"{text} {doubt}",
+        choices_for(check, mention) if outcome else (),
+        mend.text if mend else "",
+        pressing=problem is not None,
+        acceptable=acceptable and mention.number.form != "comma" and (confirmed or not unsure),
+        in_a_claim=outcome is None,
+    )
+
+
+@quietly()
+def choices_for(check: "Check", mention: Mention) -> tuple[Choice, ...]:
+    """What it was tied to comes first. No two are the same quantity."""
+    outcome = check.outcomes[mention]
+    tied: Sequence[Candidate] = outcome.sources if outcome.fault or outcome.is_sure else ()
+    if tied and outcome.account != "unsure":
+        tied = [most_precise(outcome.sources)]
+    others = () if outcome.mendable else check.numbers.look.choices(mention)
+    kept: list[Candidate] = []
+    for candidate in (*(_rescaled(check, mention, source) for source in tied), *others):
+        if not any(_is_the_same(check, candidate, other) for other in kept):
+            kept.append(candidate)
+    return tuple(filter(None, (_choice(check, mention, candidate) for candidate in kept)))[
+        :_MOST_CHOICES
+    ]
+
+
+def _rescaled(check: "Check", mention: Mention, source: Candidate) -> Candidate:
+    """A share that is now printed as 93.7 is offered as 93.7%, and not as 9370%."""
+    way = closest_way(mention, source.fact)
+    if source.operation or source.reading.complement or not (mention.number.percent and way):
+        return source
+    reading = source.reading._replace(scale=way.reading.scale)
+    return check.numbers.ties.worked(source.operation, source.facts, reading)
+
+
+def _is_the_same(check: "Check", one: Candidate, other: Candidate) -> bool:
+    alike = (one.operation, one.reading.complement) == (other.operation, other.reading.complement)
+    return alike and all(map(check.facts.are_one, one.facts, other.facts))
+
+
+def _choice(check: "Check", mention: Mention, candidate: Candidate) -> Choice | None:
+    try:
+        source, text, edits = picked(check, mention, candidate)
+    except AnswerError:
+        return None
+    places = tuple(map(check.facts.place, source.facts))
+    answer = Pick(mention.start, places, source.operation, source.reading)
+    return Choice(
+        text, described(source, check.facts), answer, not edits, exhibits_of(source, check.facts)
+    )

@@ -10,12 +10,12 @@ from dataclasses import replace
 from difflib import SequenceMatcher
 from functools import cache
 
+from pinpress.checks.comparing.numbers import Numbers
 from pinpress.checks.comparing.pairing import pair_up
 from pinpress.checks.explaining.candidates import Candidate
-from pinpress.checks.explaining.layout import ELSEWHERE
 from pinpress.checks.findings import Findings
 from pinpress.checks.prose.mentions import Mention
-from pinpress.checks.verdicts import check_document, explain
+from pinpress.checks.verdicts import Check
 from pinpress.checks.written import read_written
 from pinpress.facts.index import Facts
 from pinpress.model.documents import Document
@@ -35,7 +35,7 @@ class Moment:
     def __init__(self, document: Document, facts: Facts) -> None:
         self.document, self.facts = document, facts
         self.written = read_written(document, facts, Memo(), Findings(document.source))
-        self.explainer, self.ties = explain(document, facts, self.written)
+        self.numbers = Numbers(document, facts, self.written)
 
 
 class Recall:
@@ -55,7 +55,7 @@ class Recall:
     @quietly()
     def unexplained(self, mentions: Sequence[Mention]) -> list[Mention]:
         """Those by which nothing is clearly meant today. The others are no longer open."""
-        sure = {m for m in mentions if self._now.explainer.judge(m).kind in ("sure", "holds")}
+        sure = {m for m in mentions if self._now.numbers.look.at(m).is_sure}
         self.open = [mention for mention in self.open if mention not in sure]
         return [mention for mention in mentions if mention not in sure]
 
@@ -71,8 +71,8 @@ class Recall:
         """The version that passages are to be reread against."""
         if not facts.runs:
             return
-        snapshot = check_document(document, facts, None, Memo(), pinning=True).snapshot
-        assert snapshot
+        check = Check(document, facts, None, Memo())
+        snapshot = check.snapshot({m: t for m, t in check.ties.items() if t.kind != "unsure"})
         self._latest, moving = (
             replace(snapshot, outputs={}),
             _Moving(facts, self._now.facts, facts.runs),
@@ -81,7 +81,7 @@ class Recall:
         for mention, pair in pair_up(free, [(t.text, t.context) for t in ties], _context).items():
             if tie := moving.tie(ties[pair.tie], note):
                 self._ties[mention] = tie
-                if tie.kind in ("traced", "worked") and not pair.edited and mention in self.open:
+                if not pair.edited and mention in self.open:
                     self.open.remove(mention)
 
     @quietly()
@@ -100,12 +100,11 @@ class Recall:
             mentions, [(m.key, m.context) for m in earlier], _context
         ).items():
             old = earlier[pair.tie]
-            found = (
-                then.explainer.as_quote(old) if not pair.edited and pair.likeness >= 0.7 else None
-            )
-            if found and found.meant and _quoted_a_result(found.meant[0], old, then):
-                recorded = then.ties.record(old, "traced", found.meant, found.rivals)
-                if tie := moving.tie(recorded._replace(recent=False), note):
+            if pair.edited or pair.likeness < 0.7:
+                continue
+            found = then.numbers.look.at(old)
+            if found.is_sure and _quoted_a_result(found.sources[0], then):
+                if tie := moving.tie(then.numbers.ties.record(old, "traced", found.sources), note):
                     self._ties[mention] = tie
                     self.open.remove(mention)
 
@@ -132,11 +131,8 @@ def _around(document: Document, runs: Mapping[str, Run]) -> dict[str, Run]:
     }
 
 
-def _quoted_a_result(best: Candidate, mention: Mention, then: Moment) -> bool:
-    """Two digits agree by chance so often that they need a label, or an output of their own."""
-    alone = best.signals.rivals < 1 and best.signals.nearness > ELSEWHERE
-    enough = mention.digits > 2 or best.signals.labels >= 0.5 or alone
-    return enough and then.facts.is_seen(best.fact) and not best.is_derived
+def _quoted_a_result(source: Candidate, then: Moment) -> bool:
+    return then.facts.is_seen(source.fact) and not (source.is_derived or source.reading.limit)
 
 
 class _Moving:
@@ -150,10 +146,8 @@ class _Moving:
 
     def tie(self, tie: Tie, note: str) -> Tie | None:
         """None if what it was tied to can't be found again, which says nothing of the number."""
-        meant, rivals = (tuple(self._explanations(part)) for part in (tie.meant, tie.rivals))
-        if not (meant if tie.meant else rivals):
-            return None
-        return tie._replace(meant=meant, rivals=rivals, note=note)
+        sources = tuple(self._explanations(tie.sources))
+        return tie._replace(sources=sources, note=note) if sources else None
 
     def _explanations(self, found: Collection[Explanation]) -> Iterator[Explanation]:
         for explanation in found:

@@ -1,31 +1,31 @@
-"""Gives every number in a document its account, and the document its verdict."""
+"""Checks a document against its results and its snapshot, stage by stage."""
 
 from collections.abc import Collection
 from dataclasses import replace
+from functools import cached_property
 
-from pinpress.checks.comparing import wording
+from pinpress.checks import messages
 from pinpress.checks.comparing.numbers import Numbers
-from pinpress.checks.comparing.passages import Flagged, Passages
-from pinpress.checks.comparing.ties import Ties
-from pinpress.checks.explaining.explainer import Explainer
 from pinpress.checks.findings import Findings
 from pinpress.checks.offers import first_offer, verdict_of
-from pinpress.checks.open_numbers import report_open_numbers
+from pinpress.checks.outcomes import Outcome
 from pinpress.checks.outputs import outputs_to_pin
 from pinpress.checks.prose.blocks import Block
 from pinpress.checks.prose.mentions import Mention
-from pinpress.checks.questions import Questions
-from pinpress.checks.written import Written, read_written
+from pinpress.checks.reporting import Reporter, within_reach
+from pinpress.checks.rereading.passages import Passages
+from pinpress.checks.sums.totals import check_totals
+from pinpress.checks.wording import offer
+from pinpress.checks.written import read_written
 from pinpress.facts.index import Facts
 from pinpress.model.accounts import Verdict
 from pinpress.model.documents import Document, Source
-from pinpress.model.problems import Location, Problem
-from pinpress.model.snapshots import Snapshot
+from pinpress.model.problems import Location
+from pinpress.model.snapshots import Snapshot, Tie
 from pinpress.numbers.agreement import quietly
 from pinpress.store import Memo
 
 
-@quietly()
 def check_document(
     document: Document,
     facts: Facts,
@@ -35,64 +35,143 @@ def check_document(
     pinning: bool = False,
     retie: Collection[Location] = (),
 ) -> Verdict:
-    """`pinning` also gives the next snapshot, and what `review` asks."""
-    findings = Findings(document.source)
-    written = read_written(document, facts, memo, findings)
-    explainer, ties = explain(document, facts, written)
-    numbers = Numbers(explainer, ties, findings, written, pinning=pinning)
-    afresh = [[m for m in written.free if _is_at(m, place, document.source)] for place in retie]
-    standings = numbers.compare(written.free, before.ties if before else (), afresh)
-    offers = {m: first_offer(m, written, standings.get(m)) for m in written.mentions}
-    report_open_numbers(
-        document, explainer, standings, offers, before, findings, written.sums.all_hold
-    )
-
-    passages = Passages(document, explainer, standings, offers, written.claims.facts)
-    flagged = passages.to_reread(before) if before else {}
-    findings.problems += (
-        _reread(document, block, found, before) for block, found in flagged.items()
-    )
-    outputs = outputs_to_pin(document, facts, before, findings)
-
-    verdict = verdict_of(written, offers, findings, facts)
-    if not pinning:
-        return verdict
-    tied = {m.where(document.source): s.tie for m, s in standings.items() if s.tie}
-    rereads = tuple(found.reread for found in flagged.values())
-    after = Snapshot(
-        outputs, tuple(tied.values()), passages.columns(), rereads, document.path.rpartition("/")[2]
-    )
-    doubts = Questions(explainer, ties, findings, written.sums.offers).doubts(
-        passages, standings, offers, flagged
-    )
-    return replace(verdict, snapshot=after if facts.runs else None, doubts=doubts, ties=tied)
+    """`pinning` also gives the next snapshot, and the questions for the author."""
+    return Check(document, facts, before, memo, pinning=pinning, retie=retie).verdict
 
 
-def explain(document: Document, facts: Facts, written: Written) -> tuple[Explainer, Ties]:
-    bound, given = written.claims.facts, written.listed | written.marked
-    explainer = Explainer(
-        document, facts, written.mentions, bound=bound, given=given, in_sums=written.sums.offers
-    )
-    return explainer, Ties(explainer, {fact.key: fact for fact in bound.values()})
+class Check:
+    """One check of one document, with all that its stages found."""
+
+    @quietly()
+    def __init__(
+        self,
+        document: Document,
+        facts: Facts,
+        before: Snapshot | None,
+        memo: Memo,
+        *,
+        pinning: bool = False,
+        retie: Collection[Location] = (),
+    ) -> None:
+        self.document, self.facts, self.before, self._pinning = document, facts, before, pinning
+        self.findings = findings = Findings(document.source)
+        self.written = written = read_written(document, facts, memo, findings)
+        self.numbers = numbers = Numbers(
+            document,
+            facts,
+            written,
+            before.ties if before else (),
+            retie=[[m for m in written.free if _is_at(m, at, document.source)] for at in retie],
+            looks_again=pinning or document.rules.numbers == "confirmed",
+        )
+        outcomes = {mention: self._outcome(mention) for mention in written.free}
+        self.outcomes = outcomes = within_reach(outcomes, numbers, findings)
+        offers = {m: offer(m, outcome, facts) for m, outcome in outcomes.items()}
+        self.offers = {
+            m: first_offer(m, written, offers.get(m), outcomes.get(m)) for m in written.mentions
+        }
+        self.offers |= check_totals(document, self.offers, findings)
+        Reporter(document, facts, before, numbers, findings).report(
+            outcomes, self.offers, written.sums.all_hold
+        )
+        self._minor = self._report_passages() if before else 0
+        self._outputs = outputs_to_pin(document, facts, before, findings)
+
+    def _outcome(self, mention: Mention) -> Outcome:
+        """What an older release passed as no result stays so until the next pin."""
+        excused = self.before and mention.start in self.before.excused
+        if excused and (mention.exempt or mention in self.written.listed):
+            return Outcome("unaccounted")
+        return self.numbers.outcome(mention)
+
+    @cached_property
+    def passages(self) -> Passages:
+        return Passages(
+            self.document,
+            self.facts,
+            self.numbers.ties.wordings,
+            self.before,
+            self.outcomes,
+            self.offers,
+            self.written.claims.facts,
+        )
+
+    def _report_passages(self) -> int:
+        """Returns how many are left out, since only small changes bear on them."""
+        setting, recalled = self.document.rules.reread, bool(self.before and self.before.recalled)
+        pending = self.passages.to_reread
+        shown = {
+            b: r for b, r in pending.items() if not r.minor or (setting == "all" and not recalled)
+        }
+        for block, reread in shown.items():
+            where = self.document.source.at(block.span.start)
+            strict = setting in ("all", "strict")
+            self.findings.problems.append(
+                messages.reread(reread, where, strict=strict, recalled=recalled)
+            )
+        return 0 if recalled else len(pending) - len(shown)
+
+    @cached_property
+    def verdict(self) -> Verdict:
+        with quietly():
+            verdict = verdict_of(
+                self.document, self.written, self.offers, self.findings, self.facts
+            )
+            if not self._pinning:
+                return replace(verdict, minor=self._minor)
+            from pinpress.checks.questions import doubts_of
+
+            return replace(
+                verdict,
+                snapshot=self.snapshot(self.ties) if self.facts.runs else None,
+                doubts=doubts_of(self),
+                changes=self.passages.changes,
+                minor=self._minor,
+            )
+
+    @cached_property
+    def ties(self) -> dict[Mention, Tie]:
+        """Those that `pin` would write. One that has failed stays as it was."""
+        found: dict[Mention, Tie] = {}
+        for mention, outcome in self.outcomes.items():
+            old = self.numbers.tie_of(mention)
+            if outcome.fault == "edited" or mention in self.written.marked:
+                continue
+            if outcome.fault:
+                found |= {mention: old} if old else {}
+            elif outcome.account != "unaccounted":
+                tie = self.numbers.ties.record(mention, outcome.account, outcome.sources)
+                found[mention] = tie._replace(was=self.rewritten_from(mention))
+        return found
+
+    def rewritten_from(self, mention: Mention) -> str:
+        """What the number was, if it has been mended since its passage was last confirmed."""
+        tie, outcome = self.numbers.tie_of(mention), self.outcomes.get(mention)
+        if tie is None or outcome is None or outcome.fault:
+            return ""
+        return old if (old := tie.was or tie.text) != mention.key else ""
+
+    def snapshot(self, ties: dict[Mention, Tie], confirmed: Collection[Block] = ()) -> Snapshot:
+        passages = self.passages
+        pending = {b: reread for b, reread in passages.to_reread.items() if b not in confirmed}
+        ordered = sorted(ties, key=lambda mention: mention.start)
+        return Snapshot(
+            self._outputs,
+            tuple(
+                ties[m] if passages.blocks.at(m.start) in pending else ties[m]._replace(was="")
+                for m in ordered
+            ),
+            passages.results(),
+            tuple(pending.values()),
+            self.document.path.rpartition("/")[2],
+            passages.changes if pending else (),
+            tuple(dict.fromkeys(block.mark for block in passages.independent)),
+            self.before.against if self.before else (),
+        )
 
 
 def _is_at(mention: Mention, place: Location, source: Source) -> bool:
     """A place with no column is a whole line."""
     where = mention.where(source)
-    return where.row == place.row and place.column in (
-        0,
-        *range(where.column, where.column + where.width),
-    )
-
-
-def _reread(document: Document, block: Block, flagged: Flagged, before: Snapshot | None) -> Problem:
-    """At the passage's first line, under the first thing there that no check covers."""
-    start = document.source.at(block.span.start)
-    spots = (document.source.at(span.start, span.stop) for span in flagged.unchecked[:1])
-    where = next((spot for spot in spots if spot.row == start.row), start)
-    return wording.reread_problem(
-        flagged.reread,
-        where,
-        strict=bool(document.rules.strict_reread),
-        recalled=bool(before and before.recalled),
-    )
+    columns = range(where.column, where.column + where.width)
+    return where.row == place.row and (not place.column or place.column in columns)

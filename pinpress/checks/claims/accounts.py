@@ -8,6 +8,7 @@ from decimal import Decimal
 from pinpress.checks.claims.blanks import blanks_in, report_blank
 from pinpress.checks.findings import Findings
 from pinpress.checks.prose.mentions import Mention, Offer
+from pinpress.english.numerals import read_words, rewrite_in_words
 from pinpress.facts.exhibits import where_set
 from pinpress.facts.index import Facts
 from pinpress.model.accounts import Statement
@@ -16,7 +17,6 @@ from pinpress.model.facts import Exhibit, Fact, Origin
 from pinpress.model.problems import COMMAND, count
 from pinpress.numbers.agreement import agrees, brief, in_full, rewrite
 from pinpress.numbers.reading import read_numbers
-from pinpress.numbers.words import read_words, rewrite_in_words
 from pinpress.patterns import regex
 from pinpress.store import Memo
 
@@ -53,6 +53,7 @@ class Claims:
         self.offers: dict[Mention, Offer] = {}
         self.facts: dict[Mention, Fact] = {}  # the value of each bound number
         self.in_words: list[Mention] = []  # bound numbers like "four", which only a claim has
+        self._values: dict[str, Fact] = {}
         self.statements: dict[int, Statement] = {}
         self.answers: dict[str, Answer] = {}  # by expression
 
@@ -174,6 +175,22 @@ class Claims:
                     origin,
                     "it is part of a sum" if mention in self._in_sums else "",
                 )
+
+    def value_of(self, expression: str) -> Fact | None:
+        """Of an expression that the author gave as an answer. None unless it is one number."""
+        values, _ = self._evaluate(expression)
+        if len(values) != 1 or not isinstance(values[0], Decimal):
+            return None
+        if expression not in self._values:
+            made = self._offer(expression, values[0]).origin or Origin("", "code")
+            self._values[expression] = Fact(values[0], "claim", made, expression, expression, ())
+        return self._values[expression]
+
+    def why_no_value(self, expression: str) -> str:
+        if any(run.result.saved and not run.result.variables for run in self._runs.values()):
+            return "saved outputs hold no variables, so an expression has nothing to read"
+        values, error = self._evaluate(expression)
+        return "; ".join(error or _miscount(1, values)[:1])
 
     def _offer(self, expression: str, value: Decimal | None) -> Offer:
         exhibits = self._exhibits(expression)
