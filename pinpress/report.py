@@ -22,7 +22,8 @@ from pinpress.privacy.secrets import Secrets
 
 _WINDOW = 160
 _MANY = 3
-_EACH_ITS_OWN = ("mismatch", "reread", "unaccounted", "truncated")  # each is about another number
+# Each of these is about another number.
+_EACH_ITS_OWN = ("mismatch", "reread", "unaccounted", "unsure", "truncated", "arithmetic")
 _PARTICULARS = regex(r" \([\d,]+ times, first here\)|\d[\d.,-]*|(?<=alias )`.*`|(?<=published): .*")
 _SUMMARY_CHARS = 300_000  # GitHub drops a summary of over 1 MiB
 
@@ -40,17 +41,27 @@ def plain(text: str) -> str:
 def grouped(problems: Sequence[Problem]) -> list[Problem]:
     """Of many warnings of one kind, the first stands for all."""
     kinds: dict[object, list[Problem]] = defaultdict(list)
+    minor: dict[str, list[Problem]] = defaultdict(list)
     for problem in problems:
+        if problem.minor:
+            minor[problem.file].append(problem)
+            continue
         alike = problem.warning and problem.code not in _EACH_ITS_OWN
         kinds[(problem.code, _PARTICULARS.sub("", problem.message)) if alike else problem].append(
             problem
         )
-    found = []
+    found = list(map(together, minor.values()))
     for first, *rest in kinds.values():
         files = count(len({problem.file for problem in rest}), "file")
         note = f"{len(rest):,} more like it, in {files}; `--all-warnings` lists them"
         found += [replace(first, note=note)] if len(rest) >= _MANY else [first, *rest]
     return sorted(found)
+
+
+def together(minor: Sequence[Problem]) -> Problem:
+    """One for all the passages of a document that are confirmed together."""
+    message = f"results have changed, so read {count(len(minor), 'more passage')} for what they say"
+    return replace(minor[0], line=1, column=1, width=0, cell=None, message=message)
 
 
 def format_problems(root: Path, problems: Iterable[Problem], *, colour: bool = False) -> str:
@@ -178,7 +189,10 @@ def as_json(result: Result) -> str:
 
     def with_notes(problems: Sequence[Problem]) -> list[dict[str, object]]:
         pairs = zip(problems, rows(problems, "code file cell line column message"), strict=True)
-        return [row | ({"note": p.note} if p.note else {}) for p, row in pairs]
+        return [
+            row | ({"note": p.note} if p.note else {}) | ({"minor": True} if p.minor else {})
+            for p, row in pairs
+        ]
 
     text = json.dumps(
         {

@@ -58,8 +58,9 @@ def configured(root: Path) -> dict[str, Against]:
     return found
 
 
-def rereads_strictly(root: Path) -> bool:
-    return str(_settings(root)[1].get("reread")).lower() == "strict"
+def project_settings(root: Path) -> dict[str, str]:
+    """Those that a document may also have in its front matter."""
+    return {key: str(_settings(root)[1].get(key, "")).lower() for key in ("reread", "numbers")}
 
 
 def _settings(root: Path) -> tuple[Source, dict[str, Any]]:

@@ -11,7 +11,7 @@ _VARIABLE = regex(r"(?:[a-z ]+ of )?(\w+)")
 
 
 def without_held_back(snapshot: Snapshot, facts: Facts) -> Snapshot:
-    """Only rivals and columns go. Frozen results don't move, so nothing is missed for it."""
+    """A tie keeps a source. Frozen results don't move, so nothing is missed for it."""
     held = {
         (run.script.label, name)
         for run in facts.runs.values()
@@ -24,13 +24,11 @@ def without_held_back(snapshot: Snapshot, facts: Facts) -> Snapshot:
         named = _VARIABLE.match(place.key)
         return bool(named and (place.script, named[1]) in held)
 
-    def is_kept(rival: Explanation) -> bool:
-        return not any(is_held(o.place) and not facts.find(o.place) for o in rival.operands)
+    def is_kept(source: Explanation) -> bool:
+        return not any(is_held(o.place) and not facts.find(o.place) for o in source.operands)
 
-    return replace(
-        snapshot,
-        ties=tuple(
-            tie._replace(rivals=tuple(filter(is_kept, tie.rivals))) for tie in snapshot.ties
-        ),
-        columns=tuple(column for column in snapshot.columns if not is_held(column.place)),
+    ties = (
+        t._replace(sources=tuple(filter(is_kept, t.sources)) or t.sources) for t in snapshot.ties
     )
+    columns = tuple(column for column in snapshot.results.columns if not is_held(column.place))
+    return replace(snapshot, ties=tuple(ties), results=snapshot.results._replace(columns=columns))

@@ -174,7 +174,7 @@ class _Look:
             if (numbers := recall.unexplained(likely)) and (then := self._opened(version)):
                 recall.take(numbers, *then, version.until)
         before = recall.before
-        return before if before.ties or before.columns else None
+        return before if before.ties or any(before.results) else None
 
     def _is_as_today(self, version: _Version) -> bool:
         blob = version.blobs[0]

@@ -14,7 +14,7 @@ from pinpress.facts.index import Facts
 from pinpress.files import digest, file_digest
 from pinpress.gathering.caching import refusals_as_problems, user_store
 from pinpress.gathering.choosing import ResultFiles, Wanted
-from pinpress.gathering.finding import rereads_strictly
+from pinpress.gathering.finding import project_settings
 from pinpress.gathering.history import UNREADABLE, History
 from pinpress.gathering.pins_files import pins_file
 from pinpress.gathering.sources import Runs, own_cells, run_scripts, saved_run
@@ -52,7 +52,7 @@ class Loose:
         self._run = run
         self._arguments = arguments
         self._history, self._looks_back = history, looks_back
-        self._strict = rereads_strictly(root)
+        self._settings = project_settings(root)
         self._files = files
         self.against: dict[str, tuple[str, ...]] = {}
         self.unreadable: dict[str, tuple[Problem, ...]] = {}
@@ -87,7 +87,7 @@ class Loose:
         """Names all that a saved notebook's verdict follows from, if that can be known."""
         pins = self._root / pins_file(self._root, path)
         past = self._history.moment(path) if self._history and not pins.exists() else ""
-        asked = repr((self._strict, self._looks_back, self._arguments(path), pins.name, past))
+        asked = repr((self._settings, self._looks_back, self._arguments(path), pins.name, past))
         with suppress(SiteError):
             data, snapshot = document_bytes(self._root, path), file_digest(pins) or ""
             return None if past is None else digest(asked, installed_versions(), data, snapshot)
@@ -123,7 +123,7 @@ class Loose:
 
     def _read(self, path: str, data: bytes) -> Document:
         """What only a page would show wrongly is no concern of a lint."""
-        document = read_document(path, data).rereading(strictly=self._strict)
+        document = read_document(path, data).under(**self._settings)
         return replace(document, problems=errors(document.problems))
 
     def _sources(
@@ -214,7 +214,7 @@ def _out_of_reach(subject: Subject, sources: Sources) -> Problem | None:
             "run the command in that site's folder, or name the folder with --site",
         )
     labels = {run.script.label for run in sources.runs.values()}
-    explanations = (e for tie in (snapshot.ties if snapshot else ()) for e in tie.explanations)
+    explanations = (e for tie in (snapshot.ties if snapshot else ()) for e in tie.sources)
     tied = {operand.place.script for e in explanations for operand in e.operands}
     if lacking := sorted(tied - labels - {"post", ""}) if labels <= {"post"} else []:
         folder = posixpath.dirname(subject.path)

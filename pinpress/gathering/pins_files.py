@@ -12,7 +12,6 @@ from pinpress.english.words import names
 from pinpress.gathering.finding import is_document
 from pinpress.model.accounts import snapshot_path
 from pinpress.model.problems import SiteError
-from pinpress.snapshots.old_formats import OldSnapshot
 from pinpress.snapshots.reading import parse_snapshot
 
 
@@ -38,12 +37,9 @@ def _namesakes(root: Path, path: str) -> list[str]:
 def _owner(root: Path, pins: str, documents: list[str]) -> str:
     """The one that it names, or else the one that has the words around its numbers."""
     snapshot = parse_snapshot(decode(pins, read_bytes(root, pins, limits.SNAPSHOT_BYTES)))
-    if isinstance(snapshot, OldSnapshot):
-        contexts = [*(t.context for t in snapshot.ties_1), *(t.context for t in snapshot.ties_2)]
-    elif named := [d for d in documents if PurePosixPath(d).name == snapshot.document]:
+    if named := [d for d in documents if PurePosixPath(d).name == snapshot.document]:
         return named[0]
-    else:
-        contexts = [tie.context for tie in snapshot.ties]
+    contexts = [tie.context for tie in snapshot.ties]
 
     def claim(path: str) -> tuple[int, bool]:
         with suppress(SiteError):

@@ -1,9 +1,11 @@
 """A document, with all that it is checked against."""
 
+import operator
 import re
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from pinpress.checks.offers import check_as_written
 from pinpress.documents.editing import write_edits
@@ -13,9 +15,10 @@ from pinpress.gathering.held_back import without_held_back
 from pinpress.gathering.moved import with_paths_alike
 from pinpress.gathering.pinned_secrets import secrets_in_snapshot
 from pinpress.gathering.pins_files import pins_file
-from pinpress.model.accounts import Edit, Verdict
+from pinpress.model.accounts import Verdict
 from pinpress.model.documents import Document
 from pinpress.model.problems import COMMAND, Location, Problem, SiteError, unless_ignored
+from pinpress.model.questions import Answer, AnswerError, Applied, Choice, Edit
 from pinpress.model.runs import Sources
 from pinpress.model.snapshots import Snapshot
 from pinpress.run.faults import notices
@@ -23,6 +26,9 @@ from pinpress.snapshots.old_formats import OldSnapshot
 from pinpress.snapshots.reading import read_snapshot
 from pinpress.snapshots.writing import write_snapshot
 from pinpress.store import Memo
+
+if TYPE_CHECKING:
+    from pinpress.checks.verdicts import Check
 
 
 class Subject:
@@ -48,6 +54,7 @@ class Subject:
         self.old_format = 0  # of its file, if that is not today's
         self.arguments = arguments
         self._read = read
+        self._last: tuple[Sequence[object], Check | None] = (), None
         self._memo = memo or Memo()
         self.obstacles = list(sources.problems)  # what keeps it from being checked in full
         quiet = [n for n, cell in enumerate(document.cells) if cell.options.get("warning") is False]
@@ -85,12 +92,7 @@ class Subject:
         document, before = changed or self.document, self.snapshot or self.recalled
         complete = not (self.obstacles or self._waiting)
         if complete and (self.facts.runs or before):
-            from pinpress.checks.verdicts import check_document  # plain prose goes without it
-
-            before = replace(before, excused=frozenset()) if before and pinning else before
-            verdict = check_document(
-                document, self.facts, before, self._memo, pinning=pinning, retie=retie
-            )
+            verdict = self._check(document, pinning, retie).verdict
         else:
             verdict = check_as_written(document, self.facts, self._memo, complete=complete)
         found = (*document.problems, *self.obstacles, *self._warnings, *verdict.problems)
@@ -99,6 +101,46 @@ class Subject:
             problems=unless_ignored(map(self._as_typed, found), document.rules.ignore),
             fixable=frozenset(map(self._as_typed, verdict.fixable)),
         )
+
+    def _check(self, document: Document, pinning: bool, retie: Collection[Location]) -> "Check":
+        """The last one for `pin` or `review` is kept, since an answer to it is likely to follow."""
+        from pinpress.checks.verdicts import Check  # plain prose goes without it
+
+        before, (known, check) = self.snapshot or self.recalled, self._last
+        state = [document, before, self.facts, *retie]
+        if pinning and check and len(known) == len(state) and all(map(operator.is_, known, state)):
+            return check
+        before = replace(before, excused=frozenset()) if before and pinning else before
+        check = Check(document, self.facts, before, self._memo, pinning=pinning, retie=retie)
+        self._last = (state, check) if pinning else self._last
+        return check
+
+    def consider(
+        self, answers: Sequence[Answer], *, pinning: bool = False, retie: Collection[Location] = ()
+    ) -> Applied:
+        """What these answers would change. It writes nothing, and may raise AnswerError."""
+        from pinpress.checks.answering import apply_answers
+
+        if self.obstacles or self._waiting:
+            raise AnswerError("the results are not whole, since a script is running or has failed")
+        return apply_answers(self._check(self.document, True, retie), answers, pinning=pinning)
+
+    def answer(self, answers: Sequence[Answer]) -> Applied:
+        """The prose is written first: with the old snapshot, a kill in between only asks again."""
+        applied = self.consider(answers)
+        if applied.edits:
+            self.edit(applied.edits)
+        if applied.snapshot:
+            self.save(applied.snapshot)
+        return applied
+
+    def choices(self, number: int) -> tuple[Choice, ...]:
+        """The values that the number at this offset may mean, though nothing is asked about it."""
+        from pinpress.checks.questions import choices_for
+
+        check = self._check(self.document, True, ())
+        found = (m for m in check.outcomes if m.start == number and m not in check.written.marked)
+        return next((choices_for(check, mention) for mention in found), ())
 
     def edit(self, edits: Sequence[Edit]) -> None:
         self.reopen(write_edits(self.root, self.document.source, self.data, edits))

@@ -46,7 +46,7 @@ def read_post(file: File, data: bytes, settings: Settings, defaults: Mapping[str
     parsed = generator.prepare(file.root, parse_file(path, data))
     fields = Fields(parsed.source, parsed.front, defaults.get(generator.name))
     document = survey(parsed, fields, mode, folders.CODE)
-    document = document.rereading(strictly=settings.reread == "strict")
+    document = document.under(reread=settings.reread, numbers=settings.numbers)
     known = len(fields.problems)
     name, is_page = post_name(path), folders.is_page(path)
     date = None if is_page else _date(fields, generator.date(fields), file)

@@ -10,6 +10,7 @@ from typing import Any, get_args
 from pinpress.documents.keys import find_key, near_miss, parse_toml
 from pinpress.documents.reading import FORMATS
 from pinpress.documents.text import read_source
+from pinpress.model.documents import REREAD
 from pinpress.model.problems import Problem, SiteError, WarningCode, did_you_mean
 from pinpress.patterns import regex
 from pinpress.site import folders
@@ -76,7 +77,7 @@ _LATER: dict[str, Callable[[object], object]] = {
     "formats": lambda value: _names(value, FORMATS),
     "ignore": lambda value: _names(value, (*get_args(WarningCode), "secret")),
     "run": _switch,
-    "reread": lambda value: _one_of(value, ("strict", "warn")),
+    "reread": lambda value: _one_of(value, REREAD),
     "from": lambda value: _one_of(value, GENERATORS),
     "words": _words,
     "quotes": lambda value: _one_of(value, ("curly", "as typed")),
@@ -145,10 +146,10 @@ def _convert(key: str, value: object) -> object:
     match key, value:
         case "url", _:
             return site_url(value)
-        case "numbers", "strict" | "lenient":
+        case "numbers", "confirmed" | "strict" | "lenient":
             return value
         case "numbers", _:
-            raise ValueError('write "strict" or "lenient"')
+            raise ValueError('write "confirmed", "strict" or "lenient"')
         case "timeout", int() | float() as seconds if seconds is not True and 0 < seconds < 1e7:
             return seconds
         case "timeout", _:

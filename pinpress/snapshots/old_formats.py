@@ -1,12 +1,13 @@
-"""Reads the ties of formats 1 and 2, for `upgrades` to take from there."""
+"""Reads the ties of formats 1 to 3, for `upgrades` to take from there."""
 
 from collections.abc import Mapping
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from pinpress.model.facts import Place
-from pinpress.model.snapshots import Reading, TieKind
+from pinpress.model.snapshots import Column, Explanation, Reading
 from pinpress.patterns import regex
+from pinpress.snapshots.sources import column, sources
 from pinpress.snapshots.syntax import PLACE, TEXT, Damaged, Line, entries, matched, place, text
 
 _TIE_1 = regex(rf"({TEXT}) in ({TEXT})")
@@ -18,6 +19,12 @@ _TIE_2 = regex(rf"(traced|unsure|limit|given) ({TEXT}) in ({TEXT})(?: naming ({T
 _PLACE_2 = regex(
     rf"\s+(?P<negated>minus )?(?P<complement>one minus )?{PLACE}(?: times 1e(?P<shift>-?\d\d?))?"
 )
+_TIE_3 = regex(
+    rf"(traced|worked|unsure|limit|given|watched) ({TEXT}) in ({TEXT})(?: naming {TEXT})?"
+)
+_REREAD_3 = regex(rf"({TEXT}) because ({TEXT})(?: with ({TEXT}))?")
+# A `limit` is a bound, like p < 0.05. A `watched` number is exempt, or marked as given.
+TieKind = Literal["traced", "worked", "unsure", "limit", "given", "watched"]
 
 
 class Place1(NamedTuple):
@@ -43,7 +50,20 @@ class Tie2(NamedTuple):
     text: str
     context: str
     places: tuple[tuple[Place, Reading], ...]
-    named: tuple[str, ...] = ()
+
+
+class Tie3(NamedTuple):
+    kind: TieKind
+    text: str
+    context: str
+    meant: tuple[Explanation, ...]
+    others: tuple[Explanation, ...] = ()  # whatever else might explain it
+
+
+class Reread3(NamedTuple):
+    words: str  # the passage's first
+    reason: str
+    changes: str
 
 
 class OldSnapshot(NamedTuple):
@@ -51,14 +71,46 @@ class OldSnapshot(NamedTuple):
     outputs: Mapping[str, tuple[str, ...]]
     ties_1: tuple[Tie1, ...] = ()
     ties_2: tuple[Tie2, ...] = ()
+    ties_3: tuple[Tie3, ...] = ()
+    columns: tuple[Column, ...] = ()
+    rereads: tuple[Reread3, ...] = ()
+    document: str = ""
+
+    @property
+    def ties(self) -> tuple[Tie1 | Tie2 | Tie3, ...]:
+        return (*self.ties_1, *self.ties_2, *self.ties_3)
 
 
 def old_snapshot(
-    version: int, outputs: Mapping[str, tuple[str, ...]], ties: list[Line]
+    version: int,
+    document: str,
+    outputs: Mapping[str, tuple[str, ...]],
+    ties: list[Line],
+    results: list[Line],
+    rereads: list[Line],
 ) -> OldSnapshot:
     if version == 1:
         return OldSnapshot(1, outputs, ties_1=tuple(_tie_1(*entry) for entry in entries(ties)))
-    return OldSnapshot(2, outputs, ties_2=tuple(_tie_2(*entry) for entry in entries(ties)))
+    if version == 2:
+        return OldSnapshot(2, outputs, ties_2=tuple(_tie_2(*entry) for entry in entries(ties)))
+    pending = (matched(_REREAD_3, line) for line in rereads)
+    return OldSnapshot(
+        3,
+        outputs,
+        ties_3=tuple(_tie_3(*entry) for entry in entries(ties)),
+        columns=tuple(map(column, results)),
+        rereads=tuple(Reread3(text(found, 1), text(found, 2), text(found, 3)) for found in pending),
+        document=document,
+    )
+
+
+def _tie_3(line: Line, below: list[Line]) -> Tie3:
+    head, found = matched(_TIE_3, line), list(sources(below))
+    kind: Any = head[1]
+    meant, others = (tuple(s for s, other in found if other == side) for side in (False, True))
+    if not (meant if kind in ("traced", "worked", "limit") else others or kind == "given"):
+        raise Damaged(line)
+    return Tie3(kind, text(head, 2), text(head, 3), meant, others)
 
 
 def _tie_1(line: Line, below: list[Line]) -> Tie1:
@@ -94,4 +146,4 @@ def _tie_2(line: Line, below: list[Line]) -> Tie2:
     )
     if not places and kind != "given":
         raise Damaged(line)
-    return Tie2(kind, text(head, 2), text(head, 3), places, tuple(text(head, 4).split()))
+    return Tie2(kind, text(head, 2), text(head, 3), places)

@@ -1,52 +1,39 @@
 """Reads a `.pins` file. docs/snapshots.md describes the format."""
 
+import json
 import os
 import re
-from decimal import Decimal
-from fractions import Fraction
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from pinpress import limits
 from pinpress.documents.text import decode, read_bytes
 from pinpress.model.documents import Source
+from pinpress.model.plots import Plotted
 from pinpress.model.problems import COMMAND, Location, SiteError
-from pinpress.model.snapshots import (
-    Column,
-    Explanation,
-    Operand,
-    Reading,
-    Reread,
-    Row,
-    Snapshot,
-    Tie,
-)
+from pinpress.model.snapshots import Change, Plot, Reread, Results, Snapshot, Tie, Wording
 from pinpress.patterns import regex
 from pinpress.snapshots.old_formats import OldSnapshot, old_snapshot
-from pinpress.snapshots.syntax import PLACE, TEXT, Damaged, Line, entries, matched, place, text
+from pinpress.snapshots.sources import column, sources
+from pinpress.snapshots.syntax import TEXT, Damaged, Line, entries, matched, text
 from pinpress.snapshots.writing import FORMAT, HEADER
 
-_NUMBER = r"-?(?:\d+(?:\.\d+)?(?:E[-+]?\d{1,6})?|NaN|Infinity)"
-_VALUE = rf"(?P<value>{_NUMBER})(?: in (?P<unit>{TEXT}))?"
-_OPERAND = rf"{PLACE} = {_VALUE}(?: rank (?P<rank>\d{{1,9}}))?"
+T = TypeVar("T")
 _TIE = regex(
-    rf"(traced|worked|unsure|limit|given|watched) ({TEXT}) in ({TEXT})(?: naming ({TEXT}))?"
+    rf"(bound|traced|worked|unsure|given) ({TEXT}) in ({TEXT})"
+    rf"(?: words ({TEXT}))?(?: was ({TEXT}))?"
 )
-_EXPLANATION = regex(
-    r"\s+(?P<rival>or )?(?P<rough>roughly )?(?P<negated>minus )?(?P<complement>one minus )?"
-    rf"(?:(?P<operation>sum|difference|ratio|change|share)|{_OPERAND})"
-    r"(?: times (?P<scale>1e-?\d\d?|[1-9]\d{0,20}(?:/[1-9]\d{0,20})?))?"
+_REREAD = regex(
+    rf"(?:by itself|(with the rest)) because ({TEXT})(?: with ({TEXT}))?"
+    r"(?: number ([1-9]\d{0,8}) of (\d{1,9}))?"
 )
-_OF_A_STEP = regex(rf"\s+{_OPERAND}")
-_ROW = regex(rf"(?P<name>{TEXT}) {_VALUE}")
-_ANY_ROW = rf"{TEXT} {_NUMBER}(?: in {TEXT})?"
-_COLUMN = regex(
-    rf"{PLACE}: (?P<rows>{_ANY_ROW}(?:, {_ANY_ROW})*+)"
-    rf"(?:; (?P<size>\d{{1,9}}) rows with mean (?P<mean>{_NUMBER}))?"
-)
-_REREAD = regex(rf"({TEXT}) because ({TEXT})(?: with ({TEXT}))?")
+_ONE_TEXT = regex(rf"\s*({TEXT})")
 _OWNER = regex(rf"of ({TEXT})")
-_OWN_SECTIONS = ("ties", "results", "reread")
+_OWN_SECTIONS = (
+    *("ties", "results", "reread", "words", "figures", "dates"),
+    *("changes", "independent", "against"),
+)
 
 
 def read_snapshot(root: Path, path: str) -> Snapshot | OldSnapshot | None:
@@ -89,7 +76,8 @@ def _sections(lines: list[Line]) -> dict[str, list[Line]]:
     sections: dict[str, list[Line]] = {}
     name = None
     for line in lines:
-        if line.text[0] + line.text[-1] == "[]" and line.text[1:-1] not in sections:
+        heads = line.text[0] + line.text[-1] == "[]" and not line.text.startswith('["')
+        if heads and line.text[1:-1] not in sections:
             sections[name := line.text[1:-1]] = []
         elif name is None or (name not in _OWN_SECTIONS and line.text[:2] not in ("|", "| ")):
             raise Damaged(line)
@@ -99,57 +87,70 @@ def _sections(lines: list[Line]) -> dict[str, list[Line]]:
 
 
 def _snapshot(version: int, owner: str, sections: dict[str, list[Line]]) -> Snapshot | OldSnapshot:
-    ties, results, rereads = (sections.pop(name, []) for name in _OWN_SECTIONS)
+    own = {name: sections.pop(name, []) for name in _OWN_SECTIONS}
     outputs = {name: tuple(line.text[2:] for line in lines) for name, lines in sections.items()}
     if version < FORMAT:
-        return old_snapshot(version, outputs, ties)
-    pending = (matched(_REREAD, line) for line in rereads)
+        return old_snapshot(version, owner, outputs, own["ties"], own["results"], own["reread"])
     return Snapshot(
         outputs,
-        tuple(_tie(*entry) for entry in entries(ties)),
-        tuple(_column(matched(_COLUMN, line)) for line in results),
-        tuple(Reread(text(found, 1), text(found, 2), text(found, 3)) for found in pending),
+        tuple(_tie(*entry) for entry in entries(own["ties"])),
+        Results(
+            tuple(map(column, own["results"])),
+            _lists(
+                own["words"], lambda script, *lines: Wording(str(script), tuple(map(str, lines)))
+            ),
+            _lists(
+                own["figures"],
+                lambda script, *all: Plot(str(script), tuple(_plotted(*p) for p in all)),
+            ),
+            _texts(own["dates"]),
+        ),
+        tuple(_reread(*entry) for entry in entries(own["reread"])),
         owner,
+        _lists(own["changes"], lambda *parts: Change(*map(str, parts))),
+        _texts(own["independent"]),
+        _texts(own["against"]),
+    )
+
+
+def _texts(lines: list[Line]) -> tuple[str, ...]:
+    return tuple(text(matched(_ONE_TEXT, line), 1) for line in lines)
+
+
+def _lists(lines: list[Line], make: Callable[..., T]) -> tuple[T, ...]:
+    """Each line is a JSON list of what `make` takes."""
+
+    def read(line: Line) -> T:
+        try:
+            return make(*json.loads(line.text))
+        except (ValueError, TypeError, RecursionError):
+            raise Damaged(line) from None
+
+    return tuple(map(read, lines))
+
+
+def _plotted(
+    label: str, kind: Any, count: int, digest: str, marks: list[float], *sizes: float
+) -> Plotted:
+    return Plotted(
+        str(label), kind, int(count), str(digest), tuple(map(float, marks)), *map(float, sizes)
     )
 
 
 def _tie(line: Line, below: list[Line]) -> Tie:
     head = matched(_TIE, line)
     kind: Any = head[1]
-    meant: list[Explanation] = []
-    rivals: list[Explanation] = []
-    for first, operands in entries(below, indent=4):
-        found = matched(_EXPLANATION, first)
-        if len(operands) != (2 if found["operation"] else 0):
-            raise Damaged(first)
-        (rivals if found["rival"] else meant).append(_explanation(found, operands))
-    if not (meant if kind in ("traced", "worked", "limit") else rivals or kind == "given"):
+    found = tuple(source for source, _ in sources(below))
+    if not (found or kind in ("given", "unsure")):
         raise Damaged(line)
-    named = tuple(text(head, 4).split())
-    return Tie(kind, text(head, 2), text(head, 3), tuple(meant), tuple(rivals), named)
+    sentence, _, output = text(head, 4).partition("/")
+    return Tie(kind, text(head, 2), text(head, 3), found, sentence, output, text(head, 5))
 
 
-def _explanation(found: re.Match[str], below: list[Line]) -> Explanation:
-    operation: Any = found["operation"] or ""
-    operands = [matched(_OF_A_STEP, line) for line in below] or [found]
-    scale = Fraction(found["scale"] or 1)
-    return Explanation(
-        operation,
-        tuple(
-            Operand(place(f), Decimal(f["value"]), text(f, "unit"), int(f["rank"] or 0))
-            for f in operands
-        ),
-        Reading(bool(found["negated"]), bool(found["complement"]), scale, bool(found["rough"])),
-    )
-
-
-def _column(found: re.Match[str]) -> Column:
-    rows = tuple(
-        Row(text(row, "name"), Decimal(row["value"]), text(row, "unit"))
-        for row in _ROW.finditer(found["rows"])
-    )
-    mean = Decimal(found["mean"]) if found["mean"] else None
-    return Column(place(found), rows, int(found["size"] or len(rows)), mean)
+def _reread(line: Line, below: list[Line]) -> Reread:
+    head = matched(_REREAD, line)
+    nth, of = int(head[4] or 1), int(head[5] or 1)
+    return Reread(_texts(below), text(head, 2), text(head, 3), bool(head[1]), nth, of)
 
 
 def _damaged(where: Location, how: str) -> SiteError:

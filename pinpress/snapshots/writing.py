@@ -8,10 +8,10 @@ from pathlib import Path
 
 from pinpress.files import replace_file
 from pinpress.model.facts import Place
-from pinpress.model.snapshots import Column, Explanation, Operand, Reread, Snapshot, Tie
+from pinpress.model.snapshots import Column, Explanation, Operand, Reread, Row, Snapshot, Tie
 
 HEADER = "pinpress snapshot, format"
-FORMAT = 3
+FORMAT = 4
 
 
 def write_snapshot(path: Path, snapshot: Snapshot | None) -> None:
@@ -23,21 +23,29 @@ def write_snapshot(path: Path, snapshot: Snapshot | None) -> None:
 
 
 def format_snapshot(snapshot: Snapshot) -> str:
+    results = snapshot.results
+    optional = {
+        "against": list(map(_json, snapshot.against)),
+        "results": list(map(_column, results.columns)),
+        "words": [_json([script, *lines]) for script, lines in results.wordings],
+        "figures": [_json([script, *plotted]) for script, plotted in results.plots],
+        "dates": list(map(_json, results.moments)),
+        "reread": [line for reread in snapshot.rereads for line in _reread(reread)],
+        "changes": list(map(_json, snapshot.changes)),
+        "independent": list(map(_json, snapshot.independent)),
+    }
     sections = {
         **{name: [f"| {x}".rstrip() for x in lines] for name, lines in snapshot.outputs.items()},
         "ties": [line for tie in snapshot.ties for line in _tie(tie)],
+        **{name: lines for name, lines in optional.items() if lines},
     }
-    if snapshot.columns:
-        sections["results"] = list(map(_column, snapshot.columns))
-    if snapshot.rereads:
-        sections["reread"] = list(map(_reread, snapshot.rereads))
-    owner = [f"of {_quoted(snapshot.document)}"] if snapshot.document else []
+    owner = [f"of {_json(snapshot.document)}"] if snapshot.document else []
     lines = (line for name, body in sections.items() for line in ("", f"[{name}]", *body))
     return "\n".join([f"{HEADER} {FORMAT}", *owner, *lines, "", "end", ""])
 
 
-def _quoted(text: str) -> str:
-    return json.dumps(text, ensure_ascii=False)
+def _json(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False)
 
 
 def _words(*parts: str) -> str:
@@ -45,16 +53,19 @@ def _words(*parts: str) -> str:
 
 
 def _tie(tie: Tie) -> Iterator[str]:
-    named = f"naming {_quoted(' '.join(tie.named))}" if tie.named else ""
-    yield _words(tie.kind, _quoted(tie.text), "in", _quoted(tie.context), named)
-    for position, explanation in enumerate(tie.explanations):
-        yield from _explanation(explanation, rival=position >= len(tie.meant))
+    digests = f"{tie.sentence}/{tie.output}"
+    yield _words(
+        f"{tie.kind} {_json(tie.text)} in {_json(tie.context)}",
+        f"words {_json(digests)}" * (digests != "/"),
+        f"was {_json(tie.was)}" * bool(tie.was),
+    )
+    yield from (line for source in tie.sources for line in _explanation(source))
 
 
-def _explanation(explanation: Explanation, *, rival: bool) -> Iterator[str]:
+def _explanation(explanation: Explanation) -> Iterator[str]:
     operation, operands, reading = explanation
     yield "    " + _words(
-        "or" * rival,
+        "limit of" * reading.limit,
         "roughly" * reading.rough,
         "minus" * reading.negated,
         "one minus" * reading.complement,
@@ -71,15 +82,15 @@ def _scale(scale: Fraction) -> str:
 
 def _place(place: Place) -> str:
     return _words(
-        _quoted(place.script),
-        _quoted(place.key),
-        f"under {_quoted(place.under)}" if place.under else "",
+        _json(place.script),
+        _json(place.key),
+        f"under {_json(place.under)}" if place.under else "",
         f"number {place.nth} of {place.of}" if (place.nth, place.of) != (1, 1) else "",
     )
 
 
 def _value(value: Decimal, unit: str) -> str:
-    return _words(str(value), f"in {_quoted(unit)}" if unit else "")
+    return _words(str(value), f"in {_json(unit)}" if unit else "")
 
 
 def _operand(operand: Operand) -> str:
@@ -87,12 +98,21 @@ def _operand(operand: Operand) -> str:
     return _words(_place(operand.place), "=", _value(operand.value, operand.unit), rank)
 
 
+def _row(row: Row) -> str:
+    earlier = (f"after {value}" for value in row.earlier)
+    return _words(_json(row.name), _value(row.value, row.unit), *earlier)
+
+
 def _column(column: Column) -> str:
-    rows = ", ".join(f"{_quoted(row.name)} {_value(row.value, row.unit)}" for row in column.rows)
-    rest = "" if column.mean is None else f"; {column.size} rows with mean {column.mean}"
-    return f"{_place(column.place)}: {rows}{rest}"
+    size = f"; {column.size} rows" if column.size != len(column.rows) else ""
+    return f"{_place(column.place)}: {', '.join(map(_row, column.rows))}{size}"
 
 
-def _reread(reread: Reread) -> str:
-    changes = f"with {_quoted(reread.changes)}" if reread.changes else ""
-    return _words(_quoted(reread.words), "because", _quoted(reread.reason), changes)
+def _reread(reread: Reread) -> Iterator[str]:
+    yield _words(
+        "with the rest" if reread.minor else "by itself",
+        f"because {_json(reread.reason)}",
+        f"with {_json(reread.changes)}" * bool(reread.changes),
+        f"number {reread.nth} of {reread.of}" * (reread.of > 1),
+    )
+    yield from (f"    {_json(sentence)}" for sentence in reread.sentences)

@@ -4,12 +4,10 @@ import re
 from collections.abc import Collection, Sequence
 
 from pinpress.checks.comparing.pairing import pair_up
-from pinpress.checks.explaining.candidates import Candidate
-from pinpress.checks.explaining.explainer import Explainer
-from pinpress.checks.explaining.readings import Way
+from pinpress.checks.explaining.candidates import Candidate, work_out
+from pinpress.checks.explaining.first_look import FirstLook
 from pinpress.checks.prose.mentions import Mention
 from pinpress.checks.written import Written
-from pinpress.english.bounds import bound_of
 from pinpress.facts.code import Code
 from pinpress.facts.noise import steady
 from pinpress.facts.outputs import output_facts
@@ -38,10 +36,10 @@ def old_context(mention: Mention) -> str:
 
 class Format1:
     def __init__(
-        self, snapshot: OldSnapshot, document: Document, explainer: Explainer, written: Written
+        self, snapshot: OldSnapshot, document: Document, look: FirstLook, written: Written
     ) -> None:
         self._old, self._outputs = snapshot.ties_1, snapshot.outputs
-        self._document, self._explainer, self._facts = document, explainer, explainer.facts
+        self._document, self._look, self._facts = document, look, look.facts
         self._mentions = written.free
         self._pairs = pair_up(written.free, [(t.text, t.context) for t in self._old], old_context)
         self._printouts: dict[str, tuple[OldPrintout, dict[tuple[int, int], Fact]]] = {}
@@ -74,21 +72,18 @@ class Format1:
 
     def _judged(self, mention: Mention, old: Tie1) -> Tie2 | None:
         """None if the number is now read as a bound, or its places are no facts any more."""
-        explainer, found, gone = self._explainer, list[Candidate](), []
+        found, gone = list[Candidate](), []
         for place in old.places:
             facts, reading = self._find(place), Reading(place.negated)
             gone += [(Place(place.script, place.key), reading)] if facts is None else []
-            weighed = (
-                explainer.quotes.weigh(mention, f, Way(reading), len(old.places))
-                for f in facts or ()
-            )
-            found += (candidate._replace(reading=reading) for candidate in weighed)
-        holds = not gone and all(candidate.gives(mention.number) for candidate in found)
-        if not (found or gone) or (holds and bound_of(mention.sentence)):
+            found += (work_out(self._facts, "", [fact], reading) for fact in facts or ())
+        holds = not gone and all(candidate.gives(mention) for candidate in found)
+        if not (found or gone) or (holds and mention.bound):
             return None
-        chosen = explainer.choose(mention, sorted(found, key=lambda candidate: -candidate.score))
-        sure = chosen.kind == "sure" and not gone and self._pairs[mention].likeness >= 0.5
-        kept = chosen.meant if sure and holds else found
+        # Format 1 tied a number to all that had its digits, so the sentence has to pick among them.
+        meant = self._look.meant_among(mention, found)
+        sure = bool(meant) and not gone and self._pairs[mention].likeness >= 0.5
+        kept = meant if sure and holds else found
         places = dict.fromkeys((self._facts.place(c.fact), c.reading) for c in kept)
         return Tie2("traced" if sure else "unsure", old.text, mention.context, (*places, *gone))
 

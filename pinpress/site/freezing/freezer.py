@@ -41,7 +41,14 @@ class Content(NamedTuple):
 
 def claim_values(subject: Subject) -> Mapping[str, Any]:
     document = subject.document
-    return read_written(document, subject.facts, Memo(), Findings(document.source)).claims.answers
+    claims = read_written(document, subject.facts, Memo(), Findings(document.source)).claims
+    sources = (
+        s for tie in (subject.snapshot.ties if subject.snapshot else ()) for s in tie.sources
+    )
+    for place in (operand.place for source in sources for operand in source.operands):
+        if not place.script:  # an expression that the author gave as an answer
+            claims.value_of(place.key)
+    return claims.answers
 
 
 def content_of(workspace: Workspace, subject: Subject) -> Content:

@@ -20,10 +20,10 @@ def used_facts(facts: Facts, snapshots: Iterable[Snapshot], *, meant_only: bool)
 
 def _named(facts: Facts, snapshot: Snapshot, meant_only: bool) -> Iterator[Fact]:
     for tie in snapshot.ties:
-        for explanation in tie.meant if meant_only and tie.meant else tie.explanations:
+        for explanation in tie.sources:
             places = (operand.place for operand in explanation.operands if operand.place.script)
             yield from (found.item for found in map(facts.find, places) if found)
-    for column in () if meant_only else snapshot.columns:
+    for column in () if meant_only else snapshot.results.columns:
         if series := facts.columns.find(column.place):
             yield from series.item.facts
 
