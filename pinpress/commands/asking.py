@@ -1,45 +1,33 @@
 """Shows a passage in the terminal, and reads the author's answer."""
 
-import os
 import re
-import shlex
 import shutil
-import subprocess
 import sys
 import textwrap
-from collections.abc import Callable, Iterator
-from pathlib import Path
-from typing import Literal, NamedTuple
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Literal
 
+from pinpress.commands.editors import edit_passage
 from pinpress.documents.text import spliced
-from pinpress.model.accounts import Choice, Doubt, Question
+from pinpress.gathering.subjects import Subject
+from pinpress.model.accounts import Verdict
 from pinpress.model.documents import Source
-from pinpress.model.problems import Location
-from pinpress.numbers.prose import read_prose
-from pinpress.report import plain
+from pinpress.model.problems import count
+from pinpress.model.questions import (
+    Answer,
+    Confirm,
+    ConfirmRest,
+    Doubt,
+    Given,
+    Pick,
+    Question,
+    Retype,
+)
+from pinpress.model.snapshots import Change
 
-_TAKE_A_LINE = ("vi", "vim", "nvim", "nano", "emacs", "micro", "kak")
-
-
-class Confirm(NamedTuple):
-    """The passage is right, with the proposed numbers in place."""
-
-
-class Decide(NamedTuple):
-    question: Question
-    choice: Choice
-
-
-class Type(NamedTuple):
-    question: Question
-    text: str  # a number, or an expression after `=`
-
-
-class Open(NamedTuple):
-    """In the author's editor."""
-
-
-Answer = Confirm | Decide | Type | Open | Literal["skip", "quit"]
+Reply = Answer | Literal["edit", "skip", "quit", "one by one"]
+_ALWAYS: dict[str, Reply] = {"s": "skip", "": "skip", "q": "quit", "e": "edit"}
+_MOST_CHANGES = 30
 
 
 class Asker:
@@ -47,79 +35,106 @@ class Asker:
         self._say, self._colour = say, colour
         self.position = self.total = 0
 
-    def ask(self, source: Source, doubt: Doubt) -> Answer:
+    def show_changes(self, source: Source, verdict: Verdict) -> None:
+        """Once for a document: its results old and new, and mends that need no answer."""
+        mended = [d for d in verdict.doubts if d.rewritten and not (d.reason or d.questions)]
+        asked = any(d.reason or any(q.pressing for q in d.questions) for d in verdict.doubts)
+        if verdict.changes and (asked or mended):
+            self._say(f"\nwhat has changed in the results of {source.path}:")
+            self._say("\n".join(_side_by_side(verdict.changes)))
+        if mended:
+            self._say("\nthese were mended, and say nothing else:")
+            for doubt in mended:
+                self._show_passage(source, doubt)
+
+    def ask(self, source: Source, doubt: Doubt) -> Reply:
         # One that `fix` would mend needs no choice of its own, unless it is all there is.
-        open_ones = [q for q in doubt.questions if not q.certain] or doubt.questions
-        question = next(iter(open_ones), None)
-        self._show(source, doubt, question)
-        answers = dict(self._answers(doubt, question))
-        prompt = ", ".join(self._offers(doubt, question)) + ": "
-        while True:
-            try:
-                key = self._key(prompt)
-                if key == "t" and question and (text := self._typed()):
-                    return Type(question, text)
-            except EOFError:
-                return "quit"
-            if key in answers:
-                return answers[key]
-
-    def _answers(self, doubt: Doubt, question: Question | None) -> Iterator[tuple[str, Answer]]:
-        yield from (("s", "skip"), ("", "skip"), ("q", "quit"), ("e", Open()))
-        if all(q.choices for q in doubt.questions):
-            yield "y", Confirm()
-        if question:
-            yield from ((str(n), Decide(question, c)) for n, c in enumerate(question.choices, 1))
-            if question.given:
-                yield "g", Decide(question, Choice("", "", question.given))
-
-    def _offers(self, doubt: Doubt, question: Question | None) -> Iterator[str]:
-        if all(q.choices for q in doubt.questions):
-            yield "y take it as shown" if doubt.questions else "y it is right"
-        if question:
-            yield from [f"1-{len(question.choices)} pick".replace("1-1", "1")] * bool(
-                question.choices
-            )
-            yield from ["g given"] * bool(question.given)
-            yield "t type"
-        yield "e edit, s skip, q quit"
-
-    def _show(self, source: Source, doubt: Doubt, question: Question | None) -> None:
-        reason = doubt.reread.reason if doubt.reread else doubt.questions[0].message
-        self._say(
-            f"\n[{self.position} of {max(self.total, self.position)}] {doubt.where.row}: {reason}"
+        question = next(iter([q for q in doubt.questions if not q.mend] or doubt.questions), None)
+        alone = doubt.reason and not (doubt.minor and question)
+        self._head(
+            f"{doubt.where.row}: {doubt.reason if alone or not question else question.message}"
         )
-        if doubt.reread and doubt.reread.changes:
-            self._say(f"  {doubt.reread.changes}")
-        print(f"\n{self._passage(source, doubt)}\n", flush=True)
-        for other in doubt.questions:
-            if other is not question and other.choices:
-                self._say(f"     {other.choices[0].text}  {other.choices[0].source}")
+        for change in filter(None, doubt.changes.split("; ")):
+            self._say(f"  {change}")
+        self._show_passage(source, doubt, question)
         if question:
-            self._say(f"  {question.message}")
+            self._say(f"  {question.message}" * bool(alone))
             for number, choice in enumerate(question.choices, 1):
                 self._say(f"  {number}  {choice.text}  {choice.source}")
+        replies, offers = dict(_ALWAYS), []
+        for keys, offer in _offers(doubt, question):
+            replies |= keys
+            offers.append(offer)
+        return self._reply([*offers, "e edit, s skip, q quit"], replies, question)
 
-    def _passage(self, source: Source, doubt: Doubt) -> str:
-        """With each open number as «old → new», and what no check covers in ‹these›."""
+    def ask_together(self, source: Source, doubts: Sequence[Doubt]) -> Reply:
+        self._head(f"{source.path}: {count(len(doubts), 'other passage')} to read together")
+        for doubt in doubts:
+            self._show_passage(source, doubt, numbered=True)
+        replies: dict[str, Reply] = {**_ALWAYS, "y": ConfirmRest(), "o": "one by one"}
+        return self._reply(["y all are right, o one by one, e edit, s skip, q quit"], replies, None)
+
+    def refuse(self, reason: str) -> None:
+        self._say(f"\n  that was not taken: {reason}")
+
+    def edit(self, subject: Subject, doubt: Doubt) -> None:
+        edit_passage(subject, doubt)
+
+    def _head(self, text: str) -> None:
+        self._say(f"\n[{self.position} of {max(self.total, self.position)}] {text}")
+
+    def _reply(
+        self, offers: Sequence[str], replies: Mapping[str, Reply], question: Question | None
+    ) -> Reply:
+        while True:
+            try:
+                key = self._key(", ".join(offers) + ": ")
+                if (
+                    key == "t"
+                    and question
+                    and (text := input("the number, or =expression: ").strip())
+                ):
+                    at = question.span.start
+                    return Pick.expression(at, text) if text[0] == "=" else Retype(at, text)
+            except EOFError:
+                return "quit"
+            if key in replies:
+                return replies[key]
+
+    def _show_passage(
+        self, source: Source, doubt: Doubt, asked: Question | None = None, *, numbered: bool = False
+    ) -> None:
+        """What `fix` has mended, or is sure to, is «old → new». An open number is ‹thus›, and the
+        one that is being asked about ‹‹thus››."""
         start = source.text.rfind("\n", 0, doubt.span.start) + 1
         end = source.text.find("\n", doubt.span.stop - 1)
-        text, marks = source.text[start : end if end >= 0 else None], []
-        for question in doubt.questions:
-            old = source.text[question.span.start : question.span.stop]
-            new = next((f" → {c.text}" for c in question.choices[:1] if c.edits), "")
-            marks.append((question.span, f"«{old}{new}»"))
-        for span in doubt.unchecked:
-            if not any(span.start < s.stop and s.start < span.stop for s, _ in marks):
-                marks.append((span, f"‹{source.text[span.start : span.stop]}›"))
-        marked = plain(spliced(text, ((s.start - start, s.stop - start, new) for s, new in marks)))
+        marks = {span: f"«{old} → {new}»" for span, old, new in doubt.rewritten}
+        for q in (question for question in doubt.questions if question.pressing or not numbered):
+            old = source.text[q.span.start : q.span.stop]
+            marks[q.span] = (
+                f"«{old} → {q.mend}»" if q.mend else f"‹‹{old}››" if q is asked else f"‹{old}›"
+            )
+        changes = sorted((s.start - start, s.stop - start, new) for s, new in marks.items())
+        text = spliced(source.text[start : end if end >= 0 else None], changes)
         width = max(shutil.get_terminal_size().columns - 5, 40)
-        lines = (part for line in marked.split("\n") for part in textwrap.wrap(line, width))
-        shown = "\n".join(f"    {line}" for line in lines)
-        if not self._colour:
-            return shown
-        shown = re.sub("«.*?»", "\x1b[1;32m\\g<0>\x1b[0m", shown, flags=re.S)
-        return re.sub("‹(.*?)›", "\x1b[4;33m\\1\x1b[0m", shown, flags=re.S)
+        lines = [part for line in text.split("\n") for part in textwrap.wrap(line, width)]
+        place = [doubt.where.row.removeprefix(f"{doubt.where.file}:") + ":"] * numbered
+        self._say("")
+        self._say_marked(
+            "\n".join([*(f"  {p}" for p in place), *(f"    {line}" for line in lines)])
+        )
+        if not numbered:
+            self._say("")
+
+    def _say_marked(self, text: str) -> None:
+        from pinpress.privacy.secrets import Secrets
+        from pinpress.report import plain
+
+        shown = plain(Secrets.of_this_process().masked(text))
+        if self._colour:
+            shown = re.sub("«.*?»", "\x1b[1;32m\\g<0>\x1b[0m", shown, flags=re.S)
+            shown = re.sub("‹+.*?›+", "\x1b[1;33m\\g<0>\x1b[0m", shown, flags=re.S)
+        print(shown, flush=True)
 
     def _key(self, prompt: str) -> str:
         """In a terminal, with no Enter after it."""
@@ -135,21 +150,30 @@ class Asker:
             raise EOFError
         return key.strip().lower() if key != " " else key
 
-    def _typed(self) -> str:
-        text = input("the number, or =expression: ").strip()
-        if text.startswith("=") or [number.text for number in read_prose(text)] == [text]:
-            return text
-        self._say("that is neither one number nor an expression" if text else "")
-        return ""
 
-    def edit(self, file: Path, where: Location) -> None:
-        chosen = os.environ.get("VISUAL") or os.environ.get("EDITOR")
-        default = "notepad" if sys.platform == "win32" else "vi"
-        try:
-            editor = shlex.split(chosen or default, posix=sys.platform != "win32")
-            at_line = Path(editor[0]).name in _TAKE_A_LINE and not where.cell
-            subprocess.run([*editor, *[f"+{where.line}"] * at_line, str(file)], check=False)
-        except (OSError, ValueError, IndexError):
-            self._say(
-                f"`{chosen or default}` can't be started; set EDITOR to your editor's command"
-            )
+def _offers(doubt: Doubt, question: Question | None) -> Iterator[tuple[dict[str, Reply], str]]:
+    """Keys, with what they do. `y` takes only what `fix` is sure of."""
+    if all(q.mend for q in doubt.questions):
+        at = doubt.span.start
+        yield {"y": Confirm(at)}, "y take it as shown" if doubt.questions else "y it is right"
+        if doubt.reason:
+            yield {"i": Confirm(at, independent=True)}, "i and never depends on results"
+    if question:
+        if picks := {str(n): choice.answer for n, choice in enumerate(question.choices, 1)}:
+            yield dict(picks), f"1-{len(picks)} pick".replace("1-1", "1")
+        if not question.in_a_claim:
+            yield {"g": Given(question.span.start)}, "g given"
+        yield {}, "t type"
+
+
+def _side_by_side(changes: Sequence[Change]) -> Iterator[str]:
+    """What is new, renamed or on top comes first, where there are too many to show."""
+    telling = sorted(changes, key=lambda change: not (change.remark or change.name == "a line"))
+    chosen = set(telling[:_MOST_CHANGES])
+    shown = [change for change in changes if change in chosen]
+    name, old = (max((len(c[n]) for c in shown if len(c[n]) < 40), default=0) for n in (0, 1))
+    for change in shown:
+        remark = f"  ({change.remark})" * bool(change.remark)
+        yield f"  {change.name:<{name}}  {change.old:>{old}} → {change.new}{remark}"
+    if len(changes) > len(shown):
+        yield f"  and {len(changes) - len(shown):,} more"

@@ -25,6 +25,7 @@ from pinpress.report import (
     grouped,
     job_summary,
     plain,
+    together,
 )
 
 if TYPE_CHECKING:
@@ -251,8 +252,16 @@ class Console(Progress):
 
     def _to_reread(self, reports: Sequence[Report], arguments: str) -> None:
         rereads = [problem for report in reports for problem in report.rereads]
-        for problem in rereads:
-            self.say(f"{problem.where.row}: reread: {problem.message}")
+        for report in reports:
+            minor = [problem for problem in report.rereads if problem.minor]
+            for problem in report.rereads:
+                if not problem.minor:
+                    self.say(f"{problem.where.row}: reread: {problem.message}")
+            if minor:
+                self.say(f"{report.path}: reread: {together(minor).message}")
+            if report.minor:
+                others = count(report.minor, "other passage")
+                self.say(f"{report.path}: {others} may speak of results that have changed")
         if rereads:
             review, pin = (self._command(name, arguments) for name in ("review", "pin"))
             self.say(

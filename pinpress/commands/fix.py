@@ -21,4 +21,4 @@ def fix(subject: Subject, *, dry_run: bool) -> Report:
     needs_pin = any(p.code in SETTLED_BY_PIN for p in problems) or bool(
         changes and subject.snapshot
     )
-    return Report(subject.path, left, changes, rereads, needs_pin)
+    return Report(subject.path, left, changes, rereads, needs_pin, minor=verdict.minor)

@@ -1,23 +1,22 @@
 """`review`: goes through the passages that need a person, and saves each answer at once."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
 
-from pinpress.commands.asking import Answer, Asker, Confirm, Decide, Open, Type
-from pinpress.commands.pin import SETTLED_BY_PIN, with_ties
+from pinpress.commands.asking import Asker, Reply
+from pinpress.commands.pin import SETTLED_BY_PIN
 from pinpress.documents.editing import edits_as_diff
-from pinpress.documents.reading import document_bytes
 from pinpress.gathering.subjects import Subject
-from pinpress.model.accounts import Choice, Doubt, Edit, Question, Report, Verdict
+from pinpress.model.accounts import Report
 from pinpress.model.problems import SiteError, count, errors
+from pinpress.model.questions import AnswerError, Doubt
 
 
 def review(subjects: Sequence[Subject], asker: Asker, *, everything: bool) -> list[Report]:
-    """With `everything`, it also asks about unsure and unexplained numbers that are no problem."""
-    sittings = [_Sitting(subject, everything) for subject in subjects]
-    asker.total = sum(len(sitting.doubts()) for sitting in sittings)
+    """With `everything`, it also asks about the open numbers that are no problem as they stand."""
+    sittings = [_Sitting(subject, asker, everything) for subject in subjects]
+    asker.total = sum(len(sitting.alone()) + bool(sitting.together()) for sitting in sittings)
     for sitting in sittings:
-        if not sitting.go_through(asker):
+        if not sitting.go_through():
             break
     return [sitting.report() for sitting in sittings]
 
@@ -25,78 +24,80 @@ def review(subjects: Sequence[Subject], asker: Asker, *, everything: bool) -> li
 class _Sitting:
     """One document. After each answer it is checked again, so the next question is of today."""
 
-    def __init__(self, subject: Subject, everything: bool) -> None:
-        self._subject, self._everything = subject, everything
+    def __init__(self, subject: Subject, asker: Asker, everything: bool) -> None:
+        self._subject, self._asker, self._everything = subject, asker, everything
         self._verdict = subject.verdict(pinning=True)
+        self._one_by_one = False
         self._diffs: list[str] = []
         self._answers = 0
         self._failure: SiteError | None = None
 
-    def doubts(self) -> list[Doubt]:
+    def alone(self) -> list[Doubt]:
+        """The passages that are shown by themselves, each with the questions to ask."""
         chosen = (
             doubt._replace(
                 questions=tuple(q for q in doubt.questions if q.pressing or self._everything)
             )
             for doubt in self._verdict.doubts
         )
-        return [doubt for doubt in chosen if doubt.questions or doubt.reread]
+        return [
+            d for d in chosen if d.questions or (d.reason and (self._one_by_one or not d.minor))
+        ]
 
-    def go_through(self, asker: Asker) -> bool:
+    def together(self) -> list[Doubt]:
+        return [doubt for doubt in self._verdict.doubts if doubt.is_among_the_rest]
+
+    def go_through(self) -> bool:
         """False if the author has quit."""
-        done, current = -1, -1  # offsets of passages
-        while doubt := next((d for d in self.doubts() if d.span.start > done), None):
-            asker.position += doubt.span.start != current
-            current = doubt.span.start
-            answer = asker.ask(self._subject.document.source, doubt)
-            if answer == "quit":
+        self._asker.show_changes(self._subject.document.source, self._verdict)
+        try:
+            return self._each_by_itself() and self._the_rest()
+        except SiteError as error:
+            self._failure = error
+            return True
+
+    def _each_by_itself(self, only_minor: bool = False) -> bool:
+        done, current, asker = -1, -1, self._asker  # offsets of passages
+        while left := [d for d in self.alone() if d.span.start > done and d.minor >= only_minor]:
+            asker.position += left[0].span.start != current
+            current = left[0].span.start
+            reply = asker.ask(self._subject.document.source, left[0])
+            if reply == "quit":
                 return False
-            try:
-                if answer == "skip":
-                    done = current
-                else:
-                    self._act(answer, doubt, asker)
-            except SiteError as error:
-                self._failure = error
-                break
+            if reply == "skip":
+                done = current
+            else:
+                self._act(reply, left[0])
         return True
 
-    def _act(self, answer: Answer, doubt: Doubt, asker: Asker) -> None:
+    def _the_rest(self) -> bool:
+        self._asker.position += bool(self.together())
+        while rest := self.together():
+            reply = self._asker.ask_together(self._subject.document.source, rest)
+            if reply in ("quit", "skip"):
+                return reply == "skip"
+            if reply == "one by one":
+                self._one_by_one = True
+                self._asker.total += len(rest)
+                return self._each_by_itself(only_minor=True)
+            self._act(reply, rest[0])
+        return True
+
+    def _act(self, reply: Reply, doubt: Doubt) -> None:
         subject = self._subject
-        match answer:
-            case Confirm():
-                proposed = {q: q.choices[0] for q in doubt.questions if q.choices}
-                self._decide(proposed, confirmed=doubt)
-            case Decide(question, choice):
-                self._decide({question: choice})
-            case Type(question, text):
-                old = subject.document.source.text[question.span.start : question.span.stop]
-                new = f"[{old}]({text})" if text.startswith("=") else text
-                self._decide({question: Choice(new, "", None, (Edit(question.where, old, new),))})
-            case Open():
-                asker.edit(subject.root / doubt.where.file, doubt.where)
-                subject.reopen(document_bytes(subject.root, subject.path))
+        try:
+            if not isinstance(reply, str):
+                source, edits = subject.document.source, subject.answer([reply]).edits
+                self._diffs += [edits_as_diff(source, edits)] if edits else []
+                self._answers += 1
+            else:
+                self._asker.edit(subject, doubt)
+        except AnswerError as error:
+            self._asker.refuse(str(error))
         self._verdict = subject.verdict(pinning=True)
 
-    def _decide(self, chosen: Mapping[Question, Choice], confirmed: Doubt | None = None) -> None:
-        """The prose first: with the old snapshot a kill in between only asks again."""
-        subject, verdict = self._subject, self._verdict
-        if edits := [edit for choice in chosen.values() for edit in choice.edits]:
-            diff = edits_as_diff(subject.document.source, edits)
-            subject.edit(edits)
-            self._diffs.append(diff)
-        self._answers += 1
-        if verdict.snapshot is None:
-            return
-        snapshot = with_ties(verdict, {q.where: choice.tie for q, choice in chosen.items()})
-        pending = list(snapshot.rereads)
-        if confirmed and confirmed.reread:
-            pending.remove(confirmed.reread)
-        # A change of output is accepted only by `pin`, which shows it.
-        outputs = (subject.snapshot or snapshot).outputs
-        subject.save(replace(snapshot, outputs=outputs, rereads=tuple(pending)))
-
     def report(self) -> Report:
-        verdict: Verdict = self._subject.verdict() if self._answers else self._verdict
+        verdict = self._subject.verdict() if self._answers else self._verdict
         problems = errors([*verdict.problems, *(self._failure.problems if self._failure else ())])
         recorded = f"recorded {count(self._answers, 'answer')} for {self._subject.path}"
         return Report(
