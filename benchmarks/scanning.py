@@ -13,7 +13,7 @@ from sites import Form, write_site
 import pinpress
 from pinpress.privacy.secrets import Secrets
 from pinpress.site import building
-from pinpress.site.secrets import refuse_secrets
+from pinpress.site.output.secrets import refuse_secrets
 
 SITES: list[tuple[str, int, int, Form]] = [
     ("1,000 prose posts of 5 kB", 1000, 5000, "prose"),

@@ -46,7 +46,7 @@ from pinpress.site.parallel import in_parallel
 if TYPE_CHECKING:
     from pinpress.gathering.loose import Loose
     from pinpress.gathering.subjects import Subject
-    from pinpress.site.settings import Settings
+    from pinpress.site.config.settings import Settings
 
 _PROSE = ("md", "qmd", "rmd")
 
@@ -130,7 +130,7 @@ class Targets:
 
     @cached_property
     def _settings(self) -> "Settings":
-        from pinpress.site.settings_file import read_settings
+        from pinpress.site.config.settings_file import read_settings
 
         return read_settings(self.root)
 
@@ -357,7 +357,7 @@ class Targets:
     def _post_subjects(
         self, stack: ExitStack, runner: Runner
     ) -> tuple[list["Subject"], dict[str, tuple[Problem, ...]]]:
-        from pinpress.site.subjects import drafts_left_out, post_subjects
+        from pinpress.site.content.subjects import drafts_left_out, post_subjects
         from pinpress.site.workspace import open_site
 
         workspace = stack.enter_context(open_site(self.root, runner))

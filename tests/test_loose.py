@@ -283,4 +283,6 @@ def test_a_lint_imports_nothing_that_only_a_site_needs(project):
     )
     loaded = set(done.stdout.split())
     assert "pinpress.checks.verdicts" in loaded
-    assert not {"jinja2", "numpy", "pinpress.site.settings", "pinpress.site.building"} & loaded
+    assert (
+        not {"jinja2", "numpy", "pinpress.site.config.settings", "pinpress.site.building"} & loaded
+    )

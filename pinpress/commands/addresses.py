@@ -14,7 +14,7 @@ from pinpress import limits
 from pinpress.documents.text import read_bytes
 from pinpress.model.problems import Location, SiteError, UsageError
 from pinpress.run.runner import Runner
-from pinpress.site.publishing import output_folder
+from pinpress.site.output.publishing import output_folder
 from pinpress.site.workspace import Workspace, open_site
 
 # Hosts serve a folder's index.html, and most serve name.html for /name.

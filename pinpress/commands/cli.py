@@ -150,7 +150,7 @@ def _look_closely(
 
 def _start(options: argparse.Namespace, console: Console) -> None:
     from pinpress.commands.scaffold import init_site, new_post
-    from pinpress.site.settings_file import read_settings
+    from pinpress.site.config.settings_file import read_settings
 
     if options.command == "new":
         root = site_root(options.site)

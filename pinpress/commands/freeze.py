@@ -7,9 +7,9 @@ from pinpress.gathering.subjects import Subject
 from pinpress.model.accounts import Report
 from pinpress.model.problems import Location, SiteError, errors
 from pinpress.run.runner import Runner
+from pinpress.site.content.subjects import post_subjects
 from pinpress.site.freezing.folder import INDEX, Folder
 from pinpress.site.freezing.freezer import content_of
-from pinpress.site.subjects import post_subjects
 from pinpress.site.workspace import Workspace, open_site
 
 

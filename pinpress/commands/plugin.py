@@ -40,8 +40,8 @@ def _is_post(site: Path, path: str) -> bool:
     if not (folders.within(path, *folders.PROSE) and _is_site(site)) or "/." in path:
         return False
     from pinpress.model.problems import SiteError
-    from pinpress.site.settings import Settings
-    from pinpress.site.settings_file import read_settings
+    from pinpress.site.config.settings import Settings
+    from pinpress.site.config.settings_file import read_settings
     from pinpress.site.workspace import is_built
 
     try:

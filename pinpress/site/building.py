@@ -10,12 +10,12 @@ from pinpress.model.problems import SiteError, each_once, errors, unless_ignored
 from pinpress.model.results import Result
 from pinpress.run.runner import Runner
 from pinpress.site import folders
-from pinpress.site.advice import before_publishing, leftovers, surprises
-from pinpress.site.assembly import Assembly, load_templates
 from pinpress.site.incremental import Posts
+from pinpress.site.output.advice import before_publishing, leftovers, surprises
+from pinpress.site.output.assembly import Assembly, load_templates
+from pinpress.site.output.publishing import publish
+from pinpress.site.output.secrets import mask_secrets, refuse_secrets
 from pinpress.site.parallel import on_the_side
-from pinpress.site.publishing import publish
-from pinpress.site.secrets import mask_secrets, refuse_secrets
 from pinpress.site.workspace import Workspace, open_site
 
 _MANY_POSTS = 10  # fewer leave too little to do while the templates compile
@@ -45,7 +45,7 @@ def run_site(
                 rerun_frozen(workspace, posts)
             notes: list[str] = []
             if downloads or install:
-                from pinpress.site.proving import prove_downloads
+                from pinpress.site.downloads.proving import prove_downloads
 
                 notes = prove_downloads(workspace, posts, installing=install)
             result = replace(result_of(workspace, posts, numbers, strict), notes=tuple(notes))

@@ -16,12 +16,12 @@ from pinpress.model.documents import Needs
 from pinpress.model.problems import Problem, SiteError, errors, unless_ignored
 from pinpress.model.runs import Sources
 from pinpress.site import folders
-from pinpress.site.download_files import shareable
+from pinpress.site.content.post_types import Post
+from pinpress.site.content.subjects import arguments_for, looks_like_draft, run_posts
+from pinpress.site.downloads.files import shareable
+from pinpress.site.layout.rendered import Outline, RenderedPost
+from pinpress.site.layout.templates import Templates
 from pinpress.site.parallel import in_parallel
-from pinpress.site.post_types import Post
-from pinpress.site.rendered import Outline, RenderedPost
-from pinpress.site.subjects import arguments_for, looks_like_draft, run_posts
-from pinpress.site.templates import Templates
 from pinpress.site.workspace import Workspace
 from pinpress.store import Memo
 
@@ -192,8 +192,8 @@ class Posts:
 
     def _make(self, path: str, post: Post, verdict_key: str, stamp: str) -> None:
         from pinpress.gathering.subjects import Subject
-        from pinpress.site.rendering import render_post
-        from pinpress.site.titles import with_computed_title
+        from pinpress.site.content.titles import with_computed_title
+        from pinpress.site.layout.rendering import render_post
 
         workspace, sources = (
             self._workspace,

@@ -7,8 +7,8 @@ from pinpress.files import StrPath
 from pinpress.model.problems import SiteError, each_once, errors
 from pinpress.model.results import Result
 from pinpress.run.runner import Runner
-from pinpress.site.artifacts import Artifact
 from pinpress.site.building import prepare, result_of
+from pinpress.site.output.artifacts import Artifact
 from pinpress.site.workspace import open_site
 
 

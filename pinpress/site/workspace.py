@@ -16,16 +16,16 @@ from pinpress.model.runs import Project
 from pinpress.privacy.paths import Paths
 from pinpress.run.runner import Runner
 from pinpress.site import folders
-from pinpress.site.addresses import is_post, post_name
+from pinpress.site.config.settings import Settings
+from pinpress.site.config.settings_file import read_settings, site_url
+from pinpress.site.content.addresses import is_post, post_name
+from pinpress.site.content.hiding import first_rule
+from pinpress.site.content.post_types import Post
+from pinpress.site.content.scripts import Scripts
 from pinpress.site.freezing.folder import Folder, frozen_folder
 from pinpress.site.generators import GENERATORS, generator_named
 from pinpress.site.generators.rules import File, Rule
-from pinpress.site.hiding import first_rule
-from pinpress.site.post_types import Post
-from pinpress.site.publishing import output_folder, recover
-from pinpress.site.scripts import Scripts
-from pinpress.site.settings import Settings
-from pinpress.site.settings_file import read_settings, site_url
+from pinpress.site.output.publishing import output_folder, recover
 
 _PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp")
 
@@ -74,7 +74,7 @@ class Workspace:
 
     def read(self, path: str, data: bytes | None = None) -> Post:
         # A build with nothing changed goes without it.
-        from pinpress.site import posts
+        from pinpress.site.content import posts
 
         data = document_bytes(self.root, path) if data is None else data
         file, own = File(self.root, path), generator_named(self.settings.generator)

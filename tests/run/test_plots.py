@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from pinpress.model.plots import same_data
 from pinpress.run.child.plots import plotted_in
 from pinpress.run.runner import Runner
-from pinpress.site.subjects import post_subjects
+from pinpress.site.content.subjects import post_subjects
 from pinpress.site.workspace import open_site
 
 Y = np.random.default_rng(0).uniform(1, 9, 12)

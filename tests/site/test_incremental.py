@@ -146,7 +146,7 @@ def test_figures_and_archives_are_the_same_bytes_forked_or_fresh(site):
 
 
 def test_an_unchanged_post_is_neither_parsed_nor_written(site, monkeypatch):
-    from pinpress.site import posts
+    from pinpress.site.content import posts
 
     site.write({f"posts/{name}.md": "words" for name in "abc"}).build()
     parsed, read_post = [], posts.read_post

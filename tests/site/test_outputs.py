@@ -94,7 +94,7 @@ def test_an_address_among_a_bibliographys_entries_is_no_entry(site):
 
 
 def test_a_bibliography_is_parsed_once_for_all_its_posts(site, monkeypatch):
-    from pinpress.site import bibtex
+    from pinpress.site.content import bibtex
 
     parsed, parse = [], bibtex._parsed
     monkeypatch.setattr(bibtex, "_parsed", lambda source: parsed.append(1) or parse(source))

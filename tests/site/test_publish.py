@@ -8,7 +8,7 @@ import sys
 import pytest
 
 import pinpress
-from pinpress.site import publishing as publish
+from pinpress.site.output import publishing as publish
 
 
 def test_only_its_own_files_are_deleted(site):

@@ -17,7 +17,7 @@ from pinpress.model.problems import Location, SiteError, errors
 from pinpress.model.runs import Run, RunResult, Sources
 from pinpress.privacy.secrets import refusals_to_store
 from pinpress.run.probes import ABSENT, FOLDER, SPECIAL
-from pinpress.site.download_files import DownloadFiles, find_download_files
+from pinpress.site.downloads.files import DownloadFiles, find_download_files
 from pinpress.site.freezing.encoding import (
     Files,
     decode_file,

@@ -11,9 +11,9 @@ from pinpress.gathering.sources import Named
 from pinpress.model.problems import COMMAND, Location, Problem, SiteError, shell_word
 from pinpress.model.runs import Frozen, Input, Run, Script, Sources
 from pinpress.privacy.paths import Paths
+from pinpress.site.config.settings import Settings
 from pinpress.site.freezing.encoding import Read, decode_file, decode_result, decode_value
 from pinpress.site.freezing.folder import Folder
-from pinpress.site.settings import Settings
 
 
 def code_digest(script: Script) -> str:

@@ -7,9 +7,9 @@ from typing import Any
 from pinpress.gathering.subjects import Subject
 from pinpress.model.problems import COMMAND, Location, shell_word
 from pinpress.model.runs import Frozen
+from pinpress.site.content.subjects import run_posts
 from pinpress.site.freezing.freezer import claim_values
 from pinpress.site.incremental import Posts
-from pinpress.site.subjects import run_posts
 from pinpress.site.workspace import Workspace
 from pinpress.snapshots.comparing import diff, same_output
 

@@ -10,7 +10,7 @@ from unicodedata import category
 from pinpress.documents.fields import NO, YES, Fields
 from pinpress.patterns import regex
 from pinpress.site import folders
-from pinpress.site.addresses import post_name
+from pinpress.site.content.addresses import post_name
 from pinpress.site.generators.doubts import IN_DOUBT
 from pinpress.site.generators.hugo_settings import (
     EXPIRED,

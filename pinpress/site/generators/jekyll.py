@@ -9,8 +9,8 @@ from unicodedata import category
 from pinpress.documents.fields import NO, YES, Fields
 from pinpress.documents.reading import format_of
 from pinpress.site import folders
-from pinpress.site.addresses import post_name
-from pinpress.site.dates import parse_date
+from pinpress.site.content.addresses import post_name
+from pinpress.site.content.dates import parse_date
 from pinpress.site.generators.doubts import IN_DOUBT
 from pinpress.site.generators.jekyll_settings import (
     KEYS,

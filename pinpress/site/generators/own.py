@@ -4,7 +4,7 @@ import posixpath
 from pathlib import PurePosixPath
 
 from pinpress.site import folders
-from pinpress.site.addresses import post_address, post_name
+from pinpress.site.content.addresses import post_address, post_name
 from pinpress.site.generators import jekyll
 from pinpress.site.generators.patterns import COMMON, filled
 from pinpress.site.generators.quarto_metadata import plain_files, read_plainly

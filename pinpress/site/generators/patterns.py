@@ -7,7 +7,7 @@ from datetime import datetime
 from pathlib import PurePosixPath
 
 from pinpress.patterns import regex
-from pinpress.site.addresses import post_name
+from pinpress.site.content.addresses import post_name
 from pinpress.site.generators.rules import Candidate
 
 _PLACEHOLDER = regex(r"\{(date):(%[^{}]*)\}|\{\w+\}|:[a-z_]+")

@@ -14,7 +14,7 @@ from pinpress.documents.text import walk
 from pinpress.model.problems import Location, did_you_mean
 from pinpress.patterns import regex
 from pinpress.site import folders
-from pinpress.site.addresses import post_name
+from pinpress.site.content.addresses import post_name
 from pinpress.site.generators.doubts import IN_DOUBT
 from pinpress.site.generators.patterns import COMMON, Parts, filled
 from pinpress.site.generators.pelican_settings import (

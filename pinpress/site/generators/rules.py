@@ -10,8 +10,8 @@ from typing import Any, Generic, NamedTuple, TypeVar
 from pinpress.documents.fields import Fields
 from pinpress.documents.formats.parsed import Parsed
 from pinpress.documents.front_matter import Block, as_block
-from pinpress.site.dates import parse_date
-from pinpress.site.settings import Settings
+from pinpress.site.config.settings import Settings
+from pinpress.site.content.dates import parse_date
 
 T = TypeVar("T")
 # Another file gives a post this key, with a reason, where it may make that post a draft.

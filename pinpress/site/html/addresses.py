@@ -10,12 +10,12 @@ from pinpress.documents.inline import is_computed
 from pinpress.files import digest
 from pinpress.model.nodes import Node
 from pinpress.model.problems import Location, Problem
-from pinpress.site.addresses import external, resolve
+from pinpress.site.config.settings import Settings
+from pinpress.site.content.addresses import external, resolve
+from pinpress.site.content.post_types import Link, Post
 from pinpress.site.html.blocks import Blocks
 from pinpress.site.html.pictures import picture_in
 from pinpress.site.html.urls import HERE, fragment, post_url, url
-from pinpress.site.post_types import Link, Post
-from pinpress.site.settings import Settings
 
 _SAFE = "%/:?#[]@!$&'()*+,;="
 

@@ -11,13 +11,13 @@ from pathlib import Path
 from pinpress.model.nodes import Cited, Node
 from pinpress.model.problems import Problem, SiteError, did_you_mean
 from pinpress.patterns import regex
-from pinpress.site.bibtex import Work, read_works
+from pinpress.site.content.bibtex import Work, read_works
+from pinpress.site.content.post_types import Post
 from pinpress.site.html.aids import margin_mark, on_the_page, opener, with_margin
 from pinpress.site.html.blocks import Html
 from pinpress.site.html.formulas import Formulas
 from pinpress.site.html.tags import bare_link
 from pinpress.site.html.urls import HERE, fragment, printable
-from pinpress.site.post_types import Post
 
 _ARXIV = regex(r"(?i:arxiv:)?((?:\d{4}\.\d{4,5}|[a-zA-Z.-]+/\d{7})(?:v\d+)?)")
 _FORMULA = "\ue000"  # of private use, so that it passes through the decoding of LaTeX

@@ -11,6 +11,7 @@ from pinpress.files import digest
 from pinpress.model.nodes import Call, Node
 from pinpress.model.problems import Location, Problem, SiteError, did_you_mean
 from pinpress.model.runs import Figure, Run, Script
+from pinpress.site.content.post_types import Post
 from pinpress.site.html.diagrams import diagram, left_out, words_in
 from pinpress.site.html.inline import InlineValues
 from pinpress.site.html.listings import excerpt, highlight
@@ -18,9 +19,8 @@ from pinpress.site.html.pictures import Picture, for_phones, svg_picture
 from pinpress.site.html.references import References
 from pinpress.site.html.tables import grid
 from pinpress.site.html.urls import printable, url
-from pinpress.site.post_types import Post
-from pinpress.site.rendered import Cover
-from pinpress.site.templates import Templates
+from pinpress.site.layout.rendered import Cover
+from pinpress.site.layout.templates import Templates
 from pinpress.store import Memo
 
 _COLUMN = 760  # pixels; a wider figure may reach into the margin

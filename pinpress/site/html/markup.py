@@ -11,6 +11,7 @@ from pinpress.model.accounts import CHECKED, Verdict
 from pinpress.model.nodes import Node
 from pinpress.model.problems import Problem, SiteError, errors
 from pinpress.model.runs import Sources
+from pinpress.site.content.post_types import Post
 from pinpress.site.html import tags
 from pinpress.site.html.addresses import Addresses
 from pinpress.site.html.aids import margin_first, on_the_page
@@ -25,10 +26,9 @@ from pinpress.site.html.references import References
 from pinpress.site.html.results import Results
 from pinpress.site.html.tables import grid
 from pinpress.site.html.urls import HERE, fragment, printable
-from pinpress.site.post_types import Post
-from pinpress.site.rendered import Cover, Heading
-from pinpress.site.templates import Templates
-from pinpress.site.thumbnails import first_picture
+from pinpress.site.layout.rendered import Cover, Heading
+from pinpress.site.layout.templates import Templates
+from pinpress.site.layout.thumbnails import first_picture
 from pinpress.site.workspace import Workspace
 from pinpress.store import Memo
 

@@ -19,7 +19,7 @@ from pinpress.site.html.blocks import Blocks
 from pinpress.site.html.printing import Prints, as_printed, last_expression, printed_line
 from pinpress.site.html.sources import anchor_of, arrival
 from pinpress.site.html.urls import printable
-from pinpress.site.rendered import Quoting, Receipt
+from pinpress.site.layout.rendered import Quoting, Receipt
 
 _QUOTED = regex(r"(?s)(1 − x, where x is from )?.*? (prints|shows|has) (“.*”)(?: in a table)?(.*)")
 _WORDS_AROUND = 4

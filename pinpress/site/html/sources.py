@@ -11,7 +11,7 @@ from pinpress.model.outputs import Output
 from pinpress.model.runs import Run, Script
 from pinpress.patterns import regex
 from pinpress.site.html.urls import printable
-from pinpress.site.rendered import Shown, Spot
+from pinpress.site.layout.rendered import Shown, Spot
 
 _SEVERAL_NAMES = regex(r"\s*(?:for )?[\w\s()\[\]*]+,[\w\s,()\[\]*]+(?:=(?!=)| in )")
 

@@ -1,0 +1,1 @@
+"""A site's settings: what they are, and how `site.toml` is read."""

@@ -1,0 +1,1 @@
+"""Makes posts of documents: their addresses, dates, links, scripts and titles."""

@@ -1,0 +1,1 @@
+"""Renders each post, and lays out the pages around the posts."""
