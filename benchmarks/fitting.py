@@ -124,7 +124,7 @@ def trial_choices(spots: Mapping[trial.Spot, int], runs: Sequence[Rerun]) -> Ite
 
 def reruns(path: Path) -> tuple[dict[trial.Spot, int], list[Rerun]]:
     one, found = trial.Trial(path), []
-    text, spots = one.first_post()
+    text, spots = one.post(one.texts(0))
     with tempfile.TemporaryDirectory() as folder, closing(Runner()) as runner:
         Path(folder, "posts").mkdir()
         Path(folder, "posts/a.qmd").write_text(text, "utf-8")
@@ -163,7 +163,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path)
     corpus = parser.parse_args().corpus
-    trials = list(map(reruns, sorted(trial.HALVES["tuned_on"].glob("*.qmd"))))
+    trials = list(map(reruns, sorted(trial.FOLDERS["tuned_on"].glob("*.qmd"))))
     found = [notebook for folder in HALVES["tuned on"] for notebook in notebooks(corpus, folder)]
     for _ in range(_ROUNDS):
         cases = [case for each in trials for case in trial_choices(*each)]

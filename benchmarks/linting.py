@@ -25,8 +25,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import trial
-from rerun import print_table
 from tracing import HALVES, read_labels
+from trial_site import print_table
 
 import pinpress
 from pinpress.run.runner import Runner
@@ -73,7 +73,7 @@ def as_notebook(text: str, variant: int) -> Notebook:
 
 def rerun_trial(path: Path) -> Counter[str]:
     one, count = trial.Trial(path), Counter[str]()
-    text, spots = one.first_post()
+    text, spots = one.post(one.texts(0))
     lines, first = text.split("\n"), as_notebook(text, 0)
     for variant in trial.VARIANTS:
         with tempfile.TemporaryDirectory() as folder:
@@ -276,7 +276,7 @@ def main() -> None:
     options = parser.parse_args()
     corpus, columns = options.corpus.resolve(), {}
     with ProcessPoolExecutor() as pool:
-        for (name, folders), trials in zip(HALVES.items(), trial.HALVES.values(), strict=True):
+        for (name, folders), trials in zip(HALVES.items(), trial.FOLDERS.values(), strict=True):
             total = sum(pool.map(rerun_trial, sorted(trials.glob("*.qmd"))), spoiled_tables())
             files = sorted(f for folder in folders for f in (corpus / folder).rglob("*.ipynb"))
             for count, cases in pool.map(put_back, files):

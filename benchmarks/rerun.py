@@ -6,90 +6,22 @@ The author is honest but does no more than they are told. They run `fix`, correc
 a problem points at, correct all of a passage that they are asked to reread, and accept the rest.
 """
 
-import argparse
-import contextlib
-import io
-import json
 import shutil
 import tempfile
 from collections import Counter
-from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
-from typing import Any
 
-from trial import HALVES, NUMBER, VARIANTS, Spot, Trial
-
-import pinpress
-
-Problem = dict[str, Any]
-
-
-class Post:
-    """A trial's site, as its author handles it. `cases` has what went wrong."""
-
-    def __init__(self, root: Path, cases: list[str]) -> None:
-        self.root, self.file, self._cases = root, root / "posts/a.qmd", cases
-
-    def pinpress(self, *arguments: str) -> tuple[int, str]:
-        out, err = io.StringIO(), io.StringIO()
-        with contextlib.redirect_stdout(out), contextlib.redirect_stderr(err):
-            return pinpress.main(arguments, site=self.root), out.getvalue()
-
-    def problems(self) -> list[Problem]:
-        found = json.loads(self.pinpress("check", "--json")[1])["problems"]
-        assert not [p for p in found if p["code"] in ("script-failed", "bad-input")], found
-        return [p for p in found if p["code"] not in ("unpinned", "output-changed")]
-
-    def lines(self) -> list[str]:
-        return self.file.read_text(encoding="utf-8").split("\n")
-
-    def numbers(self) -> dict[Spot, str]:
-        rows = enumerate(map(NUMBER.findall, self.lines()))
-        return {(n, k): text for n, texts in rows for k, text in enumerate(texts)}
-
-    def spot(self, problem: Problem) -> Spot:
-        n = problem["line"] - 1
-        return n, sum(m.end() < problem["column"] for m in NUMBER.finditer(self.lines()[n]))
-
-    def passage(self, n: int) -> set[int]:
-        """A line, or all of a table."""
-        rows, first, last = [line.startswith("|") for line in (*self.lines(), "")], n, n
-        while rows[n] and rows[first - 1]:
-            first -= 1
-        while rows[n] and rows[last + 1]:
-            last += 1
-        return set(range(first, last + 1))
-
-    def write(self, spot: Spot, text: str) -> None:
-        lines = self.lines()
-        line, found = lines[spot[0]], list(NUMBER.finditer(lines[spot[0]]))[spot[1]]
-        lines[spot[0]] = line[: found.start()] + text + line[found.end() :]
-        self.file.write_text("\n".join(lines), encoding="utf-8")
-
-    def overrule(self, spots: set[Spot]) -> None:
-        numbers = self.numbers()
-        for spot in spots & numbers.keys():
-            self.write(spot, f"[{numbers[spot]}](=given)")
-
-    def note(self, kind: str, line: int, what: str) -> None:
-        self._cases.append(f"{self.root.name}: {kind}: {what}\n    {self.lines()[line][:400]}")
+from trial import NUMBER, VARIANTS, Spot, Trial
+from trial_site import Post, report
 
 
 def publish(trial: Trial, post: Post, count: Counter[str]) -> list[Spot]:
     """The first publication. Returns the spot of each mark."""
-    text, spots = trial.first_post()
-    post.file.parent.mkdir(parents=True)
-    post.file.write_text(text, encoding="utf-8")
-    (post.root / "posts/variant.txt").write_text("")
-    (post.root / "site.toml").write_text('formats = ["qmd"]\nreread = "strict"\n')
+    spots = post.draft(trial, trial.texts(0))
     results = {spot for spot, mark in zip(spots, trial.marks, strict=True) if not mark.words}
     count["results"] += len(results)
-    for attempt in range(4):
+    for _ in range(4):
         problems = post.problems()
-        for problem in problems if not attempt else ():
-            if post.spot(problem) in results:
-                count["first questions"] += 1
-                post.note("first question", problem["line"] - 1, problem["message"])
         false = [
             p for p in problems if p["code"] != "unaccounted" or "the code gives" in p["message"]
         ]
@@ -135,23 +67,24 @@ class Rerun:
         count.update({"false rewrites": len(spoiled), "false words": len(self.false_words)})
         count["wrong numbers published"] += len(spoiled - self.results.keys())
 
-    def correct(self) -> set[int]:
-        """Answers problems until the post is pinned. Returns the passages that were pointed at."""
+    def correct(self, count: Counter[str]) -> set[int]:
+        """Answers problems until the post is pinned. Returns the passages shown by themselves."""
         post, asked, bothered = self.post, set[Spot](), set[int]()
         for _ in range(8):
             problems = post.problems()
-            lines = (post.passage(p["line"] - 1) for p in problems if p["code"] == "reread")
-            reread = set[int]().union(*lines)
+            rereads = [p for p in problems if p["code"] == "reread"]
+            reread = {n for p in rereads for n in post.passage(p["line"] - 1)}
             pointed = {post.spot(p) for p in problems if p["code"] != "reread"}
-            bothered |= {min(post.passage(n)) for n in reread | {line for line, _ in pointed}}
-            self.false_words = [
-                ((line, first), words)
-                for (line, first), words in self.false_words
-                if line not in reread
-                and not any(
-                    (line, first + k) in pointed for k, _ in enumerate(NUMBER.findall(words))
-                )
-            ]
+            alone = {n for p in rereads if not p["minor"] for n in post.passage(p["line"] - 1)}
+            alone |= {line for line, _ in pointed}
+            bothered |= {min(post.passage(n)) for n in alone}
+            for (line, first), words in list(self.false_words):
+                spots = ((line, first + k) for k, _ in enumerate(NUMBER.findall(words)))
+                if line in reread or not pointed.isdisjoint(spots):
+                    self.false_words.remove(((line, first), words))
+                    if line not in alone:
+                        count["false words among the rest"] += 1
+                        post.note("only among the rest", line, words)
             now = self.wrong()
             for spot in now:
                 if spot in pointed or spot[0] in reread:
@@ -168,7 +101,7 @@ def rerun(run: Rerun, count: Counter[str]) -> None:
     post = run.post
     run.fix(count)
     false_lines = {line for line, _ in (*run.wrong(), *(spot for spot, _ in run.false_words))}
-    bothered = run.correct()
+    bothered = run.correct(count)
     numbers, needless = post.numbers(), [n for n in bothered if not post.passage(n) & false_lines]
     for spot in run.wrong():
         post.note("wrong number", spot[0], f"{numbers[spot]} for {run.truth(spot)}")
@@ -194,39 +127,20 @@ def measure(path: Path) -> tuple[Counter[str], list[str]]:
 
 
 ROWS = {
-    "false numbers written by `fix`": ("false rewrites", "stale"),
+    "false numbers that `fix` writes, or `review` fills in": ("false rewrites", "stale"),
     "stale numbers that are published": ("wrong numbers published", "stale"),
     "false statements in words that are published": ("false words published", "false words"),
-    "stale numbers that `fix` mends": ("mended", "stale"),
-    "results that need a decision at the first pin": ("first questions", "results"),
+    "false statements that are only among the passages confirmed together": (
+        "false words among the rest",
+        "false words",
+    ),
+    "passages shown by themselves that had nothing wrong": (
+        "needless passages",
+        "passages pointed at",
+    ),
+    "stale numbers that `fix` mends, with no answer given": ("mended", "stale"),
     "true numbers called wrong at the first pin": ("false errors", "results"),
-    "passages pointed at that had nothing wrong": ("needless passages", "passages pointed at"),
 }
 
-
-def print_table(rows: dict[str, tuple[str, str]], columns: dict[str, Counter[str]]) -> None:
-    print(f"| | {' | '.join(columns)} |\n|---|{'--:|' * len(columns)}")
-    for title, (part, whole) in rows.items():
-        counts = columns.values()
-        cells = (f"{c[part] / max(c[whole], 1):.1%} ({c[part]:,} of {c[whole]:,})" for c in counts)
-        print(f"| {title} | {' | '.join(cells)} |")
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folders", nargs="*", type=Path, default=list(HALVES.values()))
-    parser.add_argument("-v", dest="verbose", action="store_true", help="list each case")
-    options = parser.parse_args()
-    columns = {}
-    with ProcessPoolExecutor() as pool:
-        for folder in options.folders:
-            total = columns[folder.name.replace("_", " ")] = Counter[str]()
-            for count, cases in pool.map(measure, sorted(folder.glob("*.qmd"))):
-                total += count
-                if options.verbose:
-                    print(*cases, sep="\n")
-    print_table(ROWS, columns)
-
-
 if __name__ == "__main__":
-    main()
+    report(__doc__, measure, ROWS)

@@ -12,11 +12,12 @@ Each paragraph, list item or table row stands on one line.
 import contextlib
 import io
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 VARIANTS = (1, 2, 3)
-HALVES = {name: Path(__file__).with_name("trials") / name for name in ("tuned_on", "held_out")}
+FOLDERS = {name: Path(__file__).with_name("trials") / name for name in ("tuned_on", "unseen")}
 CELL = re.compile(r"^```\{python\}\n(.*?)^```$", re.M | re.S)
 NUMBER = re.compile(r"(?:(?<![\w%)])[-+−])?\d+(?:,\d{3})*(?:\.\d+)?(?:e[-+]?\d+)?%?")
 _HEDGE = re.compile(r"(?i)(?:about|around|roughly|nearly|almost|approximately|≈|~)\W*\Z")
@@ -67,10 +68,14 @@ class Trial:
                 exec(code, names)
         return [eval(mark.expression, names) for mark in self.marks]
 
-    def first_post(self) -> tuple[str, list[Spot]]:
-        """As its author wrote it, and the spot of each mark. It reads its variant from a file."""
-        texts = [f"\0{m.text(value)}" for m, value in zip(self.marks, self.values(0), strict=True)]
-        marked = "".join(a + b for a, b in zip(self._between, [*texts, ""], strict=True))
+    def texts(self, variant: int) -> list[str]:
+        """What a careful author would write for each mark."""
+        return [m.text(value) for m, value in zip(self.marks, self.values(variant), strict=True)]
+
+    def post(self, texts: Sequence[str]) -> tuple[str, list[Spot]]:
+        """With the spot of each mark. It reads its variant from a file."""
+        filled = [*(f"\0{text}" for text in texts), ""]
+        marked = "".join(a + b for a, b in zip(self._between, filled, strict=True))
         start = marked.index("```{python}")
         marked = marked[:start] + _READ_VARIANT + marked[start:]
         leads = (marked[: found.start()].replace("\0", "") for found in re.finditer("\0", marked))
