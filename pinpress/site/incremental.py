@@ -237,7 +237,7 @@ class Posts:
 
 def _load_later_stages() -> None:
     """Once, and not in each of the forks that are to come."""
-    for module in ("gathering.subjects", "checks.verdicts", "site.rendering"):
+    for module in ("gathering.subjects", "checks.verdicts", "site.layout.rendering"):
         import_module(f"pinpress.{module}")
     import_module("jinja2")
     import_module("zipfile")
