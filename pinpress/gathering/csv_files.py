@@ -2,6 +2,8 @@
 
 import csv
 import re
+from collections.abc import Iterable
+from itertools import accumulate
 
 from pinpress.model.documents import Source
 from pinpress.model.problems import Location
@@ -9,6 +11,8 @@ from pinpress.model.runs import Table
 from pinpress.patterns import regex
 
 _DECIMAL_COMMA = regex(r"-?(?:0,\d+|[\d.]+,(?:\d\d?|\d{4,}))%?")
+_NUMERIC = regex(r"-?\.?\d")
+_MISSING = regex(r"(?i)\W*|n/?a|nan|null|none|-?inf|failed|error|oom|timeout")
 _DECIMAL = regex(r"-?\d*\.\d+(?:e-?\d+)?")
 
 
@@ -50,14 +54,31 @@ def _refuse_decimal_commas(source: Source, rows: list[list[str]], delimiter: str
 
 
 def _headers(rows: list[list[str]]) -> tuple[list[str], list[list[str]]]:
-    """pandas writes grouped columns as a row for each level, and then the index's names."""
+    """pandas writes grouped columns as a row for each level, and then the index's names. A
+    spreadsheet writes a header that spans several columns only over the first."""
     head, *body = rows or [[]]
     if any(map(_DECIMAL.fullmatch, head)):
         return [""] * len(head), rows
-    named = [cell for cell in head if cell]
-    is_grouped = not head[0] or len(set(named)) < len(named) if head else False
-    while is_grouped and len(body) > 1 and not any(re.match(r"-?\.?\d", cell) for cell in body[0]):
-        if body[0][0] and body[0][-1]:
-            break  # a row of words is a row all the same
-        head = [f"{top} {under}".strip() for top, under in zip(head, body.pop(0), strict=True)]
+    while len(body) > 1 and _is_a_header(head, body[0], body[1:]):
+        under = body.pop(0)
+        spanned: Iterable[str] = accumulate(head[1:], lambda left, own: own or left)
+        tops = [
+            head[0],
+            *(
+                top if low else own
+                for top, own, low in zip(spanned, head[1:], under[1:], strict=True)
+            ),
+        ]
+        head = [f"{top} {low}".strip() for top, low in zip(tops, under, strict=True)]
     return head, body
+
+
+def _is_a_header(head: list[str], row: list[str], below: list[list[str]]) -> bool:
+    """It has no number, and either has only words over numbers, or fills a gap in the headers."""
+    if any(map(_NUMERIC.match, row)):
+        return False
+    numeric = [n for n, cell in enumerate(below[-1]) if _NUMERIC.match(cell)]
+    if numeric and all(row[n] and not _MISSING.fullmatch(row[n]) for n in numeric):
+        return True
+    named = [cell for cell in head if cell]
+    return (not head[0] or len(set(named)) < len(named)) and not (row[0] and row[-1])
