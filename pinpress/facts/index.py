@@ -9,6 +9,7 @@ from functools import cache, cached_property
 from pinpress.facts.code import Code
 from pinpress.facts.noise import steady
 from pinpress.facts.outputs import output_facts, shown_lines
+from pinpress.facts.paths import label_by_paths
 from pinpress.facts.places import Found, Places
 from pinpress.facts.series import ROLES, TOTALS, Series, gather, in_unit
 from pinpress.facts.twins import twin_of
@@ -43,7 +44,18 @@ class Facts:
             found += variable_facts(name, run, self.code[name], shown, self.volatile)
             found += output_facts(run, self.code[name], self.volatile)
             found += self.code[name].literals()
+        self._file_names = label_by_paths(found, self.runs)
         return found
+
+    @cached_property
+    def files(self) -> Mapping[str, str]:
+        """The files of results by their labels, with the words that tell each from its like."""
+        return self._file_names if self.all else {}
+
+    @cached_property
+    def found(self) -> set[str]:
+        """The labels of the files that nobody named."""
+        return {run.script.label for run in self.runs.values() if run.result.found}
 
     @cached_property
     def outputs(self) -> dict[str, tuple[str, ...]]:

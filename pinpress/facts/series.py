@@ -86,9 +86,12 @@ class Series:
         found: dict[str, dict[str, Fact]] = defaultdict(dict)
         for name, fact in self.rows.items():
             if fact.slot and fact.slot.group:
-                found[fact.slot.group][name] = fact
+                for group in {fact.slot.group, *fact.slot.group.split(", ")}:
+                    found[group][name] = fact
         return {
-            g: Series(f"{self.name} of {g}", rows) for g, rows in found.items() if len(rows) > 1
+            g: Series(f"{self.name} of {g}", rows)
+            for g, rows in sorted(found.items())
+            if len(rows) > 1
         }
 
     def summary(self, name: str) -> Fact:

@@ -208,6 +208,7 @@ class RunResult:
     failure: Failure | None = None
     digest: str = ""
     saved: bool = False  # read from a file, and not run here
+    found: bool = False  # that file was not named: pinpress chose it
     notices: tuple[Notice, ...] = ()
     resumed: bool = False  # from a paused run, and so only for a preview
     frozen: Frozen | None = None
