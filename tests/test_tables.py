@@ -135,3 +135,120 @@ def test_between_two_files_that_fit_alike_fix_writes_nothing(project):
     project.write({"a.md": table, "r.csv": RESULTS, "s.csv": RESULTS.replace("0.8", "0.7")})
     outcome = project.cli("fix", "a.md", "--against", "r.csv", "--against", "s.csv")
     assert outcome.status == 1 and project.read("a.md") == table
+
+
+AUC = markdown(["Model", "AUC"], ["Ridge", "0.812"], ["Random forest", "0.720"])
+REPORT = """\
+              precision    recall  f1-score   support
+
+         cat      0.812     0.655     0.725        40
+         dog      0.720     0.844     0.777        45
+"""
+BY_CLASS = markdown(
+    ["Class", "Precision", "F1"], ["cat", "0.812", "0.725"], ["dog", "0.720", "0.777"]
+)
+LAYOUTS = {
+    "a remark": (
+        AUC.replace("Ridge", "Ridge (baseline)"),
+        "r.csv",
+        "model,auc\nridge,0.812\nrandom_forest,0.72",
+    ),
+    "initials": (AUC, "r.csv", "model,auc\nridge,0.812\nrf,0.720"),
+    "a longer header": (
+        AUC,
+        "r.csv",
+        "model,cv_auc,test_auc\nridge,0.7,0.812\nrandom forest,0.6,0.720",
+    ),
+    "a part of the rows": (
+        AUC,
+        "r.csv",
+        "set,model,auc\nold,ridge,0.7\nold,random forest,0.6\n"
+        "new,ridge,0.812\nnew,random forest,0.720",
+    ),
+    "nested": (
+        AUC.replace("AUC", "Test AUC"),
+        "r.json",
+        json.dumps(
+            {
+                m: {"train": {"auc": 0.99}, "test": {"auc": x}}
+                for m, x in (("ridge", 0.812), ("random_forest", 0.72))
+            }
+        ),
+    ),
+    "merged headers": (
+        markdown(
+            ["model", "test auc", "test loss"],
+            ["ridge", "0.812", "0.431"],
+            ["knn", "0.720", "0.502"],
+        ),
+        "r.csv",
+        "model,train,,test,\n,auc,loss,auc,loss\nridge,0.9,0.1,0.812,0.431\nknn,0.95,0.2,0.720,0.502",
+    ),
+    "two full headers": (
+        markdown(["model", "test auc"], ["ridge", "0.812"], ["knn", "0.720"]),
+        "r.csv",
+        "model,train,test\nname,auc,auc\nridge,0.9,0.812\nknn,0.95,0.720",
+    ),
+    "means of groups": (
+        markdown(["Arm", "Mean score"], ["placebo", "0.812"], ["treated", "0.720"]),
+        "r.csv",
+        "who,arm,score\nann,placebo,0.802\nbo,placebo,0.822\ncy,treated,0.701\ndi,treated,0.739",
+    ),
+    "a report": (BY_CLASS, "r.txt", REPORT),
+    "one column": (
+        markdown(["Metric", "Value"], ["AUC", "0.812"], ["F1-score", "0.720"], ["Loss", "0.431"]),
+        "r.json",
+        '{"auc": 0.812, "f1": 0.72, "loss": 0.431}',
+    ),
+    "a list": (
+        "- **AUC**: 0.812\n- **Recall**: 0.720",
+        "r.csv",
+        "model,auc,recall\na,0.7,0.6\nb,0.812,0.720",
+    ),
+    "an interval": ("It has a CI of [0.612, 0.720].", "r.json", '{"ci_lo": 0.612, "ci_hi": 0.72}'),
+    "another language": (
+        markdown(
+            ["Modèle", "Aire", "Perte"],
+            ["ridge", "0.812", "0.431"],
+            ["lasso", "0.774", "0.502"],
+            ["knn", "0.720", "0.617"],
+        ),
+        "r.csv",
+        RESULTS + "knn,0.720,0.617",
+    ),
+}
+
+
+@pytest.mark.parametrize(("table", "name", "results"), LAYOUTS.values(), ids=LAYOUTS)
+def test_these_layouts_match_and_a_slip_in_them_shows(project, table, name, results):
+    test_these_match_and_a_slip_in_them_shows(project, table, name, results)
+
+
+def test_two_typed_columns_never_share_one_of_the_results(project):
+    head = ["model", "F1 (new data)", "F1 (old data)"]
+    table = markdown(head, ["ridge", "0.812", "0.644"], ["lasso", "0.774", "0.601"])
+    assert check(project, table, "model,f1\nridge,0.812\nlasso,0.774")["problems"] == []
+    project.write({"r.csv": "model,f1\nridge,0.833\nlasso,0.795"}).cli(
+        "fix", "a.md", "--against", "r.csv"
+    )
+    assert project.read("a.md") == table
+
+
+def test_a_value_with_fewer_digits_neither_fails_nor_mends_a_cell(project):
+    table = markdown(
+        ["model", "auc", "gap"], ["ridge", "0.812", "0.004"], ["lasso", "0.774", "0.120"]
+    )
+    assert (
+        check(project, table, "model,auc,gap\nridge,0.812,0.00\nlasso,0.774,0.12")["problems"] == []
+    )
+
+
+@pytest.mark.parametrize("shown", ["73.67%", "73.67"])
+def test_a_column_may_hold_percentages_beside_fractions(project, shown):
+    table = markdown(["Metric", "Value"], ["F1", "61.95%"], ["AUC", "84.15%"], ["Accuracy", shown])
+    results = "metric,value\nf1,0.6195\nauc,0.8415\naccuracy,73.67"
+    assert check(project, table, results)["problems"] == []
+    project.write({"r.csv": results.replace("73.67", "75.12")}).cli(
+        "fix", "a.md", "--against", "r.csv"
+    )
+    assert project.read("a.md") == table.replace("73.67", "75.12")

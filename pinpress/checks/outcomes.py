@@ -26,6 +26,7 @@ class Outcome(NamedTuple):
     mendable: bool = False  # `fix` may write the source's value
     obstacle: str = ""  # or why it may not
     unpinned: bool = False  # the snapshot doesn't have it yet
+    doubted: bool = False  # its fault is only a warning, since it may be about something else
 
     @property
     def is_sure(self) -> bool:

@@ -77,7 +77,9 @@ class Reporter:
             for problem in self._problems(mention, outcome, offers[mention]):
                 if mention.start in excused and problem.code in ("unsure", "unpinned"):
                     continue
-                problem = replace(problem, warning=problem.warning or mention.start in excused)
+                is_doubted = outcome.doubted and not self._confirmed
+                warning = problem.warning or is_doubted or mention.start in excused
+                problem = replace(problem, warning=warning)
                 self._findings.problems.append(problem)
                 if outcome.mendable:
                     mend = _mend(mention, outcome, self._numbers, self._findings)

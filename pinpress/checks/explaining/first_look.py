@@ -19,7 +19,7 @@ from pinpress.checks.explaining.quotes import Quotes
 from pinpress.checks.explaining.readings import Way
 from pinpress.checks.explaining.sameness import is_a_form_of
 from pinpress.checks.explaining.steps import Steps
-from pinpress.checks.explaining.tables import Tables
+from pinpress.checks.explaining.tables import Cell, Tables
 from pinpress.checks.outcomes import Outcome, explained
 from pinpress.checks.prose.mentions import Mention
 from pinpress.english.exemptions import SMALL, Exemption
@@ -133,14 +133,20 @@ class FirstLook:
             return unsure if possible else _NOTHING
         return self._mismatches.of(mention, found) or (unsure if possible else _NOTHING)
 
+    def _cell(self, mention: Mention) -> Cell | None:
+        is_in_a_table = mention.passage.headers or self.facts.files  # or in a list, which is one
+        return self.tables.cells.get(mention) if is_in_a_table else None
+
     def _as_a_cell(self, mention: Mention) -> Outcome | None:
         """Where its table is matched as a whole, its row and column say what it is."""
-        cell = self.tables.cells.get(mention) if mention.passage.headers else None
+        cell = self._cell(mention)
         if cell is None or mention.bound:
             return None
         if cell.candidate.gives(mention):
             return explained(mention, (cell.candidate,))
-        wrong = Outcome("unaccounted", (cell.candidate,), "mismatch", mendable=cell.certain)
+        wrong = Outcome(
+            "unaccounted", (cell.candidate,), "mismatch", cell.certain, doubted=not cell.firm
+        )
         return None if mention in self._given else wrong
 
     def _is_doubted(self, mention: Mention, found: Odds) -> bool:
@@ -234,7 +240,7 @@ class FirstLook:
 
     def points_elsewhere(self, mention: Mention, sources: Sequence[Candidate]) -> Candidate | None:
         """The value that the covered sentence points at, if that is clearly not these."""
-        if mention.passage.headers and (cell := self.tables.cells.get(mention)):
+        if cell := self._cell(mention):
             found = cell.candidate
             return None if any(self._is_same(found, source) for source in sources) else found
         return self._mismatches.rather_than(mention, sources, self.guesses(mention), self.quotes)
