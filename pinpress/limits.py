@@ -37,6 +37,7 @@ COMMITS = 2_000  # that are read for the history of files of results
 WALKED_FILES = 50_000  # that are listed in a folder that is no git repository
 SKIMMED_FILES = 500  # that a search for results looks into
 SKIMMED_BYTES = 200 * MB  # for all of them
+SKIMMED_VERSIONS = 200  # of files that have none of a document's numbers or labels today
 FOUND_FILES = 60  # that one document is checked against
 FOUND_FILE_BYTES = 1 * MB
 FOUND_NOTEBOOK_BYTES = 25 * MB

@@ -64,6 +64,7 @@ class Past(NamedTuple):
     looks_back: bool = False
     history: bool = True
     since: str = ""
+    pinning: bool = False
 
 
 class Targets:
@@ -89,6 +90,7 @@ class Targets:
         self._flags = [self._result_files(name) for name in against]
         self._is_site = folders.is_site(root)
         self.warnings: list[Problem] = []
+        self._folders: dict[str, Path] = {}  # by document: the one that it was given by
         self.posts: list[str] = []
         self.drafts: list[str] = []  # those that `subjects` passed over
         loose = [] if names or changed else list(self._listed)
@@ -174,6 +176,7 @@ class Targets:
             w for w in skipped if not (self._is_site and folders.within(w.file, *folders.PROSE))
         )
         if (found := documents_in(self.root, path)) or skipped:
+            self._folders |= dict.fromkeys(found, path) if path.is_dir() else {}
             return found
         if path.is_dir():
             raise UsageError(f"{name} holds no document: no .md, .qmd, .ipynb or `# %%` script")
@@ -196,10 +199,19 @@ class Targets:
     def _arguments(self, *paths: str) -> str:
         flags = [word for typed, _ in self._flags for word in ("--against", typed)]
         since = ["--since", self._past.since] if self._past.since else []
-        named = () if self._listed.keys() >= set(paths) and not flags else paths
+        is_listed = self._listed.keys() >= set(paths) and not flags
+        named = () if is_listed else dict.fromkeys(map(self._as_given, paths))
         return " ".join(
             map(shell_word, [*named, *flags, *(["--run"] if self._run else []), *since])
         )
+
+    def _as_given(self, path: str) -> str:
+        """Outside git, the folder says where to search."""
+        file, folder = self.root / path, self._folders.get(path)
+        is_searched = format_of(path) in _PROSE and self._against(path) is None
+        if folder and folder != file.parent and is_searched and not repository_of(file.parent):
+            return relative_path(folder, self.root)
+        return path
 
     def arguments_for(self, subjects: Sequence["Subject"]) -> str:
         """What the next command needs, in order to reach them all. It looks at no history."""
@@ -214,25 +226,30 @@ class Targets:
         from pinpress.gathering.choosing import ResultFiles, Wanted
         from pinpress.gathering.history import History
         from pinpress.gathering.loose import Loose
+        from pinpress.gathering.searching.search import Search
 
         with closing(Repositories()) as repositories:
             history = History(
                 self.root, repositories, self._past.since, remembers=runner.loads_pickles
             )
-            files = ResultFiles(self.root)
+            past = history if self._past.history else None
+            search = Search(self.root, repositories, past)
+            files = ResultFiles(self.root, search, pinning=self._past.pinning)
             yield lambda paths: Loose(
                 self.root,
                 runner,
                 {
                     path: Wanted(
-                        self._against(path), self._changed if path in self._others else frozenset()
+                        self._against(path),
+                        self._folders.get(path, (self.root / path).parent),
+                        self._changed if path in self._others else frozenset(),
                     )
                     for path in paths
                 },
                 files=files,
                 run=self._run,
                 arguments=self._arguments,
-                history=history if self._past.history else None,
+                history=past,
                 looks_back=self._past.looks_back,
             )
             self.notes |= history.notes | files.notes

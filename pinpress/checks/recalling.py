@@ -14,6 +14,8 @@ from pinpress.checks.comparing.numbers import Numbers
 from pinpress.checks.comparing.pairing import pair_up
 from pinpress.checks.explaining.candidates import Candidate
 from pinpress.checks.findings import Findings
+from pinpress.checks.found import Doubts
+from pinpress.checks.holders import Holders, sources_in_files
 from pinpress.checks.prose.mentions import Mention
 from pinpress.checks.verdicts import Check
 from pinpress.checks.written import read_written
@@ -32,8 +34,11 @@ _SAME_CODE = 0.6  # how alike a cell's code has to be, to be the same cell
 class Moment:
     """A version of a document, with its results."""
 
-    def __init__(self, document: Document, facts: Facts) -> None:
-        self.document, self.facts = document, facts
+    def __init__(
+        self, document: Document, facts: Facts, runs: Mapping[str, Run] | None = None
+    ) -> None:
+        """`runs` are the whole ones, where the facts are only of a part."""
+        self.document, self.facts, self.runs = document, facts, runs or facts.runs
         self.written = read_written(document, facts, Memo(), Findings(document.source))
         self.numbers = Numbers(document, facts, self.written)
 
@@ -44,18 +49,21 @@ class Recall:
     def __init__(self, document: Document, facts: Facts) -> None:
         with quietly():
             self._now = Moment(document, facts)
-        marked = self._now.written.marked
+        marked, least = self._now.written.marked, 1 if facts.files else 2
         # Those with digits enough to be found again, of which no version has spoken yet.
         self.open = [
-            m for m in self._now.written.free if m.digits > 1 and not (m.exempt or m in marked)
+            m for m in self._now.written.free if m.digits >= least and not (m.exempt or m in marked)
         ]
+        self._doubts = Doubts(facts, self._now.numbers)
+        self._movings: dict[Moment, _Moving] = {}
         self._ties: dict[Mention, Tie] = {}
         self._latest = Snapshot({})
 
     @quietly()
     def unexplained(self, mentions: Sequence[Mention]) -> list[Mention]:
         """Those by which nothing is clearly meant today. The others are no longer open."""
-        sure = {m for m in mentions if self._now.numbers.look.at(m).is_sure}
+        look, doubts = self._now.numbers.look, self._doubts
+        sure = {m for m in mentions if doubts.about(m, look.at(m)).is_sure}
         self.open = [mention for mention in self.open if mention not in sure]
         return [mention for mention in mentions if mention not in sure]
 
@@ -94,19 +102,46 @@ class Recall:
         if not passages:
             return
         document = replace(document, passages=passages)
-        then = Moment(document, Facts(document, _around(document, runs)))
-        moving, earlier = _Moving(then.facts, self._now.facts, runs), then.written.free
-        for mention, pair in pair_up(
-            mentions, [(m.key, m.context) for m in earlier], _context
-        ).items():
-            old = earlier[pair.tie]
-            if pair.edited or pair.likeness < 0.7:
-                continue
+        then = Moment(document, Facts(document, _around(document, runs)), runs)
+        for mention, old in _unchanged(mentions, then):
             found = then.numbers.look.at(old)
             if found.is_sure and _quoted_a_result(found.sources[0], then):
-                if tie := moving.tie(then.numbers.ties.record(old, "traced", found.sources), note):
-                    self._ties[mention] = tie
-                    self.open.remove(mention)
+                self._tie(
+                    mention, then.numbers.ties.record(old, "traced", found.sources), then, note
+                )
+
+    @quietly()
+    def take_files(
+        self,
+        mentions: Sequence[Mention],
+        document: Document,
+        runs: Mapping[str, Run] | None,
+        note: str,
+        holders: Holders,
+    ) -> None:
+        """A version with files of results. With no `runs`, all was as it is today."""
+        then = self._now if runs is None else Moment(document, Facts(document, runs))
+        for mention, old in _unchanged(mentions, then):
+            if sources := sources_in_files(old, then.numbers.look, holders(mention)):
+                self._tie(mention, then.numbers.ties.record(old, "traced", sources), then, note)
+
+    def _tie(self, mention: Mention, old: Tie, then: Moment, note: str) -> None:
+        """Where some of its sources have moved and some have not, history decides nothing."""
+        if then not in self._movings:
+            self._movings = {then: _Moving(then.facts, self._now.facts, then.runs)}
+        if tie := self._movings[then].tie(old, note):
+            now = filter(None, map(self._now.numbers.ties.follow, tie.sources))
+            if len({source.now.gives(mention) for source in now}) == 1:
+                self._ties[mention] = tie
+            self.open.remove(mention)
+
+
+def _unchanged(mentions: Sequence[Mention], then: Moment) -> Iterator[tuple[Mention, Mention]]:
+    """Each of today's numbers that stood there among much the same words, and itself as it was."""
+    earlier = then.written.free
+    for mention, pair in pair_up(mentions, [(m.key, m.context) for m in earlier], _context).items():
+        if not pair.edited and pair.likeness >= 0.7:
+            yield mention, earlier[pair.tie]
 
 
 def _context(mention: Mention) -> str:

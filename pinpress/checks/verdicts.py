@@ -7,6 +7,7 @@ from functools import cached_property
 from pinpress.checks import messages
 from pinpress.checks.comparing.numbers import Numbers
 from pinpress.checks.findings import Findings
+from pinpress.checks.found import Doubts
 from pinpress.checks.offers import first_offer, verdict_of
 from pinpress.checks.outcomes import Outcome
 from pinpress.checks.outputs import outputs_to_pin
@@ -65,6 +66,7 @@ class Check:
             looks_again=pinning or document.rules.numbers == "confirmed",
         )
         outcomes = {mention: self._outcome(mention) for mention in written.free}
+        outcomes = Doubts(facts, numbers).about_all(outcomes) if facts.found else outcomes
         self.outcomes = outcomes = within_reach(outcomes, numbers, findings)
         offers = {m: offer(m, outcome, facts) for m, outcome in outcomes.items()}
         self.offers = {
@@ -74,7 +76,11 @@ class Check:
         Reporter(document, facts, before, numbers, findings).report(
             outcomes, self.offers, written.sums.all_hold
         )
-        self._minor = self._report_passages() if before else 0
+        self._minor = (
+            self._report_passages()
+            if before and (any(before.results) or not before.recalled)
+            else 0
+        )
         self._outputs = outputs_to_pin(document, facts, before, findings)
 
     def _outcome(self, mention: Mention) -> Outcome:
@@ -151,6 +157,12 @@ class Check:
             return ""
         return old if (old := tie.was or tie.text) != mention.key else ""
 
+    @property
+    def _against(self) -> tuple[str, ...]:
+        """A post names its scripts itself."""
+        labels = (run.script.label for name, run in self.facts.runs.items() if name != "post")
+        return tuple(labels) if self.document.rules.mode == "loose" else ()
+
     def snapshot(self, ties: dict[Mention, Tie], confirmed: Collection[Block] = ()) -> Snapshot:
         passages = self.passages
         pending = {b: reread for b, reread in passages.to_reread.items() if b not in confirmed}
@@ -166,7 +178,7 @@ class Check:
             self.document.path.rpartition("/")[2],
             passages.changes if pending else (),
             tuple(dict.fromkeys(block.mark for block in passages.independent)),
-            self.before.against if self.before else (),
+            self._against,
         )
 
 

@@ -98,7 +98,9 @@ def _dispatch(options: argparse.Namespace, runner: Runner, console: Console) -> 
         reports = (thaw if options.thaw else freeze)(options.site, runner, options.posts)
         console.frozen(reports)
         return not any(report.problems for report in reports)
-    past = Past(name in ("check", "fix", "explain"), not options.no_history, options.since)
+    past = Past(
+        name in ("check", "fix", "explain"), not options.no_history, options.since, name == "pin"
+    )
     targets = Targets(
         options.site, options.posts, options.against, options.run, past, changed=options.changed
     )

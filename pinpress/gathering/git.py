@@ -3,7 +3,7 @@ Nothing in it is written."""
 
 import os
 import subprocess
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
@@ -35,6 +35,7 @@ _SETTINGS = (
     "protocol.allow=never",  # an older git has no other way to keep from fetching
 )
 _GIT = ("git", *(word for setting in _SETTINGS for word in ("-c", setting)))
+_MOST_ARGUMENTS = 100
 _IN_ITS_OWN_ORDER = f"-O{os.devnull}"  # and not by `diff.orderFile`, which may be missing
 
 
@@ -159,6 +160,21 @@ class Repository:
         listed = self._output("ls-tree", "-z", commit, "--", path)
         self.gaps += bool(listed)
         return None
+
+    def blobs(self, commit: str, paths: Collection[str]) -> dict[str, str]:
+        """The same for many files, of which some may be missing."""
+        if len(paths := set(paths)) < 3:  # which takes no new process
+            return {path: blob for path in paths if (blob := self.blob(commit, path))}
+        named = sorted(paths) if len(paths) <= _MOST_ARGUMENTS else ()
+        entries = self._output("ls-tree", "-r", "-z", commit, "--", *named).split("\0")[:-1]
+        parted = (entry.partition("\t") for entry in entries)
+        return {path: head.rpartition(" ")[2] for head, _, path in parted if path in paths}
+
+    def uncommitted(self, paths: Collection[str]) -> dict[str, str]:
+        """Those that may have changed since the last commit, with their content in it."""
+        fields = self._output("diff-index", "-z", "--ignore-submodules", "HEAD", "--").split("\0")
+        old = {path: head.split()[2] for head, path in zip(fields[::2], fields[1::2], strict=False)}
+        return {path: old[path] for path in paths if old.get(path, "").strip("0")}
 
     def read(self, blob: str, limit: int = limits.NOTEBOOK_BYTES) -> bytes:
         """Empty if it is missing or too large."""

@@ -9,13 +9,15 @@ from functools import partial
 from pathlib import Path
 
 from pinpress.checks.recalling import Recall
+from pinpress.documents.backticks import with_numbers_in_backticks
 from pinpress.documents.reading import document_bytes, format_of, is_notebook_file, read_document
 from pinpress.facts.index import Facts
 from pinpress.files import digest, file_digest
 from pinpress.gathering.caching import refusals_as_problems, user_store
-from pinpress.gathering.choosing import ResultFiles, Wanted
+from pinpress.gathering.choosing import Pinned, ResultFiles, Wanted
 from pinpress.gathering.finding import project_settings
-from pinpress.gathering.history import UNREADABLE, History
+from pinpress.gathering.history import History
+from pinpress.gathering.looking_back import UNREADABLE
 from pinpress.gathering.pins_files import pins_file
 from pinpress.gathering.sources import Runs, own_cells, run_scripts, saved_run
 from pinpress.gathering.subjects import Subject
@@ -54,6 +56,7 @@ class Loose:
         self._history, self._looks_back = history, looks_back
         self._settings = project_settings(root)
         self._files = files
+        self._pinned: dict[str, Pinned] = {}
         self.against: dict[str, tuple[str, ...]] = {}
         self.unreadable: dict[str, tuple[Problem, ...]] = {}
         self.runs = Runs()
@@ -74,6 +77,8 @@ class Loose:
             if self._history:
                 self._history.notes |= known[2]
             return {path: known[1]}
+        if self._files.pinned(path).against:
+            return {}  # it follows from other files too, so it is left to `verdicts`
         notes = self._history.notes if self._history else set()
         of_others = set(notes)
         notes.clear()
@@ -99,8 +104,9 @@ class Loose:
         for path, wanted in self._wanted.items():
             try:
                 data = document_bytes(self._root, path)
+                pinned = self._pinned[path] = self._files.pinned(path)
                 document = self._read(path, data)
-                scripts, saved = self._sources(document, wanted)
+                scripts, saved = self._sources(document, wanted, pinned)
             except SiteError as error:
                 self.unreadable[path] = error.problems
                 continue
@@ -124,15 +130,16 @@ class Loose:
     def _read(self, path: str, data: bytes) -> Document:
         """What only a page would show wrongly is no concern of a lint."""
         document = read_document(path, data).under(**self._settings)
+        document = document if self._pinned[path].is_old else with_numbers_in_backticks(document)
         return replace(document, problems=errors(document.problems))
 
     def _sources(
-        self, document: Document, wanted: Wanted
+        self, document: Document, wanted: Wanted, pinned: Pinned
     ) -> tuple[dict[str, Script], dict[str, Run]]:
         own = own_cells(document, run=self._runs_cells(document))
         scripts = {"post": own.script} if own.script else {}
         saved = {"post": own.saved} if own.saved and document.source.holds_outputs else {}
-        for source in self._files.of(document, wanted):
+        for source in self._files.of(document, wanted, pinned, has_outputs=bool(scripts or saved)):
             path = source.path if isinstance(source, Script) else source.script.path
             name = claim_name(path)
             while name in scripts or name in saved:
@@ -178,7 +185,8 @@ class Loose:
             self._arguments(path),
             partial(self._read, path),
         )
-        if refusal := None if sources.problems else _out_of_reach(subject, sources):
+        is_known = sources.problems or self._pinned[path].against
+        if refusal := None if is_known else _out_of_reach(subject, sources):
             self.unreadable[path] = (refusal,)
             return
         if self._looks_back and not (subject.snapshot or sources.problems):
@@ -214,9 +222,10 @@ def _out_of_reach(subject: Subject, sources: Sources) -> Problem | None:
             "run the command in that site's folder, or name the folder with --site",
         )
     labels = {run.script.label for run in sources.runs.values()}
+    named = {run.script.label for run in sources.runs.values() if not run.result.found}
     explanations = (e for tie in (snapshot.ties if snapshot else ()) for e in tie.sources)
     tied = {operand.place.script for e in explanations for operand in e.operands}
-    if lacking := sorted(tied - labels - {"post", ""}) if labels <= {"post"} else []:
+    if lacking := sorted(tied - labels - {"post", ""}) if named <= {"post"} else []:
         folder = posixpath.dirname(subject.path)
         flags = " ".join(
             f"--against {shell_word(posixpath.normpath(posixpath.join(folder, n)))}"

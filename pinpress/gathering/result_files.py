@@ -13,6 +13,7 @@ from pinpress.documents.text import decode, read_bytes
 from pinpress.facts.tables import unit_of
 from pinpress.files import digest
 from pinpress.gathering.csv_files import read_csv
+from pinpress.gathering.searching.skimming import without_long_lists
 from pinpress.gathering.sources import saved_run
 from pinpress.model.documents import Source
 from pinpress.model.outputs import Output
@@ -29,26 +30,37 @@ def result_file(root: Path, path: str, label: str) -> Run:
     return results_in(path, read_bytes(root, path, limits.RESULT_FILE_BYTES, remedy), label)
 
 
-def results_in(path: str, data: bytes, label: str) -> Run:
+def results_in(path: str, data: bytes, label: str, *, found: bool = False) -> Run:
+    """Of a file that was `found`, the long lists are left out."""
+    run = _results_in(path, data, label, found)
+    return run._replace(result=replace(run.result, found=True)) if found else run
+
+
+def _results_in(path: str, data: bytes, label: str, brief: bool) -> Run:
     kind = format_of(path)
     if kind == "ipynb":
         run = saved_run(read_document(path, data), label)
         return run or Run(Script(path, "", label), RunResult(saved=True))
     source = decode(path, data)
     if kind == "json":
-        result = _of_json(source)
+        result = _of_json(source, brief)
     elif kind in ("jsonl", "ndjson") and (table := _of_lines(source)):
-        result = RunResult(small={"rows": (("", table),)})
+        result = _of_table(table)
     elif kind in ("csv", "tsv"):
-        result = RunResult(small={"rows": (("", read_csv(source)),)})
+        result = _of_table(read_csv(source))
     else:
         result = RunResult(cells=((Output.printed(as_shown(source.text.encode())),),))
     return Run(Script(path, "", label), replace(result, digest=digest(data), saved=True))
 
 
-def _of_json(source: Source) -> RunResult:
+def _of_table(table: Table) -> RunResult:
+    return RunResult(small={"rows": (("", table),)}, shapes={"rows": (len(table.rows),)})
+
+
+def _of_json(source: Source, brief: bool) -> RunResult:
     try:
         found = json.loads(source.text)
+        found = without_long_lists(found) if brief else found
         named = found if isinstance(found, dict) else {"rows": found}
         small = {name: tuple(_leaves(value, "")) for name, value in named.items()}
         if table := _by_columns(found):

@@ -18,10 +18,13 @@ from pinpress.patterns import regex
 
 Flaw = Literal["too large", "a data set", "not UTF-8 text", "damaged", "in Git LFS", "missing"]
 POINTER = b"version https://git-lfs"
-_NUMBER = regex(r"\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d+(?:\.\d+)?(?:[eE][-+]?\d{1,2})?")
-_UNGROUPED = regex(r"\d+(?:\.\d+)?(?:[eE][-+]?\d{1,2})?")
+_PLAIN = r"\d+(?:\.\d+)?(?:[eE][-+]?\d{1,2})?"
+_NUMBER = regex(rf"(?<![\w.])(?:\d{{1,3}}(?:,\d{{3}})+(?:\.\d+)?|{_PLAIN})")
+_UNGROUPED = regex(rf"(?<![\w.]){_PLAIN}")
 _WORD = regex(r"[^\W\d_][^\W_]*")
 _NO_LETTER = regex(r"[\W_]+")
+_LONG_CELL = regex(r'"[^",\n][^"]{80,}+"|[^,;\t\n]{80,}+')
+_KEY = regex(r'"([^"]{1,80})"\s*:')
 _DECOYS = 20  # on either side of a number
 _FEW_ROWS = 20
 
@@ -81,14 +84,29 @@ class Skim:
         return sorted([float(n.replace(",", "")) for n in found] + [self.rows] * bool(self.rows))
 
     @cached_property
+    def _labels(self) -> str:
+        """A table's long cells are texts, which have any word."""
+        return f"{self.path} {_LONG_CELL.sub('', self.text) if self.rows else self.text}"
+
+    @cached_property
     def words(self) -> Words:
         """With those of its path."""
-        found = set(_WORD.findall(f"{self.path} {self.text}"))
+        found = set(_WORD.findall(self._labels))
         return frozenset[str]().union(*map(words, found))
 
     @cached_property
+    def kind(self) -> frozenset[str]:
+        """The same for files that one program wrote: their headers, their keys, or their words."""
+        name = self.path.lower()
+        if self.long or name.endswith(".ipynb"):
+            return frozenset()
+        if name.endswith(TABLES):
+            return frozenset(_WORD.findall(self.text.lstrip().partition("\n")[0]))
+        return frozenset((_KEY if self._is_separated else _WORD).findall(self.text))
+
+    @cached_property
     def letters(self) -> str:
-        return letters(f"{self.path} {self.text}")
+        return letters(self._labels)
 
     def times(self, number: "Sought") -> int:
         """How often it holds the number."""

@@ -1,0 +1,74 @@
+"""Says where in its files of results a number stood, in a version in which it was right."""
+
+from collections.abc import Callable, Collection
+
+from pinpress.checks.explaining.candidates import Candidate, work_out
+from pinpress.checks.explaining.first_look import FirstLook
+from pinpress.checks.explaining.readings import closest_way
+from pinpress.checks.prose.mentions import Mention
+from pinpress.english.others import is_credited
+from pinpress.model.facts import Fact
+
+Holders = Callable[[Mention], Collection[str]]  # the files that had a number when it was written
+_RARE = 3  # digits, which a value seldom has by chance
+_DECOYS = 10  # units of its last digit, on either side
+_MOST = 4
+
+
+def sources_in_files(mention: Mention, look: FirstLook, files: Collection[str]) -> list[Candidate]:
+    """What its table or its words point at, or else the one key that had it. The same value under
+    the same name in other files goes with it. Empty where that may be chance."""
+    found, facts = look.at(mention), look.facts
+    if found.fault or mention.bound:
+        return []
+    holding = [c for c in _giving(mention, look) if c.fact.origin.script in files]
+    own = [c for c in found.sources if found.is_sure and c.fact.origin.script in files]
+    own = [c for c in own if facts.is_seen(c.fact) and not c.operation]
+    if own and (mention in look.tables.cells or not own[0].is_derived):
+        first = own[0]
+    elif first_of_all := _the_only_one(mention, look, holding):
+        first = first_of_all
+    else:
+        return []
+    twins = (c for c in holding if c.fact.origin.script != first.fact.origin.script)
+    return [first, *(c for c in twins if _is_the_same(c, first))][:_MOST]
+
+
+def _giving(mention: Mention, look: FirstLook) -> list[Candidate]:
+    facts, size = look.facts, abs(mention.number.value)
+    near = (
+        fact
+        for middle in {size, size.scaleb(2), size.scaleb(-2)}
+        for _, fact in facts.values.between(middle * 9 / 10, middle * 11 / 10)
+        if facts.is_seen(fact) and fact.kind != "literal"
+    )
+    ways = ((fact, closest_way(mention, fact)) for fact in near)
+    found = (work_out(facts, "", [fact], way.reading) for fact, way in ways if way)
+    return [candidate for candidate in found if candidate.gives(mention)]
+
+
+def _the_only_one(mention: Mention, look: FirstLook, holding: list[Candidate]) -> Candidate | None:
+    """In each file that has it. Few digits need a word of the key, and many need no company."""
+    if not holding or len({c.fact.origin.script for c in holding}) < len(holding):
+        return None
+    first, naming = min(holding, key=lambda c: c.doubt), look.namings.of(mention)
+    if not all(_is_the_same(c, first) for c in holding) or not first.fact.firm:
+        return None
+    if is_credited(mention.sentence, mention.passage, look.facts.wording_of(first.facts)):
+        return None
+    is_named = any(naming.fit(label).clause for label in first.fact.labels)
+    is_rare = mention.digits >= _RARE and not _has_company(mention, first.fact, look)
+    return first if (is_named or is_rare) and not look.points_elsewhere(mention, holding) else None
+
+
+def _has_company(mention: Mention, fact: Fact, look: FirstLook) -> bool:
+    """Whether a number a few units away would have been found in that file too."""
+    size = abs(fact.value)
+    room = size * _DECOYS * mention.number.quantum / abs(mention.number.value)
+    near = look.facts.values.between(size - room, size + room)
+    return sum(other.origin.script == fact.origin.script for _, other in near) > 2
+
+
+def _is_the_same(one: Candidate, other: Candidate) -> bool:
+    close = abs(one.value - other.value) <= max(one.doubt, other.doubt, abs(one.value) / 10**9)
+    return one is other or (close and not one.fact.words.isdisjoint(other.fact.words))
