@@ -6,9 +6,11 @@ the weights of the round before, so it takes a few rounds to settle.
 """
 
 import argparse
+import re
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing
+from decimal import Decimal
 from pathlib import Path
 from typing import NamedTuple
 
@@ -20,6 +22,7 @@ from tracing import HALVES, Notebook, decoy, notebooks, read_labels
 
 from pinpress.checks.comparing.numbers import Numbers
 from pinpress.checks.explaining import scoring
+from pinpress.checks.explaining.candidates import Candidate, Guess
 from pinpress.checks.explaining.odds import agreeing, by_its_digits, exact, no_result
 from pinpress.checks.explaining.scoring import Signals
 from pinpress.checks.findings import Findings
@@ -33,6 +36,8 @@ from pinpress.store import Memo
 from pinpress.targets import Targets
 
 _ROUNDS, _PULL = 3, 0.3
+# These can only speak for a value, whatever a few hundred examples suggest.
+_FOR = re.compile(r"(column|row|cell|step|fully) named|(?<!un)announced|in clause|close|^same ")
 
 
 class Choice(NamedTuple):
@@ -111,15 +116,26 @@ def trial_choices(spots: Mapping[trial.Spot, int], runs: Sequence[Rerun]) -> Ite
         agrees, right = agreeing(facts, mention, guesses), []
         for guess, agreed in zip(guesses, agrees, strict=True):
             kept = numbers.ties.record(mention, "bound", [exact(facts, guess)] * agreed).sources
-            followed = (then.ties.follow(was) for was in kept for _, then in later)
+            followed = ((then.ties.follow(was), then) for was in kept for _, then in later)
             hits = [
-                abs(abs(float(f.now.value)) - truth)
-                <= max(float(mention.number.quantum), truth / 500)
-                for f, truth in zip(followed, truths, strict=False)
-                if f
+                any(
+                    abs(abs(float(value)) - truth)
+                    <= max(float(mention.number.quantum), truth / 500)
+                    for value in _values_later(guess, now.now, then)
+                )
+                for (now, then), truth in zip(followed, truths, strict=False)
+                if now
             ]
             right.append(len(hits) > 1 and all(hits))
         yield from choices(mention, [guess.signals for guess in guesses], agrees, right)
+
+
+def _values_later(guess: Guess, now: Candidate, then: Numbers) -> Iterator[Decimal]:
+    """ "The best score" is rightly read from the best row, though another may be best later."""
+    yield now.value
+    series = then.look.facts.series_of.get(now.fact)
+    for fact in series.holders.values() if series and guess.signals.get("rank announced") else ():
+        yield then.ties.worked("", [fact], now.reading).value
 
 
 def reruns(path: Path) -> tuple[dict[trial.Spot, int], list[Rerun]]:
@@ -154,7 +170,8 @@ def fit(cases: Sequence[Choice]) -> dict[str, float]:
         slope = signals.T @ (worth[owner] * odds * (1 / every[owner] - right / good[owner]))
         return worth @ np.log(every / good) + _PULL * weights @ weights / 2, slope + _PULL * weights
 
-    best = minimize(loss, np.zeros(len(names)), jac=True, method="L-BFGS-B").x
+    bounds = [(0 if _FOR.search(name) else None, None) for name in names]
+    best = minimize(loss, np.zeros(len(names)), jac=True, method="L-BFGS-B", bounds=bounds).x
     return {name: round(float(weight), 1) for name, weight in zip(names, best, strict=True)}
 
 

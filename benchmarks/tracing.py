@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from pinpress.checks.audit import with_number
-from pinpress.checks.verdicts import check_document
+from pinpress.checks.verdicts import Check
 from pinpress.documents.reading import read_document
 from pinpress.facts.index import Facts
 from pinpress.gathering.sources import saved_run
@@ -46,7 +46,7 @@ def read_labels(name: str) -> dict[Spot, dict[str, str]]:
 
 
 def lint(document: Document, facts: Facts) -> Verdict:
-    return check_document(document, facts, None, Memo())
+    return Check(document, facts, None, Memo()).verdict
 
 
 def notebooks(corpus: Path, folder: str) -> Iterator[Notebook]:

@@ -27,21 +27,11 @@ from pinpress.numbers.agreement import quietly
 from pinpress.store import Memo
 
 
-def check_document(
-    document: Document,
-    facts: Facts,
-    before: Snapshot | None,
-    memo: Memo,
-    *,
-    pinning: bool = False,
-    retie: Collection[Location] = (),
-) -> Verdict:
-    """`pinning` also gives the next snapshot, and the questions for the author."""
-    return Check(document, facts, before, memo, pinning=pinning, retie=retie).verdict
-
-
 class Check:
-    """One check of one document, with all that its stages found."""
+    """One check of one document, with all that its stages found.
+
+    With `pinning`, its verdict also has the next snapshot, and the questions for the author.
+    """
 
     @quietly()
     def __init__(

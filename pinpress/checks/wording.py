@@ -28,6 +28,7 @@ _TURNED = {"difference": "{1} − {0}", "change": "1 − {0} / {1}"}
 
 def _short_name(fact: Fact) -> str:
     name = re.sub(r"^(?:prints|shows|literal) ?|^rows: ", "", fact.key).strip("# ")
+    name += ")" * (name.count("(") - name.count(")"))  # a key ends at its last word
     return name or next(iter(fact.headings), "") or "the value"
 
 

@@ -44,7 +44,9 @@ def upgraded(old: OldSnapshot, document: Document, facts: Facts, memo: Memo) -> 
     results = OldResults(outputs, old.columns, document, facts, numbers.ties)
     ties = [_tie(tie, owners.get(n), numbers, results) for n, tie in enumerate(ties_3)]
     untied = (m for m in written.free if m not in pairs or ties[pairs[m].tie] is None)
-    excused |= {m for m in untied if _needed_no_tie(m, document, written, numbers, known)}
+    excused = {
+        m for m in untied if m in excused or _needed_no_tie(m, document, written, numbers, known)
+    }
     lapsed = [m for n, m in owners.items() if _has_lapsed(ties_3[n], m, numbers)]
     return Snapshot(
         outputs,

@@ -20,7 +20,7 @@ class Case:
     followed: tuple[Followed, ...]  # those of its sources that are still there
     # These take time, and most numbers need none of them.
     first_look: Callable[[], Outcome]  # what would be said of it with no tie
-    points_elsewhere: Callable[[], Candidate | None]  # the value that its covered sentence prefers
+    points_elsewhere: Callable[[float], Candidate | None]  # by so many times the weight
     is_named: Callable[[], bool]  # its sentence says what its source measures
     has_same_output: Callable[[], bool]  # the words around its source are as they were
     results_wording: Callable[[], str]
@@ -62,6 +62,10 @@ class Case:
     def is_rewritten(self) -> bool:
         """Most of its words are new."""
         return self.pair.likeness < 0.5
+
+    @property
+    def is_reranked(self) -> bool:
+        return any(source.reranked for source in self.followed)
 
     @property
     def is_a_limit(self) -> bool:

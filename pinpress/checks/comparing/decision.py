@@ -4,6 +4,8 @@ from pinpress.checks.comparing.cases import Case
 from pinpress.checks.comparing.guards import obstacle
 from pinpress.checks.outcomes import Outcome
 
+_CLEARLY = 3  # times the weight of the value that the number is tied to
+
 
 def decide(case: Case) -> Outcome:
     kind, sources, edited = case.tie.kind, case.sources, case.pair.edited
@@ -12,10 +14,11 @@ def decide(case: Case) -> Outcome:
     if kind == "given":
         return Outcome(kind)
     if case.holds:
-        if _may_mean_another_row(case) and (other := case.points_elsewhere()):
+        if _may_mean_another_row(case) and (other := case.points_elsewhere(_CLEARLY)):
             reason = "the sentence points at another value now"
             return Outcome(kind, (other,), "drift", obstacle=reason)
-        settled = case.first_look() if kind == "unsure" and case.looks_again else None
+        again = kind == "unsure" and case.looks_again and not case.is_reranked
+        settled = case.first_look() if again else None
         return settled if settled and settled.is_sure else Outcome(kind, sources, unpinned=edited)
     if all(source.gives(case.mention) for source in sources):
         return Outcome(kind, sources, "gone")
@@ -57,5 +60,5 @@ def _may_mean_another_row(case: Case) -> bool:
     if case.is_reworded:
         return not case.sources[0].operation
     unnamed = any(operand.rank for source in case.followed for operand in source.was.operands)
-    disturbed = unnamed and (any(s.reranked for s in case.followed) or not case.has_same_output())
+    disturbed = unnamed and (case.is_reranked or not case.has_same_output())
     return disturbed and not case.sources[0].operation

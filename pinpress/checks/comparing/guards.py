@@ -13,6 +13,7 @@ from pinpress.model.snapshots import Tie
 from pinpress.numbers.agreement import Rewrite, rewrite
 
 _JUMP = 20  # a value that moves by more than this factor may be in another unit
+_AS_WELL = 0.99  # the sentence points at another value at least as well as at the source
 _ROUND = {(2, 5), (7, 5), *((digit,) for digit in range(1, 10))}
 
 
@@ -98,7 +99,7 @@ OF_A_GUESS: Guards = {
     "the words in its output have changed": lambda c: not c.has_same_output(),
     "one of the places it is tied to is gone": lambda c: len(c.followed) < len(c.tie.sources),
     "the places it is tied to disagree": _sources_disagree,
-    "its row has another rank now": lambda c: any(source.reranked for source in c.followed),
+    "its row has another rank now": lambda c: c.is_reranked,
     "it is worked from a value that the prose does not quote": lambda c: not c.of_sure_values,
     "it may be a figure to compare with, and not the result": _may_be_a_yardstick,
     "its sentence denies it": lambda c: is_denied(c.mention.sentence),
@@ -106,7 +107,7 @@ OF_A_GUESS: Guards = {
     "its sentence has the same value twice": lambda c: c.twice,
     "the sentence does not say which column it is from": lambda c: not c.is_named(),
     "the sentence may mean another value": lambda c: (
-        not c.sources[0].operation and c.points_elsewhere()
+        not c.sources[0].operation and c.points_elsewhere(_AS_WELL)
     ),
 }
 

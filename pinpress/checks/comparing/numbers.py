@@ -103,7 +103,7 @@ class Numbers:
             pair,
             followed,
             lambda: self.look.at(mention),
-            lambda: self.look.points_elsewhere(mention, sources),
+            lambda lead: self.look.points_elsewhere(mention, sources, lead),
             lambda: self.look.says_what_it_measures(mention, sources),
             lambda: tie.output in ("", self.ties.output_of(sources)),
             lambda: self._facts.wording_of(fact for source in sources for fact in source.facts),

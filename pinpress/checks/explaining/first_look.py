@@ -234,16 +234,19 @@ class FirstLook:
             }
             columns = self.facts.columns_beside(source.fact)
             named = signals.get("column named") or signals.get("words in its code", 0) > 0.3
-            if named or columns < 2 or signals.get("same column", 0) > 0.7:
+            if named or (columns < 2 and mention.digits >= _RARE) or signals.get("same column", 0) > 0.7:
                 return True
         return False
 
-    def points_elsewhere(self, mention: Mention, sources: Sequence[Candidate]) -> Candidate | None:
-        """The value that the covered sentence points at, if that is clearly not these."""
+    def points_elsewhere(
+        self, mention: Mention, sources: Sequence[Candidate], lead: float
+    ) -> Candidate | None:
+        """A value that the covered sentence gives over `lead` times the weight of these."""
         if cell := self._cell(mention):
             found = cell.candidate
             return None if any(self._is_same(found, source) for source in sources) else found
-        return self._mismatches.rather_than(mention, sources, self.guesses(mention), self.quotes)
+        guesses = self.guesses(mention)
+        return self._mismatches.rather_than(mention, sources, guesses, self.quotes, lead)
 
     def _is_same(self, one: Candidate, other: Candidate) -> bool:
         alike = all(map(self.facts.are_one, one.facts, other.facts))

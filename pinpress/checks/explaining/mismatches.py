@@ -78,6 +78,7 @@ class Mismatches:
         sources: Sequence[Candidate],
         guesses: Sequence[Guess],
         quotes: Quotes,
+        lead: float,
     ) -> Candidate | None:
         """Another result that the sentence points at more than at these, whatever their size."""
 
@@ -96,10 +97,7 @@ class Mismatches:
         ]
         theirs = max(map(weight, filter(None, (*own, *filter(is_theirs, plain)))), default=0)
         best = max((guess for guess in plain if not is_theirs(guess)), key=weight, default=None)
-        return exact(self._facts, best) if best and weight(best) > theirs * _ELSEWHERE else None
-
-
-_ELSEWHERE = 3  # times the weight of the value that the number was tied to
+        return exact(self._facts, best) if best and weight(best) > theirs * lead else None
 
 
 def _is_unlike(mention: Mention, found: Candidate) -> bool:

@@ -31,6 +31,7 @@ _ALIKE, _ALIKE_IF_NAMED = 2.5, 12  # a value that is off by a larger factor is a
 _MOST_EQUAL, _MOST_CLOSE, _MOST_BESIDE, _MOST_NAMED = 12, 12, 24, 24
 _COMMON = 300  # a word that labels more results singles out none, where a rarer one has found some
 _NEAR = 0.3
+_FEW = 20  # values in an output
 
 
 class Quotes:
@@ -104,12 +105,9 @@ class Quotes:
                 values = list(map(float, series.values))
                 total = math.fsum(values)
                 spread = math.dist(values, [total / count] * count) / math.sqrt(count - 1)
-                sizes = {
-                    "count": count,
-                    "sum": total,
-                    "mean": total / count,
-                    "standard deviation": spread,
-                }
+                sizes = {"count": count, "sum": total}
+                if series.is_a_column:
+                    sizes |= {"mean": total / count, "standard deviation": spread}
                 found += [(abs(size), series, name) for name, size in sizes.items()]
         return sorted(found, key=itemgetter(0))
 
@@ -126,7 +124,9 @@ class Quotes:
             **self._by_words(mention, fact),
             **self._by_form(mention, fact, way, value),
         }
-        if not signals.get("cell named"):  # then no size makes it another quantity
+        if signals.get("cell named"):  # then neither its size nor its table's speaks against it
+            signals["crowd"] = min(signals["crowd"], math.log(_FEW))
+        else:
             signals["far"] = max(math.log2(min(factor(value, mention.size), 64)) - 1, 0)
         return Guess("", (fact,), reading, value, signals)
 
