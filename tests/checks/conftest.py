@@ -8,7 +8,8 @@ from dataclasses import replace
 
 import pytest
 
-from pinpress.checks.verdicts import check_document
+from pinpress.checks.answering import apply_answers
+from pinpress.checks.verdicts import Check
 from pinpress.documents.editing import edited
 from pinpress.documents.reading import read_document
 from pinpress.facts.index import Facts
@@ -29,13 +30,14 @@ def table(header, **rows):
 
 
 class Desk:
-    """What `check`, `pin` and `fix` would do."""
+    """What `check`, `pin`, `fix` and `review` would do. `rules` are those of its site."""
 
-    def __init__(self, prose, code):
-        self.prose, self.code, self.snapshot = prose, code, None
+    def __init__(self, prose, code, **rules):
+        self.prose, self.code, self.snapshot, self.rules = prose, code, None, rules
 
-    def verdict(self):
+    def check(self):
         document = read_document("a.md", self.prose.encode(), "strict")
+        document = replace(document, rules=replace(document.rules, **self.rules))
         code, names = textwrap.dedent(self.code), {}
         with contextlib.redirect_stdout(io.StringIO()) as printed:
             exec(code, names)
@@ -44,7 +46,25 @@ class Desk:
         cells = ((Output.printed(printed.getvalue()),),)
         result = RunResult(cells=cells, variables=variables, small=small)
         facts = Facts(document, {"s": Run(Script("s.py", code, "s.py"), result)})
-        return check_document(document, facts, self.snapshot, Memo(), pinning=True)
+        return Check(document, facts, self.snapshot, Memo(), pinning=True)
+
+    def verdict(self):
+        return self.check().verdict
+
+    def question(self, text):
+        [question] = [q for q in self.verdict().questions if q.text == text]
+        return question
+
+    def answer(self, *answers):
+        edits, snapshot = apply_answers(self.check(), answers)
+        self.prose = edited("a.md", self.prose.encode(), edits).decode()
+        return self._keep(snapshot)
+
+    def _keep(self, snapshot):
+        """As its file would."""
+        source = replace(read_document("a.md", b"").source, text=format_snapshot(snapshot))
+        self.snapshot = parse_snapshot(source)
+        return self
 
     def problems(self):
         found = errors(self.verdict().problems)
@@ -60,11 +80,9 @@ class Desk:
         return [problem for problem in self.verdict().problems if problem.code == "reread"]
 
     def pin(self, *, confirm=False):
-        assert self.problems() == []
-        source, snapshot = read_document("a.md", b"").source, self.verdict().snapshot
-        text = format_snapshot(replace(snapshot, rereads=()) if confirm else snapshot)
-        self.snapshot = parse_snapshot(replace(source, text=text))
-        return self
+        assert [problem for problem in self.problems() if problem.code != "reread"] == []
+        snapshot = self.verdict().snapshot
+        return self._keep(replace(snapshot, rereads=(), changes=()) if confirm else snapshot)
 
     def change(self, code=None, prose=None):
         self.code, self.prose = code or self.code, prose or self.prose

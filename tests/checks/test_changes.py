@@ -92,12 +92,6 @@ def test_fix_mends_what_was_clearly_meant(desk, prose, before, after, mended):
     ("prose", "before", "after", "candidate"),
     [
         (
-            "Means of 213 and 108, a gap of 105.",
-            prints("obese mean 213.0", "normal mean 108.0", "bp max 105.0"),
-            prints("obese mean 213.0", "normal mean 108.0", "bp max 111.0"),
-            "111",
-        ),
-        (
             "The best accuracy is 0.912.",
             SCORES,
             table("accuracy", ridge=0.905, lasso=0.931, knn=0.801),
@@ -117,7 +111,7 @@ def test_fix_mends_what_was_clearly_meant(desk, prose, before, after, mended):
             table("RMSE", Forest=0.871, Linear=1.214),
             "87%",
         ),
-        ("The latency is 38.5 ms.", prints("latency 38.5 ms"), prints("latency 1.2 s"), "1200.0"),
+        ("The latency is 38.5 ms.", prints("latency 38.5 ms"), prints("latency 1.2 s"), "1200"),
         ("The accuracy is 91.2%.", prints("accuracy 0.912"), prints("accuracy 93.7"), "93.7%"),
         ("The loss is 0.42.", prints("loss 0.421"), prints("loss 0.395"), "0.40"),
     ],
@@ -129,6 +123,12 @@ def test_anything_else_is_left_for_a_person_with_the_candidates(
     assert post.fix() == prose and post.codes() == ["drift"]
     [question] = [q for q in post.verdict().questions if q.pressing]
     assert candidate in [choice.text for choice in question.choices]
+
+
+def test_a_gap_does_not_follow_a_result_that_happened_to_equal_it(desk):
+    prose, means = "Means of 213 and 108, a gap of 105.", ("obese mean 213.0", "normal mean 108.0")
+    post = desk(prose, prints(*means, "bp max 105.0")).pin()
+    assert post.change(prints(*means, "bp max 111.0")).fix() == prose
 
 
 def test_the_same_value_in_another_unit_still_holds(desk):

@@ -21,8 +21,8 @@ def test_a_split_is_not_tied_to_a_date_or_an_f_statistic(desk):
 
 def test_a_named_value_outranks_an_equal_one_with_another_name(desk):
     post = desk("We reach about 86% accuracy.", prints("size (MB): 0.86", "accuracy 0.845"))
-    [problem] = post.problems()
-    assert "accuracy 0.845" in problem.label
+    assert post.accounts() in (["unsure"], ["unaccounted"])
+    assert "accuracy 0.845" in post.question("86%").choices[0].source
 
 
 @pytest.mark.parametrize("prose", [*(rule.example for rule in RULES), "0000-0002-1825-0097"])
@@ -149,7 +149,7 @@ def test_a_drift_names_the_right_value_or_every_candidate(desk):
         ("It took NumPy 0.42.", "numpy 0.42", "numpy 0.52"),
         ("We see Llama 71.3.", "llama 71.3", "llama 70.1"),
         ("It has volume 4512.", "volume 4512", "volume 4600"),
-        (r"It is $93\%$.", "share 0.93", "share 0.91"),
+        (r"The share is $93\%$.", "share 0.93", "share 0.91"),
         ("So $n = 1{,}250$.", "n 1250", "n 1300"),
         ("It has 1_000_000 rows.", "rows 1000000", "rows 2000000"),
         ("It has 12 500 rows.", "rows 12500", "rows 12600"),

@@ -53,7 +53,7 @@ def test_after_any_changes_the_build_fails_or_every_number_is_true(desk, seed):
         prose = " ".join(s.format(model=m, metric=k, value=v) for m, k, v, s in said)
         return prints(*layout(values, models, metrics)), prose
 
-    post = desk(*state()[::-1]).pin()
+    post = desk(*state()[::-1], numbers="confirmed").pin()
     for _ in range(4):
         for _ in range(rng.randint(1, 3)):
             one, other = rng.sample(said, 2)

@@ -79,9 +79,9 @@ def test_one_number_takes_the_value_that_another_had(site, moved, reworded):
 
 
 def test_a_number_fixed_into_a_small_one_stays_tied(site):
-    site.post("We keep 12 words.", "n = 12").pin().write({"code/s.py": "n = 9"}).cli("fix")
+    site.post("We keep 12 words.", "words = 12").pin().write({"code/s.py": "words = 9"}).cli("fix")
     assert site.pin().accounts() == [("9", "traced")]
-    assert site.write({"code/s.py": "n = 8"}).codes() == ["drift"]
+    assert site.write({"code/s.py": "words = 8"}).codes() == ["drift"]
 
 
 @pytest.mark.parametrize(

@@ -37,8 +37,9 @@ def test_a_mismatch_is_a_warning_in_a_lenient_post(site):
 def test_review_takes_a_candidate_marks_as_given_and_skips(site, monkeypatch):
     site.post("The mean error is 14.63.\n\nA paper had 0.4712.\n\nAnother had 0.9137.", SCRIPT)
     outcome = review(site, monkeypatch, ["what", "1", "g", "s"])
-    assert "The mean error is «14.63 → 14.68»" in outcome.text and outcome.status == 1
-    assert site.accounts() == [("14.68", "traced"), ("0.4712", "given"), ("0.9137", "unaccounted")]
+    assert "The mean error is ‹‹14.63››" in outcome.text and "1  14.68" in outcome.text
+    assert outcome.status == 1
+    assert site.accounts() == [("14.68", "bound"), ("0.4712", "given"), ("0.9137", "unaccounted")]
     assert review(site, monkeypatch, "g").status == 0
     site.build()
 
@@ -62,19 +63,20 @@ def rerun(site):
     return site.write({"code/s.py": OVENS.format(40.8, 41.4, 310)})
 
 
-def test_one_key_takes_a_passage_with_its_proposed_numbers(rerun, monkeypatch):
-    outcome = review(rerun, monkeypatch, "yy")
-    assert "‹wins›, at «42.1 → 40.8»" in outcome.text and "gas rise: 42.1 → 40.8" in outcome.text
+def test_y_takes_a_passage_with_the_numbers_that_fix_is_sure_of(rerun, monkeypatch):
+    outcome = review(rerun, monkeypatch, "y1yy")  # the gap has turned round, so `y` waits for it
+    assert "wins, at «42.1 → 40.8»" in outcome.text and "gas rise: 42.1 → 40.8" in outcome.text
+    assert outcome.text.count("what has changed in the results") == 1
     assert "at 40.8 against 41.4 for fan, a gap of 0.6.\n\nThe 310" in rerun.read("posts/a.md")
     assert outcome.status == 0 and rerun.codes() == ["output-changed"]
     rerun.pin().build()
 
 
 def test_each_answer_is_saved_before_the_next_question(rerun, monkeypatch):
-    def keys(_):
+    def keys(prompt):
         if "40.8" in rerun.read("posts/a.md"):
             raise KeyboardInterrupt
-        return "y"
+        return "y" if prompt.startswith("y") else "1"
 
     monkeypatch.setattr("builtins.input", keys)
     assert rerun.cli("review").status == 130
@@ -83,7 +85,7 @@ def test_each_answer_is_saved_before_the_next_question(rerun, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("typed", "written"), [("0.60", "a gap of 0.60."), ("=41.4 - 40.8", "[0.6](=41.4 - 40.8).")]
+    ("typed", "written"), [("0.60", "a gap of 0.60."), ("=41.4 - 40.8", "a gap of 0.6.")]
 )
 def test_a_value_or_an_expression_can_be_typed(rerun, monkeypatch, typed, written):
     review(rerun, monkeypatch, ["t", "one", "t", typed, "y", "q"])
@@ -94,13 +96,66 @@ def test_a_value_or_an_expression_can_be_typed(rerun, monkeypatch, typed, writte
 def test_the_editor_opens_and_its_changes_are_checked(rerun, monkeypatch, tmp_path):
     editor = tmp_path / "an editor.py"
     editor.write_text(
-        "import sys, pathlib\nf = pathlib.Path(sys.argv[1])\n"
+        "import sys, pathlib\nf = pathlib.Path(sys.argv[-1])\n"
         "f.write_text(f.read_text().replace('Gas wins,', 'Gas loses,'))"
     )
     monkeypatch.delenv("VISUAL", raising=False)
     monkeypatch.setenv("EDITOR", f"'{sys.executable}' '{editor}'")
-    review(rerun, monkeypatch, "eyy")
+    review(rerun, monkeypatch, "e111yy")  # the sentence is another now, so each number is asked
     assert "Gas loses, at 40.8" in rerun.read("posts/a.md") and rerun.pin().codes() == []
+
+
+@posix
+def test_a_notebooks_cell_is_edited_as_markdown(site, monkeypatch, tmp_path):
+    site.notebook("print('winner: ridge')", "md:Ridge wins.\nIt is “good”.").pin()
+    before = site.notebook("print('winner: lasso')", "md:Ridge wins.\nIt is “good”.").files("posts")
+    editor = tmp_path / "editor.py"
+    editor.write_text(
+        "import sys, pathlib\nf = pathlib.Path(sys.argv[-1])\n"
+        "assert f.read_bytes().startswith(b'Ridge wins.')\n"
+        "f.write_bytes(f.read_bytes().replace(b'Ridge', b'Lasso'))"
+    )
+    monkeypatch.setenv("VISUAL", f"'{sys.executable}' '{editor}'")
+    review(site, monkeypatch, "eq")
+    assert site.files("posts")["a.ipynb"] == before["a.ipynb"].replace(b"Ridge", b"Lasso")
+
+
+def test_the_rest_is_one_line_in_the_console_and_one_key_in_review(site, monkeypatch):
+    site.write({"site.toml": 'reread = "all"'}).post("Hello.\n\nGood.\n\nBye.", SCRIPT).pin()
+    site.replace("code/s.py", "731", "732")
+    assert site.cli("check").text.count("[reread]") == 1
+    assert [p["minor"] for p in site.json("check")["problems"] if p["code"] == "reread"] == [True] * 3
+    assert "3 other passages" in review(site, monkeypatch, "y").text
+    site.pin().build()
+
+
+def test_i_spares_a_passage_from_then_on(site, monkeypatch):
+    site.write({"site.toml": 'reread = "all"'}).post("Hello.\n\nIt is plenty.", SCRIPT).pin()
+    site.replace("code/s.py", "731", "732")
+    review(site, monkeypatch, "oiy")
+    site.pin().replace("code/s.py", "732", "733")
+    assert site.problem("reread").line == 7
+
+
+@pytest.mark.parametrize("place", ["site.toml", "pyproject.toml", "front matter"])
+def test_under_confirmed_pin_refuses_an_unsure_number_and_accept_takes_it_as_given(project, place):
+    front = "---\nnumbers: confirmed\n---\n" * (place == "front matter")
+    cell = "```{python}\nprint('width 0.42\\nheight 0.42')\n```\n\n"
+    path, table = "posts/a.qmd" if place == "site.toml" else "a.qmd", "[tool.pinpress]\n"
+    settings = {"site.toml": 'formats = ["qmd"]\n', "pyproject.toml": table}
+    project.write({path: f"{front}{cell}Some say 0.42 is enough."})
+    if place in settings:
+        project.write({place: settings[place] + 'numbers = "confirmed"'})
+    refused = project.cli("pin", path)
+    assert refused.status == 1 and "error[unsure]" in refused.text
+    assert project.cli("pin", "--accept", path).status == 0
+    assert [n["account"] for n in project.json("check", path)["numbers"]] == ["given"]
+
+
+def test_otherwise_pin_lists_the_unsure_numbers(site):
+    site.post("Some say 0.42 is enough.", "print('width 0.42\\nheight 0.42')")
+    outcome = site.cli("pin")
+    assert outcome.status == 0 and "posts/a.md:5:10: unsure: the prose says 0.42" in outcome.text
 
 
 def test_a_missing_editor_is_named(rerun, monkeypatch):
@@ -128,7 +183,7 @@ def test_an_unsure_number_that_holds_is_asked_about_only_under_all(site, monkeyp
     assert "0.42" not in review(site, monkeypatch, "1").text
     monkeypatch.setattr("sys.stdin", io.StringIO("2\n"))
     assert site.cli("review", "--all").status == 0
-    assert site.pin().accounts() == [("0.42", "traced")]
+    assert site.pin().accounts() == [("0.42", "bound")]
     site.write({"code/s.py": "print('width 0.42\\nheight 0.57')"}).cli("fix")
     assert "0.57" in site.read("posts/a.md")
 

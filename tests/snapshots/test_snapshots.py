@@ -9,14 +9,17 @@ from pinpress.model.documents import Source
 from pinpress.model.facts import Place
 from pinpress.model.problems import SiteError
 from pinpress.model.snapshots import (
+    Change,
     Column,
     Explanation,
     Operand,
     Reading,
     Reread,
+    Results,
     Row,
     Snapshot,
     Tie,
+    Wording,
 )
 from pinpress.snapshots.reading import parse_snapshot
 from pinpress.snapshots.writing import format_snapshot
@@ -55,7 +58,7 @@ def pinned(site):
 def test_format_1_opens_as_it_is_and_pin_upgrades_it(pinned):
     assert pinned.codes() == []
     assert "upgraded from format 1" in pinned.cli("pin").text
-    assert pinned.read("posts/a.pins").startswith("pinpress snapshot, format 3")
+    assert pinned.read("posts/a.pins").startswith("pinpress snapshot, format 4")
     assert pinned.codes() == []
 
 
@@ -74,7 +77,7 @@ def test_a_snapshot_as_git_on_windows_saves_it(pinned):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        (FORMAT_1.replace("format 1", "format 4"), "has format 4"),
+        (FORMAT_1.replace("format 1", "format 5"), "has format 5"),
         (FORMAT_1.replace("| B", "<<<<<<< HEAD"), "merge conflict"),
         (FORMAT_1.partition('"0.85"')[0], "cut short"),
         (FORMAT_1.replace("column 2", "colum 2"), "damaged"),
@@ -92,7 +95,7 @@ COUNTS = st.integers(1, 99)
 TEXT = st.text()
 VALUES = st.decimals(allow_nan=False) | st.sampled_from([Decimal("1e400"), Decimal("-3.5e-80")])
 SCALES = st.sampled_from([1, 60, 100, "1/60", "1e-9", "1e12", "1/100"]).map(Fraction)
-READINGS = st.builds(Reading, st.booleans(), st.booleans(), SCALES, st.booleans())
+READINGS = st.builds(Reading, st.booleans(), st.booleans(), SCALES, st.booleans(), st.booleans())
 PLACES = st.builds(Place, TEXT, TEXT, TEXT, COUNTS, COUNTS)
 OPERANDS = st.builds(Operand, PLACES, VALUES, TEXT, st.integers(0, 9))
 STEPS = st.sampled_from(["sum", "difference", "ratio", "change", "share"])
@@ -105,28 +108,21 @@ def some(strategy, least=0):
     return st.lists(strategy, min_size=least, max_size=2).map(tuple)
 
 
-KINDS = st.sampled_from(["traced", "worked", "unsure", "limit", "given", "watched"])
-STEMS = st.from_regex(r"[a-z0-9.]{1,6}", fullmatch=True)
-TIES = st.builds(
-    Tie,
-    KINDS,
-    TEXT,
-    TEXT,
-    some(EXPLANATIONS, 1),
-    some(EXPLANATIONS, 1),
-    some(STEMS),
-    st.just(""),
-    st.just(True),
-)
-ROWS = some(st.builds(Row, TEXT, VALUES, TEXT), 1)
-COLUMNS = st.builds(Column, PLACES, ROWS, COUNTS, VALUES) | st.builds(
-    lambda place, rows: Column(place, rows, len(rows)), PLACES, ROWS
-)
+KINDS = st.sampled_from(["bound", "traced", "worked", "unsure", "given"])
+DIGESTS = st.from_regex(r"[a-f0-9]{8}", fullmatch=True)
+TIES = st.builds(Tie, KINDS, TEXT, TEXT, some(EXPLANATIONS, 1), DIGESTS, DIGESTS, TEXT, st.just(""))
+ROWS = some(st.builds(Row, TEXT, VALUES, TEXT, some(VALUES)), 1)
+COLUMNS = st.builds(lambda place, rows: Column(place, rows, len(rows)), PLACES, ROWS)
+WORDINGS = st.builds(Wording, TEXT, some(TEXT))
+RESULTS = st.builds(Results, some(COLUMNS), some(WORDINGS), st.just(()), some(TEXT))
+REREADS = st.builds(Reread, some(TEXT, 1), TEXT, TEXT, st.booleans(), st.just(2), st.just(3))
+CHANGES = st.builds(Change, TEXT, TEXT, TEXT, TEXT)
 
 
-@given(some(LINES), some(TIES), some(COLUMNS), some(st.builds(Reread, TEXT, TEXT, TEXT)))
-def test_what_is_written_reads_back(lines, ties, columns, rereads):
-    snapshot = Snapshot({"output a b.py": lines}, ties, columns, rereads)
+@given(some(LINES), some(TIES), RESULTS, some(REREADS), TEXT, some(CHANGES), some(TEXT), some(TEXT))
+def test_what_is_written_reads_back(lines, ties, results, rereads, name, changes, marks, files):
+    outputs = {"output a b.py": lines}
+    snapshot = Snapshot(outputs, ties, results, rereads, name, changes, marks, files)
     assert parse_snapshot(Source("a.pins", format_snapshot(snapshot))) == snapshot
 
 
@@ -164,4 +160,4 @@ def test_format_1_names_a_value_of_a_series_by_its_label(site):
 def test_what_format_1_tied_as_a_value_is_now_read_as_a_bound(site):
     site.post("The loss is under 0.42.", "loss = 0.416")
     site.write(format_1("0.42", "The loss is under @", "loss")).pin()
-    assert 'limit "0.42"' in site.read("posts/a.pins")
+    assert 'limit of "s.py" "loss"' in site.read("posts/a.pins")

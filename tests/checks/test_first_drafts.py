@@ -1,0 +1,127 @@
+"""A number that is wrong from the start is asked about, with the value that it should be."""
+
+from decimal import Decimal
+
+import pytest
+
+from tests.checks.conftest import prints, table
+
+WEATHER = table("corr", temp=0.78, humidity=-0.25, wind=-0.18, rain=0.02)
+SCORES = table("accuracy", tree=0.812, forest=0.874, boost=0.951)
+FIT = prints(
+    "                            OLS Regression Results",
+    "==============================================================================",
+    "Dep. Variable:                      y   R-squared:                       0.742",
+    "Model:                            OLS   Adj. R-squared:                  0.737",
+    "No. Observations:                 120   AIC:                             412.6",
+    "==============================================================================",
+    "                 coef    std err          t      P>|t|      [0.025      0.975]",
+    "------------------------------------------------------------------------------",
+    "const          1.2340      0.101     12.218      0.000       1.034       1.434",
+    "dose           0.5210      0.031     16.806      0.000       0.460       0.582",
+    "age           -0.0142      0.017     -0.835      0.405      -0.048       0.019",
+    "==============================================================================",
+)
+
+
+def said(post):
+    return [p for p in post.verdict().problems if p.code != "unpinned"]
+
+
+@pytest.mark.parametrize(
+    ("prose", "code", "true", "slip"),
+    [
+        ("Temp matters most, with a corr of {}.", WEATHER, "0.78", "0.76"),
+        ("Humidity (-0.25) and wind ({}) matter less.", WEATHER, "-0.18", "-0.25"),
+        ("The share of casual riders is {}.", prints("casual share 0.56"), "56%", "65%"),
+        ("Boost: accuracy {}.", SCORES, "0.95", "0.88"),
+        ("Forest has an accuracy of 0.874, and boost of {}.", SCORES, "0.951", "0.874"),
+        (
+            "It has a test accuracy of {}.",
+            prints("test_accuracy 70.15", "cv_accuracy 71.40"),
+            "70.15%",
+            "70.88%",
+        ),
+        (
+            "| model | accuracy |\n|-|-|\n| tree | 0.812 |\n| forest | 0.874 |\n| boost | {} |",
+            SCORES,
+            "0.951",
+            "0.874",
+        ),
+    ],
+)
+def test_a_slip_is_asked_about_with_the_true_value_and_the_truth_is_not(
+    desk, prose, code, true, slip
+):
+    assert said(desk(prose.format(true), code)) == []
+    [problem] = said(desk(prose.format(slip), code))
+    assert true in problem.message
+
+
+def test_arithmetic_between_arbitrary_cells_explains_nothing(desk):
+    assert desk("The kappa is 0.139.", SCORES).accounts() == ["unaccounted"]
+    prose = "Tree has 0.812 and boost has 0.951, a gap of 0.139."
+    assert desk(prose, SCORES).accounts() == ["traced", "traced", "worked"]
+
+
+def test_no_two_choices_are_the_same_quantity(desk):
+    code = "loss = 0.41621\nprint(f'loss {loss:.3f}')\nprint('gain', 0.452)"
+    choices = desk("The loss is 0.418.", code).question("0.418").choices
+    assert [choice.text for choice in choices].count("0.416") == 1
+
+
+@pytest.mark.parametrize(("total", "codes"), [("435", []), ("535", ["arithmetic"])])
+def test_a_total_has_to_be_the_sum_of_its_rows(desk, total, codes):
+    prose = f"| part | n |\n|-|-|\n| cats | 120 |\n| dogs | 315 |\n| Total | {total} |"
+    found = said(desk(prose, table("n", cats=120, dogs=315)))
+    assert [problem.code for problem in found if problem.code == "arithmetic"] == codes
+
+
+def test_a_misplaced_comma_is_named(desk):
+    [problem] = said(desk("There are 2,1715 rows.", prints("rows 21715")))
+    assert "misplaced" in problem.message
+
+
+def test_a_count_of_patients_is_not_traced_to_a_count_of_columns(site):
+    script = "import pandas as pd\nframe = pd.DataFrame([range(11)] * 303)\nprint(frame.shape)"
+    site.post("I drop 11 patients.", script)
+    assert site.accounts()[0][1] in ("unsure", "unaccounted")
+
+
+def test_words_that_only_start_alike_are_not_confused(desk):
+    code = prints("transform_time 4.87")
+    [other] = said(desk("The transfer time is 4.21.", code))
+    [same] = said(desk("The transform time is 4.21.", code))
+    assert "the code gives" in same.message and "the code gives" not in other.message
+
+
+def test_a_regression_table_is_read_by_its_rows_and_columns(desk):
+    prose = (
+        "The dose has a coef of 0.521 (std err 0.031, p < 0.001), and age of -0.014 (p = 0.405)."
+        " The R-squared is 0.742."
+    )
+    accounts = desk(prose, FIT).verdict().accounts
+    assert {account.account for account in accounts} == {"traced"}
+    assert "dose" in accounts[2].source
+
+
+@pytest.mark.parametrize(("gap", "fine"), [("14,000", True), ("15,000", False)])
+def test_a_step_may_be_given_as_a_bound(desk, gap, fine):
+    prose = f"Riders fell from 63,997 to 49,787, a difference of over {gap}."
+    post = desk(prose, prints("riders before 63997", "riders after 49787"))
+    assert (said(post) == []) == fine
+
+
+def test_a_receipt_shows_arithmetic_that_a_reader_can_redo(desk):
+    code = "a, b = 0.44136, 0.27700\nprint(f'recall new {a:.3f}\\nrecall old {b:.3f}')"
+    prose = "The new recall is 44.1% and the old 27.7%, a gap of 16.4 points."
+    gap = desk(prose, code).verdict().accounts[-1]
+    redone = eval(gap.source.replace("−", "-").replace("×", "*"))
+    assert round(Decimal(redone), 9) == round(gap.value, 9)
+
+
+@pytest.mark.parametrize(("rules", "stops"), [({}, False), ({"numbers": "confirmed"}, True)])
+def test_unsure_is_a_warning_until_pinned_or_a_problem_until_answered(desk, rules, stops):
+    post = desk("Some say 0.42 is enough.", prints("width 0.42", "height 0.42"), **rules)
+    assert [(p.code, not p.warning) for p in said(post)] == [("unsure", stops)]
+    assert stops or said(post.pin()) == []
