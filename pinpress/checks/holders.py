@@ -13,6 +13,7 @@ Holders = Callable[[Mention], Collection[str]]  # the files that had a number wh
 _RARE = 3  # digits, which a value seldom has by chance
 _DECOYS = 10  # units of its last digit, on either side
 _MOST = 4
+_CLEARLY = 3  # times the weight that its sentence gives another value
 
 
 def sources_in_files(mention: Mention, look: FirstLook, files: Collection[str]) -> list[Candidate]:
@@ -58,7 +59,8 @@ def _the_only_one(mention: Mention, look: FirstLook, holding: list[Candidate]) -
         return None
     is_named = any(naming.fit(label).clause for label in first.fact.labels)
     is_rare = mention.digits >= _RARE and not _has_company(mention, first.fact, look)
-    return first if (is_named or is_rare) and not look.points_elsewhere(mention, holding) else None
+    is_meant = (is_named or is_rare) and not look.points_elsewhere(mention, holding, _CLEARLY)
+    return first if is_meant else None
 
 
 def _has_company(mention: Mention, fact: Fact, look: FirstLook) -> bool:
