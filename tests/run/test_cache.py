@@ -259,3 +259,9 @@ def test_a_new_run_of_ci_is_no_change(site, script, monkeypatch):
 def test_a_script_with_cells_is_prose_only_in_a_site(site, folders, expected):
     site.write({"posts/a.py": "# %%\npass"})
     assert is_prose(Project(str(site.root), prose=folders), "posts/a.py") == expected
+
+
+def test_the_interpreter_that_a_package_looks_for_is_no_input(site):
+    site.post("Text.", "import zoneinfo, sysconfig; print(1)").pin()
+    [entry] = (site.root / ".pinpress/runs").iterdir()
+    assert os.fsencode(os.path.realpath(sys.executable)) not in entry.read_bytes()

@@ -175,14 +175,21 @@ def _install(owner: object, name: str, wrapper: Callable[..., Any]) -> None:
 
 
 def _is_of_python(watch: Watch, path: object) -> bool:
-    """Packages look around their virtual environment as they load, and that may be in the site."""
+    """As they load, packages look around their virtual environment, which may be in the site, and
+    follow its links to the interpreter. Python's version stands for those in a result's key."""
+    if not isinstance(path, str):
+        return False
     environment = os.path.join(sys.prefix, "")
-    return (
-        isinstance(path, str)
-        and os.path.join(path, "").startswith(environment)
-        and not os.path.join(watch.root, "").startswith(environment)
-        and origin() == "import"
-    )
+    is_within = os.path.join(path, "").startswith(environment)
+    is_apart = not os.path.join(watch.root, "").startswith(environment)
+    return ((is_within and is_apart) or _is_the_interpreter(watch, path)) and origin() == "import"
+
+
+def _is_the_interpreter(watch: Watch, path: str) -> bool:
+    if not os.path.basename(path).startswith("python"):
+        return False
+    with watch.paused():
+        return os.path.realpath(path) == os.path.realpath(sys.executable)
 
 
 def _watch_stat(watch: Watch) -> None:
