@@ -12,6 +12,7 @@ class Job(NamedTuple):
     script: Script
     fresh: bool = False  # start a new interpreter even where a fork would do
     warm: bool = False  # more scripts will follow, so preparing for them pays
+    workers: int = 1  # how many to start at once, if none has started yet
     installed: str = ""  # names the packages' versions, for whatever has loaded or listed them
     plain: bool = False  # run the file as a reader would, with nothing of pinpress in the process
     pauses: str = ""  # the folder of paused runs, if this one may pause after its slow cells

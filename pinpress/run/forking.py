@@ -68,9 +68,9 @@ class Forker:
             self._broken = True
             return False
         finally:
+            gc.freeze()  # or each fork copies every page while it looks for garbage
             gc.enable()
         self.unasked = _HEAVY.keys() & sys.modules.keys() - _imported(text)
-        gc.freeze()  # or each fork copies every page while it looks for garbage
         loaded = {name.partition(".")[0] for name in sys.modules} | self._watch.modules
         with self._watch.paused():
             return not siblings & loaded and not has_threads()
@@ -82,6 +82,7 @@ class Forker:
             figure = sys.modules["matplotlib.figure"].Figure()
             figure.subplots().plot([0, 1])
             figure.savefig(io.BytesIO(), format="svg")
+            importlib.import_module("pinpress.run.child.plots")
 
 
 def skip_teardown(harness: Harness) -> None:

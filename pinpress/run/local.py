@@ -3,13 +3,15 @@
 import os
 import pickle
 import subprocess
+import sys
 import tempfile
 import threading
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from importlib import import_module
 from pathlib import Path
+from typing import IO
 
 from pinpress.model.problems import Location
 from pinpress.model.runs import Project, RunResult
@@ -17,37 +19,61 @@ from pinpress.run.environment import core_count, python_command
 from pinpress.run.executor import Job, Ticket
 
 
+@dataclass
 class _Worker:
-    def __init__(self, job: Job, environment: Mapping[str, str]) -> None:
-        self.suits = _key(job)
-        self._process = subprocess.Popen(
-            [*python_command("pinpress.run.worker"), str(os.getpid())],
+    suits: tuple[Project, str]
+    requests: IO[bytes]
+    replies: IO[bytes]
+    process: "subprocess.Popen[bytes] | None" = None  # a copy is no child of this process
+
+    def accepts(self, job: Job, scratch: Path) -> bool:
+        with suppress(OSError):
+            pickle.dump((job, scratch), self.requests)
+            self.requests.flush()
+            return bool(self.replies.read(1))
+        return False
+
+    def ending(self) -> int | str | OSError:
+        with suppress(EOFError, OSError):
+            status: int | str | OSError = pickle.load(self.replies)
+            return status
+        return "stopped"
+
+    def close(self) -> None:
+        with suppress(OSError):
+            self.requests.close()
+        with suppress(OSError), self.replies:
+            self.replies.read()
+        if self.process:
+            self.process.wait()
+
+
+def _start_workers(job: Job, environment: Mapping[str, str], count: int) -> list[_Worker]:
+    """Only the first is a new process. It forks the others once it has imported what its first
+    script needs, so that numpy and matplotlib are imported once and not on each core."""
+    copies, theirs = [], []
+    try:
+        for _ in range(count - 1):
+            (reads, requests), (replies, writes) = os.pipe(), os.pipe()
+            theirs += [reads, writes]
+            copies.append(_Worker(_key(job), os.fdopen(requests, "wb"), os.fdopen(replies, "rb")))
+        process = subprocess.Popen(
+            [*python_command("pinpress.run.worker"), *map(str, (os.getpid(), *theirs))],
             cwd=job.root,
             env=environment,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
             start_new_session=True,
+            pass_fds=theirs,
         )
-
-    def accepts(self, job: Job, scratch: Path) -> bool:
-        assert self._process.stdin and self._process.stdout
-        with suppress(OSError):
-            pickle.dump((job, scratch), self._process.stdin)
-            self._process.stdin.flush()
-            return bool(self._process.stdout.read(1))
-        return False
-
-    def ending(self) -> int | str | OSError:
-        assert self._process.stdout
-        with suppress(EOFError, OSError):
-            status: int | str | OSError = pickle.load(self._process.stdout)
-            return status
-        return "stopped"
-
-    def close(self) -> None:
-        with suppress(OSError):
-            self._process.communicate()
+    except OSError as error:
+        raise _not_started(job, error) from None
+    finally:
+        for descriptor in theirs:
+            os.close(descriptor)
+    assert process.stdin and process.stdout
+    return [_Worker(_key(job), process.stdin, process.stdout, process), *copies]
 
 
 def _key(job: Job) -> tuple[Project, str]:
@@ -94,6 +120,7 @@ class LocalExecutor:
         self._idle: list[_Worker] = []
         self._running: set[Ticket] = set()
         self._closed = False
+        self._may_copy = sys.platform == "linux" and hasattr(os, "fork")  # only the first worker
         self._lock = threading.Lock()
 
     def execute(self, job: Job, ticket: Ticket) -> RunResult:
@@ -118,13 +145,13 @@ class LocalExecutor:
     def _from_the_start(self, job: Job, scratch: Path, ticket: Ticket) -> RunResult:
         with self._lock:
             worker = self._idle.pop() if self._idle else None
+            if self._may_copy and job.workers > 1 and not (worker or job.fresh or self._closed):
+                worker, *self._idle = _start_workers(job, self._environment, job.workers)
+            self._may_copy = False
         if worker is None or worker.suits != _key(job) or not worker.accepts(job, scratch):
             if worker:
                 worker.close()
-            try:
-                worker = _Worker(job, self._environment)
-            except OSError as error:
-                raise _not_started(job, error) from None
+            [worker] = _start_workers(job, self._environment, 1)
             worker.accepts(job, scratch)
         import_module("pinpress.run.collect")  # a slow import, made while the script runs
         ending = worker.ending()

@@ -166,7 +166,8 @@ class Runner:
         from concurrent.futures import ThreadPoolExecutor, wait
 
         (executor, pool), aside = self._started(), ThreadPoolExecutor(1)
-        warm, outcomes = self.lasting or len(jobs) > 2 * executor.width, list["Future[Any]"]()
+        are_many, outcomes = len(jobs) > 2 * executor.width, list["Future[Any]"]()
+        warm, workers = self.lasting or are_many, executor.width if are_many else 1
         # The few scripts that a save starts go past those that run, unless `--jobs` sets a limit.
         if not self.jobs and len(jobs) <= executor.width < len(jobs) + len(self._flights):
             in_spare = sum(
@@ -177,7 +178,8 @@ class Runner:
         try:
             for job, reason in jobs:
                 script, ticket, saves = job.script, Ticket(), self._held.saves
-                run = partial(self._run, executor, job._replace(warm=warm), ticket, reason, cache)
+                job = job._replace(warm=warm, workers=workers)
+                run = partial(self._run, executor, job, ticket, reason, cache)
                 outcomes.append(pool.submit(run, saves))
                 self._flights[script.id] = _Flight(
                     script, cache.keys(script), ticket, outcomes[-1], pool is self._spare

@@ -2,27 +2,34 @@
 
 It stands outside the build's process group, so it outlives even a killed build for long enough
 to clean up. It reads pickled jobs on standard input, and answers each on standard output.
+Its arguments are the build's process id, and two pipes for each copy that it is to make of itself.
 """
 
 import atexit
 import os
 import pickle
+import selectors
 import shutil
 import subprocess
 import sys
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
+from typing import IO
 
 from pinpress.run.child.harness import Harness
 from pinpress.run.child.imports import watch_loaded
 from pinpress.run.environment import python_command
 from pinpress.run.executor import Job
 from pinpress.run.forking import Forker, after_fork, skip_teardown
-from pinpress.run.supervising import Poll, poller, redirect, supervise, write_into
+from pinpress.run.supervising import Poll, has_threads, poller, redirect, supervise, write_into
 
 
 def main(_at_start: set[str]) -> None:
-    build = int(sys.argv[1])
-    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb", buffering=0)
+    build, *of_copies = map(int, sys.argv[1:])
+    requests, replies = _opened(os.dup(0), os.dup(1))
+    is_wanted: Callable[[], bool] = partial(_alive, build)
     redirect(0, os.devnull, os.O_RDONLY)
     redirect(1, os.devnull, os.O_WRONLY)
     harness = forker = None
@@ -39,6 +46,14 @@ def main(_at_start: set[str]) -> None:
             os._exit(0)
         replies.write(b".")
         may_fork = forker.prepare(job)
+        with harness.watch.paused():
+            pipes, of_copies = _make_copies(of_copies), []
+        if pipes:  # this is a copy, and the job is the original's
+            requests.close()
+            replies.close()
+            requests, replies = _opened(*pipes)
+            is_wanted = partial(_has_a_writer, pipes[0])
+            continue
         try:
             with harness.watch.paused():
                 pid, poll = _fork() if may_fork else _start_anew(job, scratch)
@@ -54,11 +69,35 @@ def main(_at_start: set[str]) -> None:
             watch_loaded(harness.watch, forker.unasked)
             harness.run(job, scratch)
         with harness.watch.paused():
-            ending = supervise(job, scratch, pid, poll, lambda: _alive(build))
-            if not _alive(build):
+            ending = supervise(job, scratch, pid, poll, is_wanted)
+            if not is_wanted():
                 shutil.rmtree(scratch, ignore_errors=True)
                 os._exit(0)
         pickle.dump(ending, replies)
+
+
+def _opened(requests: int, replies: int) -> tuple[IO[bytes], IO[bytes]]:
+    return os.fdopen(requests, "rb"), os.fdopen(replies, "wb", buffering=0)
+
+
+def _make_copies(descriptors: list[int]) -> list[int]:
+    """In a copy, returns its two pipes. Where none can be made, the build finds them closed."""
+    own: list[int] = []
+    with suppress(OSError):
+        for n in range(0, len(descriptors), 2) if descriptors and not has_threads() else ():
+            if os.fork() == 0:
+                own = descriptors[n : n + 2]
+                break
+    for descriptor in set(descriptors) - set(own):
+        os.close(descriptor)
+    return own
+
+
+def _has_a_writer(pipe: int) -> bool:
+    """The build sends nothing while a script runs, so a pipe that can be read has been closed."""
+    with selectors.DefaultSelector() as selector:
+        selector.register(pipe, selectors.EVENT_READ)
+        return not selector.select(0)
 
 
 def _fork() -> tuple[int, Poll]:

@@ -1,3 +1,4 @@
+import os
 import sys
 
 import psutil
@@ -233,3 +234,32 @@ def test_a_file_left_open_is_still_written(site, fresh):
 def test_finalisers_run_at_the_end(site, fresh):
     script = "import numpy\nclass Last:\n    def __del__(self): print('bye')\nlast = Last()"
     assert site.post("x", script).printed(fresh=fresh) == ["bye"]
+
+
+def _many_scripts(site, script):
+    names = [f"s{n}.py" for n in range(5)]
+    site.write({f"code/{name}": script for name in names})
+    site.write({"posts/a.md": f"---\nscripts: {', '.join(names)}\n---\n"})
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only there are scripts forked")
+def test_the_workers_of_many_scripts_import_numpy_once(site):
+    _many_scripts(site, "import numpy, os, time\ntime.sleep(0.1)\nprint(os.getppid(), id(numpy))")
+    assert site.cli("pin", "--jobs", "2").status == 0
+    printed = [
+        line.split()[1:] for line in site.read("posts/a.pins").split("\n") if line[:1] == "|"
+    ]
+    workers, modules = map(set, zip(*printed, strict=True))
+    assert (len(workers), len(modules)) == (2, 1)
+
+
+@posix
+def test_a_killed_build_takes_the_scripts_of_every_worker_with_it(site, tmp_path, wait_until):
+    (tmp_path / "pids").mkdir()
+    note = f"os.mkdir(f'{tmp_path}/pids/{{os.getpid()}}')"
+    _many_scripts(site, f"import os, time\n{note}\ntime.sleep(60)")
+    with site.start("pin", "--jobs", "2") as build:
+        wait_until(lambda: len(os.listdir(tmp_path / "pids")) == 2)
+        build.kill()
+    pids = [int(name) for name in os.listdir(tmp_path / "pids")]
+    wait_until(lambda: not any(map(psutil.pid_exists, pids)), seconds=20)
