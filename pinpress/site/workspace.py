@@ -36,7 +36,6 @@ class Workspace:
         self.runner = runner
         settings = read_settings(root)
         self.settings = settings if url is None else replace(settings, url=url)
-        recover(output_folder(root, self.settings))
         self.problems = list(settings.warnings)  # those of the site, and of no one post
         found = [path for folder in folders.PROSE for path in walk(root, folder, self.problems)]
         rules = generator_named(settings.generator).file_rules(root)
@@ -138,4 +137,6 @@ def open_site(site: StrPath, runner: Runner, url: str | None = None) -> Iterator
     except ValueError as error:
         raise UsageError(f"the url can't be {url!r}: {error}") from None
     with refusals_as_problems(root), locked(root, runner.progress):
-        yield Workspace(root, runner, url)
+        workspace = Workspace(root, runner, url)
+        recover(output_folder(root, workspace.settings))
+        yield workspace
