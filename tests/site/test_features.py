@@ -207,3 +207,11 @@ def test_a_reference_keeps_its_formulas_and_its_eprint(site):
     page = site.write({"posts/w.bib": entry}).post("@a", front="bibliography: w.bib").published()
     listed = page.html.partition('class="references"')[2]
     assert "<msub>" in listed and 'href="https://arxiv.org/abs/1710.10345"' in listed
+
+
+@pytest.mark.parametrize("table", ['[[nav]]\ntitle = "Tags"\nhref = "tags/"', "[words]", "[mine]"])
+def test_a_setting_that_slipped_into_a_table_is_pointed_out(site, table):
+    site.write({"site.toml": f'{table}\nreread = "strict"\n'}).post("A").build()
+    assert any("`reread` stands in the table" in message for _, message in site.warnings())
+    site.write({"site.toml": '[words]\nsearch = "Suche"\n[mine]\ntitle = "x"\nrun = "5k"'}).build()
+    assert site.warnings() == []

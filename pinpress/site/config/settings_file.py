@@ -3,14 +3,14 @@
 import json
 import posixpath
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
 from pathlib import Path
 from typing import Any, get_args
 
 from pinpress.documents.keys import find_key, near_miss, parse_toml
 from pinpress.documents.reading import FORMATS
 from pinpress.documents.text import read_source
-from pinpress.model.documents import REREAD
+from pinpress.model.documents import REREAD, Source
 from pinpress.model.problems import Problem, SiteError, WarningCode, did_you_mean
 from pinpress.patterns import regex
 from pinpress.site import folders
@@ -25,6 +25,11 @@ from pinpress.site.generators.rules import Generator
 _TEXT = ("title", "author", "description", "output")
 _OF_ONE_POST = regex(r"slug|title|\bname|filename|basename")
 _KEYS = (*_TEXT, "url", "language", "numbers", "timeout", "private")
+# A site's own table may well have a `title` or a `url`, but hardly these.
+_OF_THE_SITE_ALONE = (
+    *("numbers", "reread", "private", "ignore", "formats"),
+    *("from", "run", "quotes", "search"),
+)
 
 
 def _names(value: object, known: Collection[str]) -> tuple[str, ...]:
@@ -128,8 +133,33 @@ def read_settings(root: Path) -> Settings:
                 warnings.append(where.warning("unsupported", message, str(error)))
     if problems:
         raise SiteError(*problems)
+    warnings += _misplaced(table, source)
     values = {"permalink": generator.permalink, "generator": values.pop("from", ""), **values}
     return Settings(**values, extra=extra, warnings=tuple(warnings))
+
+
+def _misplaced(table: dict[str, Any], source: Source) -> Iterator[Problem]:
+    """In TOML, a line that is added below `[[nav]]` or `[words]` belongs to that table."""
+    for name, value in table.items():
+        entries = value if isinstance(value, list) else [value]
+        for key, given in (pair for e in entries if isinstance(e, dict) for pair in e.items()):
+            if key not in table and _is_a_setting(key, given):
+                start, _ = find_key(source, key, 0, len(source.text))
+                yield source.at(start, start + len(key)).warning(
+                    "unsupported",
+                    f"`{key}` stands in the table `{name}`, so it is not read as a setting",
+                    "move it above the first line that starts with `[`",
+                )
+
+
+def _is_a_setting(key: str, value: object) -> bool:
+    if key not in _OF_THE_SITE_ALONE:
+        return False
+    try:
+        _LATER[key](value) if key in _LATER else _convert(key, value)
+    except ValueError:
+        return False
+    return True
 
 
 def site_url(value: object) -> str:
