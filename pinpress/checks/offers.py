@@ -37,7 +37,6 @@ def first_offer(
 ) -> Offer:
     """The one list of precedence. `tied` is what the `outcome` offers."""
     sums, fault = written.sums, outcome and outcome.fault
-    exempt = None if fault else mention.exempt
     sure = tied if tied and (tied.account != "unsure" or fault) else None
     worked = sums.offers.get(mention)
     if worked and sure and sure.origin:
@@ -46,16 +45,13 @@ def first_offer(
     guard = sums.passed_over.get(mention)
     reasons = f"in a sum that was passed over: {guard}" if guard else ""
     given = mention in written.listed and not sure
-    offers = (
-        written.claims.offers.get(mention),
-        Offer("given", "listed under given") if given else None,
-        worked,
-        sure,
-        Offer("exempt", exempt.rule, reasons=reasons) if exempt and not tied else None,
-    )
-    first = next(filter(None, offers), None)
+    listed = Offer("given", "listed under given") if given else None
+    if first := written.claims.offers.get(mention) or listed or worked or sure:
+        return first
+    if not (fault or tied) and mention.exempt:
+        return Offer("exempt", mention.exempt.rule, reasons=reasons)
     repeated = None if fault else sums.repeated(mention)
-    return first or repeated or tied or Offer("unaccounted", "", reasons=reasons)
+    return repeated or tied or Offer("unaccounted", "", reasons=reasons)
 
 
 def verdict_of(

@@ -18,6 +18,8 @@ _PAIRS = {")": "(", "]": "["}
 
 def autolinks(text: str) -> Iterator[tuple[int, int, str]]:
     """Where each starts and ends, and where it leads."""
+    if not ("://" in text or "www." in text or "@" in text):  # as nearly always
+        return
     matches = (found for span in _hinting_words(text) for found in _ADDRESS.finditer(text, *span))
     for found in matches:
         address = found[0] if found["mail"] else _trimmed(found[0])

@@ -89,7 +89,9 @@ def parse_yaml(source: Source, start: int, end: int) -> Block | None:
     loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
     try:
         depth = aliases = 0
-        for event in yaml.parse(text, loader):  # the composer recurses, so look before it does
+        # The composer recurses, so look before it does. Each level and each alias takes a mark.
+        may_be_deep = "*" in text or 2 * sum(map(text.count, "[{-:?")) > limits.NESTING
+        for event in yaml.parse(text, loader) if may_be_deep else ():
             depth += isinstance(event, yaml.CollectionStartEvent)
             depth -= isinstance(event, yaml.CollectionEndEvent)
             aliases += isinstance(event, yaml.AliasEvent)

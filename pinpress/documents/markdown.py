@@ -106,11 +106,13 @@ class _Builder:
                 if (done := stack.pop()).kind == "fence" and done.info.strip() == "math":
                     _to_formula(done)
                 continue
-            node = (
-                self._open(value, start, end)
-                if name == "Start"
-                else self._leaf(name, value, start, end)
-            )
+            if name == "Start":
+                node = self._open(value, start, end)
+            elif name == "Text" and value and self.text[start:end] == value:  # as it was typed
+                offsets = self.offsets[start:end]
+                node = Node("text", offsets[0], offsets[-1] + 1, value, offsets)
+            else:
+                node = self._leaf(name, value, start, end)
             siblings = stack[-1].children
             if node.kind == "text" and siblings and _joins(siblings[-1], node):
                 continue

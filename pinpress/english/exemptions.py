@@ -54,8 +54,10 @@ _YEARS_BEFORE = rf"\b{_YEAR}(?:\s?[-–/]\s?|--)\Z"
 _YEARS_AFTER = rf"(?:\s?[-–/]\s?|--)(?:{_YEAR}|\d\d)\b(?!\s[a-z]+s\b)|[’']?s\b"
 
 
-_LICENCE = r"\b(?:CC[ -]?(?:0|BY[A-Z-]*)|[AL]?GPL|MPL|Apache(?: Licen[sc]e)?)[ -]?v?\Z"
-_NAMED = r"\b(?:S&P|FTSE|Nasdaq|NASDAQ|Fortune|Nikkei|DAX|CAC|Russell|Stoxx|STOXX|Boeing|Apollo) \Z"
+_LICENCE = regex(r"\b(?:CC[ -]?(?:0|BY[A-Z-]*)|[AL]?GPL|MPL|Apache(?: Licen[sc]e)?)[ -]?v?\Z")
+_NAMED = regex(
+    r"\b(?:S&P|FTSE|Nasdaq|NASDAQ|Fortune|Nikkei|DAX|CAC|Russell|Stoxx|STOXX|Boeing|Apollo) \Z"
+)
 
 
 class Exemption(NamedTuple):
@@ -69,11 +71,7 @@ class _Setting(NamedTuple):
     before: str
     after: str
     lead: re.Match[str] | None  # the numbers listed before it, and the word before those
-
-    @property
-    def word(self) -> set[str]:
-        word = self.lead["word"][::-1] if self.lead else ""
-        return {word, word.lower()}
+    word: set[str]  # that word, as written and in lower case
 
     @property
     def listed(self) -> bool:
@@ -101,10 +99,11 @@ def _reference(s: _Setting) -> object:
 
 
 def _section(s: _Setting) -> object:
-    numbered = s.after.startswith(". ") or (
+    if s.passage.kind != "heading" or s.before or s.number.value < 1:
+        return False
+    return s.after.startswith(". ") or (
         re.match(r"\s[A-Z]", s.after) and re.fullmatch(r"\d\d?\.[1-9]\d?", s.number.text)
     )
-    return s.passage.kind == "heading" and not s.before and s.number.value >= 1 and numbered
 
 
 def _list_marker(s: _Setting) -> object:
@@ -134,12 +133,12 @@ def _split(s: _Setting) -> object:
 RULES = (
     Rule(
         "licence",
-        lambda s: "." in s.number.text and re.search(_LICENCE, s.before),
+        lambda s: "." in s.number.text and _LICENCE.search(s.before),
         "CC BY-NC-SA 4.0",
     ),
     Rule(
         "name",
-        lambda s: s.before[-2:-1].isalpha() and re.search(_NAMED, s.before[-10:]),
+        lambda s: s.before[-2:-1].isalpha() and _NAMED.search(s.before[-10:]),
         "the S&P 500",
     ),
     Rule("version", _version, "Python 3.11"),
@@ -179,11 +178,13 @@ def exemption(number: Number, passage: Passage) -> Exemption | None:
 
 
 def _by_its_words(number: Number, passage: Passage, before: str, after: str) -> Exemption | None:
-    setting = _Setting(number, passage, before, after, _LEAD.match(before[::-1]))
+    word = lead["word"][::-1] if (lead := _LEAD.match(before[::-1])) else ""
+    setting = _Setting(number, passage, before, after, lead, {word, word.lower()})
     for rule in RULES:
         if rule.fires(setting):
             return Exemption(rule.name)
-    return _year(number, before, after) if re.fullmatch(_YEAR, number.text) else None
+    is_like_a_year = len(number.text) == 4 and re.fullmatch(_YEAR, number.text)
+    return _year(number, before, after) if is_like_a_year else None
 
 
 def _year(number: Number, before: str, after: str) -> Exemption | None:

@@ -47,6 +47,7 @@ _NUMBER = regex(
     rf"(?:[eE](?P<e>[-−+]?\d{{1,4}})(?!\d)| ?[×x*·] ?{_POWER.format('t')})?)"
     r"(?P<percent>%|[ \u00a0\u202f](?:%(?! ?\d)|per ?cent\b))?"
 )
+_ONE = Decimal(1)
 _UNGROUPED = str.maketrans("", "", ",\u202f\u2009")
 _EXPONENTS = ("pa", "pb", "pc", "e", "ta", "tb", "tc")
 _HASH = regex(rf"(?![x×]\d)[{_LETTER}]++\d|(?<=\b0)x[0-9a-fA-F]")
@@ -54,7 +55,8 @@ _UNIT = regex(
     rf"(?P<times>[x×])(?! ?[-+−*/=^(\d]|\.\d|[{_LETTER}])|[ \u00a0\u202f]?(?:°[CF]?|[{_LETTER}µ]++)"
 )
 _HEDGE = regex(
-    r"(?:\b(?:about|around|roughly|nearly|approximately|approx\.|almost)|[≈~∼]=?)\s*\Z", re.I
+    r"(?=[anr≈~∼])(?:\b(?:about|around|roughly|nearly|approximately|approx\.|almost)|[≈~∼]=?)\s*\Z",
+    re.I,
 )
 _SHARES_PERCENT = regex(r"[-–]|--|\s?(?:±|\+/[-−])\s?")
 
@@ -129,29 +131,28 @@ def _read(text: str, start: int, last_end: int) -> Number | None:
 
 
 def _number(text: str, match: re.Match[str], last_end: int) -> Number:
-    start = match.start()
-    power = next(filter(match.group, _EXPONENTS), None)
-    shift = (int(match[power].translate(SUPERSCRIPTS)) if power else 0) - (
-        2 if match["percent"] else 0
-    )
-    digits = (match["digits"] or "1").translate(_UNGROUPED)
-    value = Decimal(digits).scaleb(shift, EXACT)
-    quantum = Decimal(1).scaleb(shift - len(digits.partition(".")[2]), EXACT)
+    (start, end), (digits, percent) = match.span(), match.group("digits", "percent")
+    is_plain = match.lastgroup == "digits"
+    power = None if is_plain else next(filter(match.group, _EXPONENTS), None)
+    shift = (int(match[power].translate(SUPERSCRIPTS)) if power else 0) - (2 if percent else 0)
+    ungrouped = (digits or "1").translate(_UNGROUPED)
+    value = Decimal(ungrouped).scaleb(shift, EXACT)
+    quantum = _ONE.scaleb(shift - len(ungrouped.partition(".")[2]), EXACT)
     currency = text[start - 1] if start and text[start - 1] in "$€£¥₹" else ""
     sign = _sign(text, start - len(currency), last_end)
     first = start - len(currency) - len(sign)
-    after = _UNIT.match(text, match.end())
+    after = _UNIT.match(text, end)
     unit = after[0].strip() if after and (after["times"] or after[0].strip() in UNITS) else ""
     return Number(
         first,
-        match.end(),
-        text[first : match.end()],
+        end,
+        text[first:end],
         value.copy_negate() if sign == "-" else value,
         quantum,
-        match.span("digits") if match["digits"] else (start, start),
+        match.span("digits") if digits else (start, start),
         match.span(power) if power else None,
         sign,
-        bool(match["percent"]),
+        bool(percent),
         currency or unit,
         bool(_HEDGE.search(text, max(first - 16, 0), first)),
     )

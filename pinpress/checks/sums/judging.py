@@ -82,10 +82,10 @@ class Sums:
             return
         worked = {step.right_span[1] for step in steps}
         for number in numbers_of(passage):
-            digits = () if number.whole else number.value.as_tuple().digits
+            result = text[max(number.start - 3, 0) : number.start].rstrip().endswith(("=", "≈"))
+            digits = number.value.as_tuple().digits if result and not number.whole else ()
             if len(digits) > 2 and digits[-1] % 5 and number.end not in worked:
-                result = text[max(number.start - 3, 0) : number.start].rstrip().endswith(("=", "≈"))
-                if result and not re.match(r" ?[-+−*×x·/^)]", text[number.end : number.end + 2]):
+                if not re.match(r" ?[-+−*×x·/^)]", text[number.end : number.end + 2]):
                     size, slack = number.value.copy_abs(), number.quantum * Decimal("0.49")
                     self._unrounded.setdefault((size, number.quantum), [size - slack, size + slack])
 
@@ -155,17 +155,19 @@ class Sums:
         return any(equal(v, step.right, as_written, rough) for v in work(step.left, readings, []))
 
     def _readings(self, seen: list[Decimal]) -> Readings:
-        near = Values((value, None) for value in seen)
+        near = Values([(value, None) for value in seen]) if seen else None
 
         def readings(number: Number) -> list[Decimal]:
             size = abs(number.value)
             # A small whole number on the right of a step is exact, and not rounded in passing.
             exact = number.whole and not number.percent and size < 1000
-            quoted = [] if exact else near.matching(unsigned(number))
+            quoted = [] if exact or not near else near.matching(unsigned(number))
             earlier = self._unrounded.get((size, number.quantum), [])
             if not (earlier or number.whole):  # the 1.176 that is 1 + a rounded 0.176
                 part = self._unrounded.get((size % 1, number.quantum), [])
                 earlier = [size // 1 + value for value in part] or familiar_values(number)
+            if not (earlier or quoted):
+                return [size]
             return list(
                 dict.fromkeys([size, *earlier[-2:], *(abs(value) for value, _ in quoted[:3])])
             )

@@ -30,13 +30,13 @@ LINKING_WORDS = frozenset(
 )
 
 _TOKEN = regex(
-    r"(?P<space>\s+)"
-    r"|(?P<other><[-=]+>|<-+(?![\d.(])|[-=]+>|={3,}|-{2,}|<<+|>>+|!=|=/=|:=|\+/[-−]|//|\.\.+|[-+*/]=)"
+    r"(?P<space>\s*+)(?:"
+    r"(?P<other><[-=]+>|<-+(?![\d.(])|[-=]+>|={3,}|-{2,}|<<+|>>+|!=|=/=|:=|\+/[-−]|//|\.\.+|[-+*/]=)"
     r"|(?P<relation>~=|<=|>=|==?|[≈≃≅<>≤≥]|(?<= )~(?= ))"
     r"|(?P<operator>\*\*|[-+−–*×·⋅∙/÷^]|(?<![^\W\d])x(?![^\W\d]))"
     r"|(?P<power>[⁻]?[⁰¹²³⁴⁵⁶⁷⁸⁹]+)"
     r"|(?P<open>[(\[])|(?P<close>[)\]])|(?P<bar>\|\|(?=\()|(?<=\))\|\||[|‖])|(?P<comma>,)"
-    r"|(?P<word>[√∛]|[^\W\d⁰¹²³⁴⁵⁶⁷⁸⁹](?:[^\W⁰¹²³⁴⁵⁶⁷⁸⁹]|[-.'’](?=\w))*)|(?P<rest>.)",
+    r"|(?P<word>[√∛]|[^\W\d⁰¹²³⁴⁵⁶⁷⁸⁹](?:[^\W⁰¹²³⁴⁵⁶⁷⁸⁹]|[-.'’](?=\w))*)|(?P<rest>.)|\Z)",
     re.S,
 )
 # Only the two words at each end of a run of plain words can bear on a sum.
@@ -72,28 +72,26 @@ def tokenize(text: str, numbers: Sequence[Number], preformatted: bool) -> list[T
     position = space = words = 0
     for number in (*numbers, None):
         stop = number.start + len(number.sign) if number else len(text)
-        while match := _TOKEN.match(text, position, stop):
-            kind, found, position = match.lastgroup or "", match[0], match.end()
-            if kind == "space":
-                gap = preformatted and len(found.expandtabs()) > 1
-                space = 3 if "\n" in found else 1 + gap
-                continue
+        while position < stop and (match := _TOKEN.match(text, position, stop)):
+            kind, position = match.lastgroup or "", match.end()
+            if gap := match["space"]:
+                space = 3 if "\n" in gap else 1 + (preformatted and len(gap.expandtabs()) > 1)
+            if kind == "space":  # and nothing after it
+                break
+            start, found = match.start(kind), match[kind]
             if found == "~" and kind == "rest" and tokens and tokens[-1].kind == "relation":
                 continue  # "= ~4.7": the number knows that it is hedged
             if kind in ("operator", "relation"):
                 found = _SPELLINGS.get(found, found)
-            tokens.append(
-                Token("other" if kind == "rest" else kind, found, match.start(), position, space)
-            )
+            tokens.append(Token("other" if kind == "rest" else kind, found, start, position, space))
             space, words = 0, words + 1 if kind == "word" else 0
             if words == 2 and (filler := _FILLER.match(text, position, stop)):
                 position = filler.end()
         if number:
             tokens.append(_of_number(number, stop, space))
             position, space, words = number.end, 0, 0
-    return _break_lines(
-        _absorb_rates(_absorb_units(_spell_out(text, _name_variables(text, tokens))))
-    )
+    tokens = _absorb_units(_spell_out(text, _name_variables(text, tokens)))
+    return _break_lines(_absorb_rates(tokens) if "/" in text else tokens)
 
 
 def _name_variables(text: str, tokens: list[Token]) -> list[Token]:
@@ -146,7 +144,8 @@ def _absorb_units(tokens: list[Token]) -> list[Token]:
     """`4ms + 3ms` and `16 inputs x 8` read on past the word, which stays with its number."""
     kept: list[Token] = []
     for index, token in enumerate(tokens):
-        if kept and token.kind == "word" and _is_its_unit(kept[-1], *tokens[index : index + 3]):
+        follows_a_number = token.kind == "word" and kept and kept[-1].kind == "number"
+        if follows_a_number and _is_its_unit(kept[-1], *tokens[index : index + 3]):
             kept[-1] = kept[-1]._replace(end=token.end, unit=token.text)
         else:
             kept.append(token)
@@ -154,7 +153,7 @@ def _absorb_units(tokens: list[Token]) -> list[Token]:
 
 
 def _is_its_unit(last: Token, word: Token, *after: Token) -> bool:
-    if last.kind != "number" or not last.number or last.unit:
+    if not last.number or last.unit:
         return False
     plain = len(word.text) > 1 or word.space or word.text in "kKMBsg"
     if word.text == last.number.unit and word.space < 2 and plain:

@@ -84,10 +84,13 @@ def scalars(values: Iterable[Value]) -> list[Decimal]:
 
 
 def _distinct(values: Iterable[Value]) -> list[Value]:
-    finite = (value for value in values if all(item.is_finite() for item in scalars([value])))
-    distinct = list(dict.fromkeys(finite))
+    distinct = list(dict.fromkeys(filter(_is_finite, values)))
     # The last is the one with every number unrounded.
     return distinct if len(distinct) <= _MOST else distinct[: _MOST - 1] + distinct[-1:]
+
+
+def _is_finite(value: Value) -> bool:
+    return value.is_finite() if isinstance(value, Decimal) else all(map(Decimal.is_finite, value))
 
 
 def _total(values: Iterable[Decimal]) -> Decimal:

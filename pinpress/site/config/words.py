@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from functools import cache
 
 WORDS = {
     "skip": "Skip to the content",
@@ -120,8 +121,14 @@ WORDS = {
 
 def worded(own: Mapping[str, str], key: str, values: Mapping[str, object]) -> str:
     text = own.get(key, WORDS[key])
-    return (
-        re.sub(r"\{(\w+)\}", lambda name: str(values.get(name[1], name[0])), text)
-        if values
-        else text
-    )
+    if not values:
+        return text
+    parts = list(_parts(text))
+    parts[1::2] = (str(values.get(name, f"{{{name}}}")) for name in parts[1::2])
+    return "".join(parts)
+
+
+@cache
+def _parts(text: str) -> tuple[str, ...]:
+    """Every second one is the name of a value."""
+    return tuple(re.split(r"\{(\w+)\}", text))

@@ -60,5 +60,6 @@ class Anchors:
 
 
 def _slug(text: str) -> str:
-    kept = (c for c in text.lower().replace(" ", "-") if c in "-_" or category(c)[0] in "LNM")
-    return "".join(kept) or "section"
+    slug = text.lower().replace(" ", "-")
+    dropped = {ord(c): None for c in set(slug) if c not in "-_" and category(c)[0] not in "LNM"}
+    return slug.translate(dropped) or "section"

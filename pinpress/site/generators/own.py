@@ -29,6 +29,8 @@ def _place(post: Candidate) -> Placed:
 
 def _aliases(post: Candidate, _: str) -> dict[str, str]:
     """An alias that is no path is some other tool's second title."""
+    if not {"aliases", "redirect_from"} & post.fields.values.keys():
+        return {}
     is_index = PurePosixPath(post.path).stem == "index"
     folder = posixpath.dirname(post_address(post.path) if is_index else post.path)
     paths = (a for a in post.fields.words("aliases") if "/" in a or a.endswith(".html"))

@@ -30,7 +30,7 @@ def linked(plain: str) -> str:
     for start, end, address in autolinks(plain):
         parts += [text(plain[done:start]), bare_link(address, plain[start:end])]
         done = end
-    return "".join(parts) + text(plain[done:])
+    return "".join(parts) + text(plain[done:]) if parts else text(plain)
 
 
 def alias(heading: Node) -> str:
