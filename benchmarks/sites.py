@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 import shutil
 from collections.abc import Mapping
 from datetime import date, timedelta
@@ -130,14 +131,19 @@ def write_site(root: Path, tool: str, count: int, size: int, form: Form) -> None
     write_files(root, files)
 
 
-def edit_prose(root: Path, tool: str, post: int) -> None:
+def edit_prose(root: Path, tool: str, post: int) -> str:
     [path] = root.glob(f"{FOLDERS[tool]}/p{post}.*md")
-    path.write_text(path.read_text("utf-8") + "\nOne more sentence.\n", "utf-8")
+    text = path.read_text("utf-8")
+    added = f"One {'more ' * (text.count('more sentence') + 1)}sentence."
+    path.write_text(f"{text}\n{added}\n", "utf-8")
+    return added
 
 
-def edit_script(root: Path, tool: str, post: int) -> None:
+def edit_script(root: Path, tool: str, post: int) -> str:
     """Changes the plot and not the output, so that pinpress has no cause to ask for a new pin."""
     [path] = root.glob(f"{FOLDERS[tool]}/p{post}.*md")
-    path.write_text(
-        path.read_text("utf-8").replace("plt.plot(x)", 'plt.plot(x)\nplt.title("edited")'), "utf-8"
-    )
+    text = path.read_text("utf-8")
+    title = f"edited{' again' * text.count('plt.title')}"
+    edited = re.sub(r"plt\.plot\(x\)(\nplt\.title.*)*", rf'\g<0>\nplt.title("{title}")', text)
+    path.write_text(edited, "utf-8")
+    return title

@@ -7,6 +7,7 @@ import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from statistics import median
 from urllib.error import HTTPError
@@ -57,12 +58,13 @@ def served(program: Sequence[str], root: Path) -> Iterator[Callable[[str, str], 
         url = next(line for line in server.stdout if line.startswith("serving")).split()[1]
 
         def wait_for(address: str, text: str) -> None:
-            deadline = time.perf_counter() + 90
+            """As the page's script does: it waits for news of a change, and then loads."""
+            deadline, version = time.perf_counter() + 90, ""
             while time.perf_counter() < deadline:
+                version = opener.open(f"{url}.pinpress/wait?{version}").read().decode()
                 with suppress(HTTPError):  # not built yet
                     if text.encode() in opener.open(url + address).read():
                         return
-                time.sleep(0.02)
             sys.exit(f"serve never showed “{text}”")
 
         try:
@@ -102,30 +104,32 @@ class Bench:
         return self._build("script edit")
 
     @contextmanager
-    def serving(self) -> Iterator[Trial]:
-        """A trial from saving a script until its figure, as served, shows the edit."""
+    def serving(self) -> Iterator[tuple[Trial, Trial]]:
+        """Two trials, from a save until what is served shows it: of prose, and of a script."""
         with served(self.program, self.root) as wait_for:
 
-            def trial() -> float:
+            def trial(edit: Callable[[Path, str, int], str], file: str) -> float:
                 time.sleep(0.5)
-                start = time.perf_counter()
-                wait_for(f"posts/p{self._edit(edit_script)}/figure-1.svg", "edited")
-                return self._logged("served", time.perf_counter() - start)
+                start, (post, text) = time.perf_counter(), self._edit(edit)
+                wait_for(f"posts/p{post}/{file}", text)
+                return self._logged(f"served {file}", time.perf_counter() - start)
 
-            trial()  # the first edit starts the worker
-            yield trial
+            prose = partial(trial, edit_prose, "index.html")
+            script = partial(trial, edit_script, "figure-1.svg")
+            in_turns(1, prose, script)  # the first edits load the checks and start the worker
+            yield prose, script
 
     def _build(self, what: str) -> float:
         seconds, megabytes = timed([*self.program, *build_arguments(self.tool)], self.root)
         self.megabytes = max(self.megabytes, megabytes)
         return self._logged(what, seconds)
 
-    def _edit(self, edit: Callable[[Path, str, int], None]) -> int:
-        """Of a recent post, as real edits are: it is in the feed and on the home page."""
+    def _edit(self, edit: Callable[[Path, str, int], str]) -> tuple[int, str]:
+        """Of a recent post, as real edits are: it is in the feed and on the home page.
+        Returns the post, and the text that was added."""
         self.edits += 1
         post = self.count - 1 - self.edits % 20
-        edit(self.root, self.tool, post)
-        return post
+        return post, edit(self.root, self.tool, post)
 
     def _logged(self, what: str, seconds: float) -> float:
         print(f"{self.root.name}, {what}: {seconds:.2f} s", file=sys.stderr)

@@ -1,4 +1,4 @@
-"""The cases in which an author waits: a slow first cell, a large table, many large figures."""
+"""The cases in which an author waits: a slow cell, a large table, many rereads, many figures."""
 
 import random
 import shutil
@@ -68,6 +68,27 @@ def changed_table(work: Path, rows: int) -> float:
     timed([*program, "pin"], root)
     (root / "code/s.py").write_text(script(1, rows + 1), "utf-8")
     return timed([*program, "pin"], root, fails=True)[0]
+
+
+def pending_rereads(work: Path, passages: int) -> float:
+    """Seconds that `check` takes when each passage stands under an output that has changed."""
+    root, program = work / f"rereads-{passages}", command(work, "pinpress")
+    names = ["".join(chr(97 + int(digit)) for digit in f"{n:04}") for n in range(passages)]
+
+    def script(seed: int) -> str:
+        rng = random.Random(seed)
+        return "".join(f"print('score of {name}: {rng.random():.3f}')\n" for name in names)
+
+    prose = "".join(f"The score of {name} is good.\n\n" for name in names)
+    files = {
+        "posts/a.md": f"---\nscripts: [s.py]\nreread: all\n---\n{prose}",
+        "code/s.py": script(0),
+    }
+    write_files(root, files)
+    timed([*program, "pin"], root)
+    (root / "code/s.py").write_text(script(1), "utf-8")
+    subprocess.run([*program, "pin"], cwd=root, stdout=subprocess.DEVNULL)
+    return timed([*program, "check"], root, fails=True)[0]
 
 
 def figure_memory(work: Path) -> tuple[float, float]:
