@@ -1,7 +1,9 @@
 """The cache's folder, and the lock that lets one command at a time use it."""
 
 import os
-from collections.abc import Iterator
+import sys
+import time
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import cache
 from pathlib import Path
@@ -15,18 +17,17 @@ from pinpress.model.runs import Progress
 from pinpress.run.environment import installed_versions
 from pinpress.store import Store
 
+_COARSEST_CLOCK = 2_000_000_000  # nanoseconds within which a second write may leave the same times
+
 
 @cache
 def engine_version() -> str:
     """The engine's own code, since a version number misses a checkout being worked on."""
-    folders = os.walk(Path(__file__).parent.parent)
-    paths = sorted(
-        os.path.join(folder, name)
-        for folder, _, names in folders
-        for name in names
-        if name.endswith(".py")
-    )
-    return digest(*(file_digest(path) or "" for path in paths))
+    paths = []
+    for folder, folders, names in os.walk(Path(__file__).parent.parent):
+        folders[:] = (name for name in folders if name != "__pycache__")
+        paths += (os.path.join(folder, name) for name in names if name.endswith(".py"))
+    return digest(*(file_digest(path) or "" for path in sorted(paths)))
 
 
 def open_store(root: Path, name: str) -> Store:
@@ -35,6 +36,31 @@ def open_store(root: Path, name: str) -> Store:
     # A run knows the packages that it had, so that the build can say why it runs again.
     packages = "" if name.endswith("runs") else installed_versions()
     return Store(root / CACHE / name, engine_version() + packages)
+
+
+@contextmanager
+def known_digests(root: Path, name: str) -> Iterator[Callable[[str], str | None]]:
+    """Gives a `file_digest` that doesn't read a file again while nobody has touched it. As for git,
+    that is while its inode, size and times are the same. No program can set the time of the last
+    change, but Windows doesn't keep one, and there every file is read."""
+    store, settled = open_store(root, name), time.time_ns() - _COARSEST_CLOCK
+    known: dict[tuple[object, ...], str | None] = store.get("digests") or {}
+    used = {}
+
+    def digest_of(path: str) -> str | None:
+        try:
+            found = os.stat(path)
+        except (OSError, ValueError):
+            return None
+        key = path, found.st_ino, found.st_size, found.st_mtime_ns, found.st_ctime_ns
+        content = known.get(key) or file_digest(path)
+        if found.st_ctime_ns < settled and sys.platform != "win32":
+            used[key] = content
+        return content
+
+    yield digest_of
+    if used != known:
+        store.put("digests", used)
 
 
 def user_store(name: str) -> Store:

@@ -160,3 +160,17 @@ def test_a_link_publishes_no_private_file(site, path):
     site.write({"site.toml": 'private = ["raw.*"]', path: "x", "data/open.csv": "x"})
     assert "is private" in site.post(f"[a](../{path})").problem("bad-input").message
     site.post("[a](../data/open.csv)").build()
+
+
+def test_a_published_file_that_is_changed_is_mended_though_its_size_and_time_stay(
+    site, monkeypatch
+):
+    monkeypatch.setattr("pinpress.gathering.caching._COARSEST_CLOCK", 0)
+    site.write({"static/a.txt": "one"}).build()
+    assert site.build().written == ()
+    file = site.root / "public/a.txt"
+    before = file.stat()
+    file.write_text("two")
+    os.utime(file, ns=(before.st_atime_ns, before.st_mtime_ns))
+    assert site.build().written == ("a.txt",)
+    assert file.read_text() == "one"

@@ -13,6 +13,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from pinpress.files import CACHE, blaming, file_digest, real_path, replace_file
+from pinpress.gathering.caching import known_digests
 from pinpress.model.problems import Location
 from pinpress.site import folders
 from pinpress.site.config.settings import Settings
@@ -46,9 +47,10 @@ def publish(root: Path, settings: Settings, artifacts: Collection[Artifact]) -> 
     prefix = os.path.join(folder, "")
     before = _read_manifest(folder)
     now = {artifact.path: artifact.digest for artifact in artifacts}
-    changed = [
-        a for a in artifacts if a.path not in before or file_digest(prefix + a.path) != a.digest
-    ]
+    with known_digests(root, "published") as digest_of:
+        changed = [
+            a for a in artifacts if a.path not in before or digest_of(prefix + a.path) != a.digest
+        ]
     # A file that somebody has since changed is no longer one that pinpress wrote.
     stale = [
         path for path in before.keys() - now.keys() if file_digest(prefix + path) == before[path]
