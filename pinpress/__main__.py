@@ -1,5 +1,5 @@
 """`python -m pinpress`."""
 
-from pinpress.commands.cli import main
+from pinpress import main
 
 raise SystemExit(main())

@@ -23,7 +23,6 @@ from pinpress.gathering.finding import (
     configured,
     documents_in,
     is_document,
-    mentions_documents,
     passed_over,
 )
 from pinpress.gathering.git import Repositories, repository_of
@@ -49,13 +48,6 @@ if TYPE_CHECKING:
     from pinpress.site.config.settings import Settings
 
 _PROSE = ("md", "qmd", "rmd")
-
-
-def project_root(site: StrPath) -> Path:
-    """The site, or else the nearest folder whose pyproject.toml lists documents."""
-    folder = Path(site).resolve()
-    above = () if folders.is_site(folder) else (folder, *folder.parents)
-    return next(filter(mentions_documents, above), folder)
 
 
 class Past(NamedTuple):
@@ -84,7 +76,7 @@ class Targets:
         self._past = past or Past()
         self.notes: set[str] = set()  # on what limited the check
         self._here = Path(site).resolve()
-        self.root = root = project_root(site)
+        self.root = root = folders.project_root(site)
         self._run = run
         self._listed = configured(root)
         self._flags = [self._result_files(name) for name in against]

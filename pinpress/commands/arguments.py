@@ -2,6 +2,7 @@
 
 import argparse
 import re
+import sys
 from collections.abc import Sequence
 
 from pinpress import __version__
@@ -31,6 +32,8 @@ _DEFAULTS = {
 
 
 def parse_arguments(argv: Sequence[str] | None, site: StrPath) -> argparse.Namespace:
+    if not (sys.argv[1:] if argv is None else argv):  # the usual call, which needs no parser
+        return argparse.Namespace(**_DEFAULTS, site=site, command=None)
     parser = _parser()
     parsed, rest = parser.parse_known_args(argv)
     if rest and (not hasattr(parsed, "posts") or any(word[:1] == "-" for word in rest)):

@@ -10,17 +10,19 @@ import time
 from collections.abc import Sequence
 from contextlib import closing
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from pinpress.commands.arguments import parse_arguments
 from pinpress.commands.console import Console
 from pinpress.files import StrPath
-from pinpress.gathering.finding import mentions_documents
 from pinpress.model.accounts import Report
 from pinpress.model.problems import SiteError, UsageError, errors
 from pinpress.report import command
 from pinpress.run.runner import Runner
-from pinpress.site.folders import is_site, site_root
-from pinpress.targets import Past, Targets, project_root
+from pinpress.site.folders import is_site, project_root, site_root
+
+if TYPE_CHECKING:
+    from pinpress.targets import Targets
 
 
 def main(argv: Sequence[str] | None = None, *, site: StrPath = ".") -> int:
@@ -33,7 +35,7 @@ def main(argv: Sequence[str] | None = None, *, site: StrPath = ".") -> int:
     )
     runner.runs_code = runner.loads_pickles = not options.no_run
     thresholds = gc.get_threshold()
-    gc.set_threshold(25_000)  # a build makes many small objects and few cycles
+    gc.set_threshold(100_000)  # a build makes many small objects and few cycles
     atexit.register(_leave_garbage)
     try:
         with closing(runner):
@@ -60,11 +62,18 @@ def _leave_garbage() -> None:
         gc.freeze()
 
 
+def _usual_command(root: Path) -> str:
+    """In a project with documents and no site, there is only checking to do."""
+    if is_site(root):
+        return "build"
+    from pinpress.gathering.finding import mentions_documents
+
+    return "check" if mentions_documents(root) else "build"
+
+
 def _dispatch(options: argparse.Namespace, runner: Runner, console: Console) -> bool:
-    started, name = time.perf_counter(), options.command
-    if name is None:  # in a project with documents and no site, there is only checking to do
-        root = project_root(options.site)
-        name = "check" if mentions_documents(root) and not is_site(root) else "build"
+    started = time.perf_counter()
+    name = options.command or _usual_command(project_root(options.site))
     if name == "build":
         from pinpress.site.building import run_site
 
@@ -98,6 +107,8 @@ def _dispatch(options: argparse.Namespace, runner: Runner, console: Console) -> 
         reports = (thaw if options.thaw else freeze)(options.site, runner, options.posts)
         console.frozen(reports)
         return not any(report.problems for report in reports)
+    from pinpress.targets import Past, Targets
+
     past = Past(
         name in ("check", "fix", "explain"), not options.no_history, options.since, name == "pin"
     )
@@ -123,7 +134,7 @@ def _dispatch(options: argparse.Namespace, runner: Runner, console: Console) -> 
 
 
 def _look_closely(
-    options: argparse.Namespace, targets: Targets, runner: Runner, console: Console
+    options: argparse.Namespace, targets: "Targets", runner: Runner, console: Console
 ) -> bool:
     from pinpress.commands import audit, fix, pin, review
 

@@ -4,12 +4,14 @@ import json
 import re
 from contextlib import suppress
 from datetime import date
+from functools import partial
 from typing import Any, NamedTuple
 
 from pinpress import limits
 from pinpress.documents.keys import FRONT_KEYS, parse_toml, too_deep
 from pinpress.model.documents import Source
 from pinpress.patterns import regex
+from pinpress.store import Memo
 
 _FENCE = regex(r"\s*?^(---|\+\+\+)[ \t]*\n", re.M)
 _KEY_LINE = regex(r"""\s*["']?[\w-]+["']?[ \t]*[:=]""")
@@ -31,7 +33,8 @@ class Block(NamedTuple):
     repeated: tuple[str, ...] = ()
 
 
-def read_block(source: Source) -> Block:
+def read_block(source: Source, memo: Memo | None = None) -> Block:
+    """With the `memo` of its last reading, an edit to the prose needn't load the YAML parser."""
     text = source.text
     if fence := _FENCE.match(text):
         start, toml = fence.end(), fence[1] == "+++"
@@ -51,7 +54,8 @@ def read_block(source: Source) -> Block:
                 )
             if toml:
                 return as_block(parse_toml(source, start, end), start, end, close.end())
-            if block := parse_yaml(source, start, end):
+            parse = partial(parse_yaml, source, start, end)
+            if block := memo.get(("front matter", text[:end]), parse) if memo else parse():
                 return block._replace(body=close.end())
     elif opening := re.match(r'\s*(?=\{\s*"[\w-]+"\s*:)', text):
         with suppress(ValueError, RecursionError):  # then it is the post's first paragraph

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from pinpress import limits
 from pinpress.documents.text import read_bytes
 from pinpress.model.documents import Document, Mode
+from pinpress.store import Memo
 
 if TYPE_CHECKING:
     from pinpress.documents.formats.parsed import Parsed
@@ -53,11 +54,11 @@ def document_bytes(root: Path, path: str) -> bytes:
     return read_bytes(root, path)
 
 
-def parse_file(path: str, data: bytes) -> "Parsed":
+def parse_file(path: str, data: bytes, memo: Memo | None = None) -> "Parsed":
+    """Only Markdown has a use for the `memo` of its last reading."""
     module, function = _READERS[format_of(path)]
-    parsed: Parsed = getattr(import_module(f"pinpress.documents.formats.{module}"), function)(
-        path, data
-    )
+    read = getattr(import_module(f"pinpress.documents.formats.{module}"), function)
+    parsed: Parsed = read(path, data, memo) if format_of(path) == "md" else read(path, data)
     return parsed
 
 

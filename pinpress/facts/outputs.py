@@ -7,7 +7,6 @@ from itertools import accumulate, groupby
 
 from pinpress.english.words import names
 from pinpress.facts.code import Code, Display, printer, shortened
-from pinpress.facts.html_tables import html_grids
 from pinpress.facts.noise import steady_line, without_noise
 from pinpress.facts.printed import Printed, printed_numbers
 from pinpress.facts.tables import Grid, entries
@@ -38,7 +37,10 @@ def _displayed(output: Output) -> Iterator[str | Grid]:
     match output.form:
         case "html":
             html = re.sub(r"(?is)<(style|script|svg)\b.*?</\1>", "", output.html)
-            yield from html_grids(html) if "<table" in html else ()
+            if "<table" in html:
+                from pinpress.facts.html_tables import html_grids  # it loads an HTML parser
+
+                yield from html_grids(html)
             rest = re.sub(r"(?is)<table.*</table>|</(?:p|div|li|h\d)>|<br/?>", "\n", html)
             if text := unescape(re.sub(r"<[^<>]*>", "", rest)).strip():
                 yield re.sub(r"\n\s*\n", "\n", text) + "\n"

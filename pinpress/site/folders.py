@@ -48,6 +48,16 @@ def site_root(site: StrPath) -> Path:
     return root
 
 
+def project_root(site: StrPath) -> Path:
+    """The site, or else the nearest folder whose pyproject.toml lists documents."""
+    folder = Path(site).resolve()
+    if is_site(folder):
+        return folder
+    from pinpress.gathering.finding import mentions_documents
+
+    return next(filter(mentions_documents, (folder, *folder.parents)), folder)
+
+
 def within(path: str, *folders: str) -> bool:
     folder, slash, _ = path.partition("/")
     return bool(slash) and folder in folders

@@ -1,5 +1,6 @@
 """Takes each post through reading, running, checking and rendering, and skips what still stands."""
 
+import sys
 from collections import Counter
 from collections.abc import Collection, Iterable
 from contextlib import suppress
@@ -21,11 +22,12 @@ from pinpress.site.content.subjects import arguments_for, looks_like_draft, run_
 from pinpress.site.downloads.files import shareable
 from pinpress.site.layout.rendered import Outline, RenderedPost
 from pinpress.site.layout.templates import Templates
-from pinpress.site.parallel import in_parallel
+from pinpress.site.parallel import in_a_fork, in_parallel
 from pinpress.site.workspace import Workspace
 from pinpress.store import Memo
 
 _INDEX = "index"
+_RENDERER = "pinpress.site.layout.rendering"
 _NO_SCRIPTS = Needs()
 
 
@@ -52,6 +54,7 @@ class Posts:
         self._known = dict(self._stored)
         self._seen_before = set(known)
         self._rendered: dict[str, RenderedPost] = {}
+        self._in_progress: dict[str, tuple[_Kept | None, Memo]] = {}  # read, and not yet rendered
         self.runs = Runs()
         self.entries: dict[str, Outline] = {}
         self.drafts: dict[str, Outline] = {}
@@ -63,7 +66,9 @@ class Posts:
         workspace = self._workspace
         if not chosen:
             unknown = [path for path in workspace.posts if path not in self._known]
-            self._known |= in_parallel(self._fill_cache, unknown, workspace.runner.jobs)
+            self._known |= in_parallel(
+                self._fill_cache, unknown, workspace.runner.jobs, first=_load_for_prose
+            )
         waiting: dict[str, Post | None] = {}
         for path in workspace.posts:
             checked = path in chosen or not chosen
@@ -74,10 +79,10 @@ class Posts:
                 else:
                     waiting[path] = post
         needs = {path: self.entries[path].needs for path in waiting}
-        self.runs = run_posts(workspace, needs, meanwhile=_load_later_stages)
+        self.runs = run_posts(workspace, needs, meanwhile=_load_for_scripts)
         changed = [(path, post) for path, post in waiting.items() if post]
         self.entries |= in_parallel(
-            self._finish_all, changed, workspace.runner.jobs, least=3, first=_load_later_stages
+            self._finish_all, changed, workspace.runner.jobs, least=3, first=_load_for_scripts
         )
         for path, post in waiting.items():
             self._finish(path, post)
@@ -107,7 +112,7 @@ class Posts:
             if kept and kept.stamp == self.entries[path].stamp:
                 self._rendered[path] = kept.rendered
             else:
-                self._make(path, self._workspace.read(path), *self._keys(path))
+                self._make(path, None, *self._keys(path))
         return self._rendered[path]
 
     def _fill_cache(self, paths: Iterable[str]) -> dict[str, Outline]:
@@ -134,7 +139,8 @@ class Posts:
         if known and not known.follows_the_clock:
             if known.text == self._text_key(path, data, known.included):
                 return known, None
-        post = self._workspace.read(path, data)
+        _, memo = self._in_progress[path] = self._last_time(path)
+        post = self._workspace.read(path, data, memo)
         included = (notebook.source.path,) if (notebook := post.document.source.included) else ()
         text = self._text_key(path, data, included)
         needs = post.document.needs
@@ -152,6 +158,10 @@ class Posts:
             post.omission,
             post.follows_the_clock,
         ), post
+
+    def _last_time(self, path: str) -> tuple[_Kept | None, Memo]:
+        kept: _Kept | None = self._store.get(path) if path in self._seen_before else None
+        return kept, Memo(kept.memo if kept else None)
 
     def _text_key(self, path: str, data: bytes, included: Iterable[str]) -> str:
         files = chain(*self._workspace.defaults_for(path).values(), included)
@@ -188,25 +198,39 @@ class Posts:
         if entry.sound and entry.stamp == stamp:
             self.problems[path] = list(entry.warnings)
         else:
-            self._make(path, post or self._workspace.read(path), verdict_key, stamp)
+            self._make(path, post, verdict_key, stamp)
 
-    def _make(self, path: str, post: Post, verdict_key: str, stamp: str) -> None:
-        from pinpress.gathering.subjects import Subject
-        from pinpress.site.content.titles import with_computed_title
-        from pinpress.site.layout.rendering import render_post
+    def _check(self, post: Post, sources: Sources, memo: Memo) -> Verdict:
+        """After one edit, most of the time goes to loading the checks and the renderer. So the
+        first post is checked on another core, while this one loads the renderer."""
 
-        workspace, sources = (
-            self._workspace,
-            post.with_saved(self.runs.sources.get(path, Sources())),
-        )
-        kept: _Kept | None = self._store.get(path) if path in self._seen_before else None
-        memo = Memo(kept.memo if kept else None)
+        def check() -> tuple[Verdict, dict[str, Any]]:
+            from pinpress.gathering.subjects import Subject
+
+            root, arguments = self._workspace.root, arguments_for(post)
+            return Subject(root, b"", post.document, sources, memo, arguments).verdict(), memo.used
+
+        is_first, jobs = _RENDERER not in sys.modules, self._workspace.runner.jobs
+        verdict, used = (is_first and in_a_fork(check, self._load_renderer, jobs)) or check()
+        memo.used |= used
+        return verdict
+
+    def _load_renderer(self) -> None:
+        import_module(_RENDERER)
+        self._templates.load("post.html", "parts.html", "page.html", "base.html", "receipts.html")
+
+    def _make(self, path: str, post: Post | None, verdict_key: str, stamp: str) -> None:
+        workspace = self._workspace
+        kept, memo = self._in_progress.pop(path, None) or self._last_time(path)
+        post = post or workspace.read(path, None, memo)
+        sources = post.with_saved(self.runs.sources.get(path, Sources()))
         if kept and kept.verdict_key == verdict_key:
             verdict = kept.verdict
         else:
-            verdict = Subject(
-                workspace.root, b"", post.document, sources, memo, arguments_for(post)
-            ).verdict()
+            verdict = self._check(post, sources, memo)
+        from pinpress.site.content.titles import with_computed_title
+        from pinpress.site.layout.rendering import render_post
+
         post = with_computed_title(post, sources, workspace.settings)
         rendered, more = render_post(post, sources, workspace, verdict, self._templates, memo)
         found = unless_ignored(
@@ -235,12 +259,17 @@ class Posts:
         self._store.put(path, _Kept(verdict_key, verdict, stamp, rendered, memo.used))
 
 
-def _load_later_stages() -> None:
+def _load_for_prose() -> None:
     """Once, and not in each of the forks that are to come."""
-    for module in ("gathering.subjects", "checks.verdicts", "site.layout.rendering"):
-        import_module(f"pinpress.{module}")
+    for module in ("pinpress.site.content.posts", "pinpress.gathering.subjects", _RENDERER):
+        import_module(module)
     import_module("jinja2")
-    import_module("zipfile")
+
+
+def _load_for_scripts() -> None:
+    _load_for_prose()
+    for module in ("pinpress.checks.verdicts", "pinpress.site.layout.script_pages", "zipfile"):
+        import_module(module)
     import_module("pinpress.site.html.listings").highlight("", "python", Memo())
 
 

@@ -58,6 +58,18 @@ def on_the_side(work: Callable[[], None] | None, jobs: int | None) -> Iterator[N
             wait()
 
 
+def in_a_fork(work: Callable[[], R], meanwhile: Callable[[], None], jobs: int | None) -> R | None:
+    """What `work` gives on another core. None if there is none, or if it fails there."""
+    if _cores(jobs) < 2:
+        return None
+    answer = _forked(work)
+    try:
+        meanwhile()
+    finally:
+        found = answer()
+    return found
+
+
 def _cores(jobs: int | None) -> int:
     is_safe = sys.platform == "linux" and hasattr(os, "fork") and threading.active_count() == 1
     return jobs or core_count() if is_safe else 1

@@ -26,6 +26,7 @@ from pinpress.site.freezing.folder import Folder, frozen_folder
 from pinpress.site.generators import GENERATORS, generator_named
 from pinpress.site.generators.rules import File, Rule
 from pinpress.site.output.publishing import output_folder, recover
+from pinpress.store import Memo
 
 _PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp")
 
@@ -71,7 +72,7 @@ class Workspace:
             chosen.append(path)
         return list(dict.fromkeys(chosen))
 
-    def read(self, path: str, data: bytes | None = None) -> Post:
+    def read(self, path: str, data: bytes | None = None, memo: Memo | None = None) -> Post:
         # A build with nothing changed goes without it.
         from pinpress.site.content import posts
 
@@ -82,7 +83,7 @@ class Workspace:
             # Another tool's broken file doesn't stop a site that isn't `from` it.
             with suppress(*([] if name == own.name else [SiteError])):
                 defaults[name] = generator_named(name.lower()).read_defaults(file, files)
-        post = posts.read_post(file, data, self.settings, defaults)
+        post = posts.read_post(file, data, self.settings, defaults, memo)
         if post.saved:
             result = Paths(str(self.root)).in_result(post.saved.result)
             return replace(post, saved=post.saved._replace(result=result))

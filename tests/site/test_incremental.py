@@ -189,3 +189,27 @@ def test_two_sites_in_one_process_keep_their_own_templates(new_site):
         site = new_site().post("x").write({"templates/home.html": word})
         site.build()
         assert site.read("public/index.html") == word
+
+
+def test_an_edit_that_is_checked_on_another_core_gives_the_same_problems_and_page(site):
+    site.post("It is 0.25, and 2 + 2 = 4.", "print(0.25)", "title: A").pin().build()
+    site.replace("posts/a.md", "= 4", "= 5")
+    assert "2 + 2 is 4, not 5" in site.start("--jobs", "2").communicate()[0]
+    site.replace("posts/a.md", "2 + 2 = 5", "2 + 3 = 5")
+    assert "2 files written" in site.start("--jobs", "2").communicate()[0]
+    forked = site.files()
+    shutil.rmtree(site.root / ".pinpress")
+    site.build()
+    assert site.files() == forked
+
+
+def test_front_matter_is_parsed_again_only_when_it_has_changed(site, monkeypatch):
+    from pinpress.documents import front_matter
+
+    site.post("Words.", front="title: One").build()
+    parsed, parse_yaml = [], front_matter.parse_yaml
+    monkeypatch.setattr(front_matter, "parse_yaml", lambda *a: parsed.append(a) or parse_yaml(*a))
+    site.post("Other words.", front="title: One").build()
+    assert not parsed and "Other words." in site.page().text
+    site.post("Other words.", front="title: Two").build()
+    assert len(parsed) == 1 and "Two" in site.page().text

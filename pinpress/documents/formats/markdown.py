@@ -7,11 +7,12 @@ from pinpress.documents.formats.parsed import Parsed
 from pinpress.documents.front_matter import read_block
 from pinpress.documents.markdown import parse
 from pinpress.documents.text import decode
+from pinpress.store import Memo
 
 
-def read_markdown(path: str, data: bytes) -> Parsed:
+def read_markdown(path: str, data: bytes, memo: Memo | None = None) -> Parsed:
     source = decode(path, data)
-    front = read_block(source)
+    front = read_block(source, memo)
     tree = parse(source, source.text[front.body :], range(front.body, len(source.text)))
     return Parsed(source, front, tree, notebook=False)
 

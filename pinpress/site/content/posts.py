@@ -32,6 +32,7 @@ from pinpress.site.content.post_types import Post, PostInfo
 from pinpress.site.generators import generator_named
 from pinpress.site.generators.rules import Candidate, File, Front, Generator, Rule, is_to_come
 from pinpress.site.html.quotes import curled
+from pinpress.store import Memo
 
 _RELATIVE = ("today", "now", "last-modified")  # Quarto's dates
 _WORDS_A_MINUTE = 220
@@ -39,11 +40,13 @@ _CHARACTERS_A_MINUTE = 400
 _UNSPACED = regex("[\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]")
 
 
-def read_post(file: File, data: bytes, settings: Settings, defaults: Mapping[str, Block]) -> Post:
+def read_post(
+    file: File, data: bytes, settings: Settings, defaults: Mapping[str, Block], memo: Memo | None
+) -> Post:
     """`defaults` has, by generator, the front matter that other files hold for it."""
     path, generator = file.path, generator_named(settings.generator)
     mode: Mode = "lenient" if settings.numbers == "lenient" else "strict"
-    parsed = generator.prepare(file.root, parse_file(path, data))
+    parsed = generator.prepare(file.root, parse_file(path, data, memo))
     fields = Fields(parsed.source, parsed.front, defaults.get(generator.name))
     document = survey(parsed, fields, mode, folders.CODE)
     document = document.under(reread=settings.reread, numbers=settings.numbers)

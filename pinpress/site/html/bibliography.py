@@ -7,6 +7,7 @@ from contextlib import suppress
 from html import escape, unescape
 from itertools import groupby
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from pinpress.model.nodes import Cited, Node
 from pinpress.model.problems import Problem, SiteError, did_you_mean
@@ -14,10 +15,12 @@ from pinpress.patterns import regex
 from pinpress.site.content.bibtex import Work, read_works
 from pinpress.site.content.post_types import Post
 from pinpress.site.html.aids import margin_mark, on_the_page, opener, with_margin
-from pinpress.site.html.blocks import Html
-from pinpress.site.html.formulas import Formulas
+from pinpress.site.html.escaped import Html
 from pinpress.site.html.tags import bare_link
 from pinpress.site.html.urls import HERE, fragment, printable
+
+if TYPE_CHECKING:
+    from pinpress.site.html.formulas import Formulas
 
 _ARXIV = regex(r"(?i:arxiv:)?((?:\d{4}\.\d{4,5}|[a-zA-Z.-]+/\d{7})(?:v\d+)?)")
 _FORMULA = "\ue000"  # of private use, so that it passes through the decoding of LaTeX
@@ -26,7 +29,7 @@ _SHORT = 24  # characters of names, which fit on a phone's line with their year
 
 class Bibliography:
     def __init__(
-        self, root: Path, post: Post, say: Callable[..., str], formulas: Callable[[], Formulas]
+        self, root: Path, post: Post, say: Callable[..., str], formulas: Callable[[], "Formulas"]
     ) -> None:
         self._source = post.document.source
         self._say, self._formulas = say, formulas

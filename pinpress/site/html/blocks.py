@@ -13,6 +13,7 @@ from pinpress.model.problems import Location, Problem, SiteError, did_you_mean
 from pinpress.model.runs import Figure, Run, Script
 from pinpress.site.content.post_types import Post
 from pinpress.site.html.diagrams import diagram, left_out, words_in
+from pinpress.site.html.escaped import Html
 from pinpress.site.html.inline import InlineValues
 from pinpress.site.html.listings import excerpt, highlight
 from pinpress.site.html.pictures import Picture, for_phones, svg_picture
@@ -24,13 +25,6 @@ from pinpress.site.layout.templates import Templates
 from pinpress.store import Memo
 
 _COLUMN = 760  # pixels; a wider figure may reach into the margin
-
-
-class Html(str):
-    """Text that templates must not escape again."""
-
-    def __html__(self) -> str:
-        return self
 
 
 def script_address(script: Script, post: Post) -> str:

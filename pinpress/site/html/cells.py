@@ -12,7 +12,8 @@ from pinpress.model.nodes import Node
 from pinpress.model.outputs import Output
 from pinpress.model.problems import Location
 from pinpress.site.content.post_types import Post
-from pinpress.site.html.blocks import Blocks, Html
+from pinpress.site.html.blocks import Blocks
+from pinpress.site.html.escaped import Html
 from pinpress.site.html.listings import highlight
 from pinpress.site.html.pictures import Picture, svg_picture
 from pinpress.site.html.results import Chart, Results, last_line

@@ -6,7 +6,7 @@ from urllib.parse import quote
 
 from pinpress.model.nodes import Node
 from pinpress.site.html.aids import margin_mark, with_margin, without_margin
-from pinpress.site.html.blocks import Html
+from pinpress.site.html.escaped import Html
 from pinpress.site.html.urls import HERE, fragment
 
 

@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection, Iterable
 from functools import cached_property, partial
 from html import escape
 from itertools import count
+from typing import TYPE_CHECKING
 
 from pinpress.model.accounts import CHECKED, Verdict
 from pinpress.model.nodes import Node
@@ -16,10 +17,10 @@ from pinpress.site.html import tags
 from pinpress.site.html.addresses import Addresses
 from pinpress.site.html.aids import margin_first, on_the_page
 from pinpress.site.html.bibliography import Bibliography
-from pinpress.site.html.blocks import Blocks, Html
+from pinpress.site.html.blocks import Blocks
 from pinpress.site.html.cells import Caption, Cells
+from pinpress.site.html.escaped import Html
 from pinpress.site.html.footnotes import Footnotes
-from pinpress.site.html.formulas import Formulas
 from pinpress.site.html.quotes import curled
 from pinpress.site.html.receipts import Receipts
 from pinpress.site.html.references import References
@@ -31,6 +32,9 @@ from pinpress.site.layout.templates import Templates
 from pinpress.site.layout.thumbnails import first_picture
 from pinpress.site.workspace import Workspace
 from pinpress.store import Memo
+
+if TYPE_CHECKING:
+    from pinpress.site.html.formulas import Formulas
 
 _TAGS = {
     "paragraph": "p",
@@ -208,7 +212,9 @@ class Markup:
         return ""
 
     @cached_property
-    def _formulas(self) -> Formulas:
+    def _formulas(self) -> "Formulas":
+        from pinpress.site.html.formulas import Formulas  # many posts have none
+
         return Formulas(self._post.document.source, self._references, self._values)
 
     def _laid_out(self, div: Node, content: Iterable[Node]) -> str:

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from contextlib import suppress
 from html import escape, unescape
+from typing import TYPE_CHECKING
 
 from pinpress.model.documents import Document
 from pinpress.model.nodes import Node
@@ -12,13 +13,15 @@ from pinpress.model.outputs import Output, is_stand_in
 from pinpress.model.problems import Location, Problem
 from pinpress.site.html.blocks import Blocks
 from pinpress.site.html.charts import NoStill, still, with_scripts
-from pinpress.site.html.formulas import Formulas
 from pinpress.site.html.pictures import Picture, picture_in, svg_picture
 from pinpress.site.html.references import References
 from pinpress.site.html.sanitising import is_coloured, sanitised, without_scripts
 from pinpress.site.html.urls import printable
 from pinpress.store import Memo
 from pinpress.terminal import as_shown
+
+if TYPE_CHECKING:
+    from pinpress.site.html.formulas import Formulas
 
 _LONG = 40  # lines of output, above which it scrolls
 # What an editor adds for its own viewers, beside the text.
@@ -40,7 +43,7 @@ class Results:
         self,
         document: Document,
         blocks: Blocks,
-        formulas: Callable[[], Formulas],
+        formulas: Callable[[], "Formulas"],
         address: Callable[[str, Location], str],
         memo: Memo,
         references: References,

@@ -12,13 +12,12 @@ from pinpress.patterns import regex
 from pinpress.site.config.settings import Settings
 from pinpress.site.content.post_types import PostInfo
 from pinpress.site.html.aids import with_aids, without_aids
-from pinpress.site.html.blocks import Html
+from pinpress.site.html.escaped import Html
 from pinpress.site.html.urls import absolute, place, printable, with_addresses
 from pinpress.site.layout import search
 from pinpress.site.layout.menus import menu, source_links
 from pinpress.site.layout.navigation import Navigation
 from pinpress.site.layout.rendered import Cover, Outline, RenderedPost
-from pinpress.site.layout.script_pages import User, script_page
 from pinpress.site.layout.templates import Templates
 from pinpress.site.layout.thumbnails import thumbnail_address
 from pinpress.site.output.artifacts import Artifact
@@ -239,6 +238,8 @@ class Layout:
         return absolute(self._settings.url, address) if address and self._settings.url else ""
 
     def _script(self, post: str, address: str, posts: list[tuple[PostInfo, str]]) -> bytes:
+        from pinpress.site.layout.script_pages import User, script_page  # most edits need none
+
         users = [User(*user, self._rendered(user[0].source).listings[address]) for user in posts]
         listing = self._rendered(post).listings[address]
         context = script_page(address, listing, users, self._templates.say)

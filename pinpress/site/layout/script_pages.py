@@ -7,7 +7,7 @@ from html import escape
 from typing import Any, NamedTuple
 
 from pinpress.site.content.post_types import PostInfo
-from pinpress.site.html.blocks import Html
+from pinpress.site.html.escaped import Html
 from pinpress.site.html.sources import arrival, with_anchors, with_arrivals
 from pinpress.site.html.urls import url
 from pinpress.site.layout.rendered import Listing, Shown, Spot

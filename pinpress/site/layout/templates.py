@@ -64,8 +64,11 @@ class Templates:
         return self._store.get(_USUAL[-1]) is not None
 
     def compile_the_usual(self) -> None:
-        """Into the cache, as a head start. A fault in one is reported when it is used."""
-        for name in _USUAL:
+        self.load(*_USUAL)
+
+    def load(self, *names: str) -> None:
+        """As a head start. A fault in one is reported when it is used."""
+        for name in names:
             with suppress(Exception):
                 self._environment.get_template(name)
 
