@@ -180,6 +180,8 @@ def _parser() -> argparse.ArgumentParser:
     review.add_argument(
         "--all", action="store_true", help="also ask about unsure numbers that still hold"
     )
+    review.add_argument("--web", action="store_true", help="in the browser")
+    review.add_argument("--port", type=int, help="for --web (default: any free one)")
     add("explain", "list every number of a document with its account", running, past, posts="+")
     add(
         "audit",

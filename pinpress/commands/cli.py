@@ -115,6 +115,10 @@ def _dispatch(options: argparse.Namespace, runner: Runner, console: Console) -> 
     targets = Targets(
         options.site, options.posts, options.against, options.run, past, changed=options.changed
     )
+    if name == "review" and (options.web or options.port is not None):
+        from pinpress.commands.serve import review_in_browser
+
+        return review_in_browser(targets, runner, console, options.port or 0)
     if name not in ("check", "explain"):
         return _look_closely(options, targets, runner, console)
     numbers = options.json or name == "explain"

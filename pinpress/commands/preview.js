@@ -3,13 +3,13 @@
   const store = sessionStorage, key = "pinpress " + location.pathname;
   const overlay = document.querySelector("details[id^=pinpress-]");
   const running = document.getElementById("pinpress-running");
-  const blocks = () => [...document.querySelectorAll("main :is(p, li, h1, h2, h3, h4, pre, tr, figure):not(nav *)")];
+  const blocks = () => [...document.querySelectorAll("main :is(p, li, h1, h2, h3, h4, pre, tr, figure):not(nav *, .pp-ui *)")];
   const name = block => block.textContent.slice(0, 80);
 
   // A fold or a tab is known by its title and its rank among those of that title.
   const folds = () => {
     const seen = {};
-    return [...document.querySelectorAll("main :is(details, .tabs > input)")].map(fold => {
+    return [...document.querySelectorAll("main :is(details, .tabs > input):not(.pp-ui *)")].map(fold => {
       const title = (fold.querySelector("summary") || fold.nextElementSibling || fold).textContent.replace(/\d+/g, "");
       return [fold, `${seen[title] = (seen[title] || 0) + 1} ${title}`, fold.matches("input") ? "checked" : "open"];
     });
@@ -28,13 +28,16 @@
   // Until the page has settled, the reader's place is the one that it was given, and not one measured on it.
   let held = store[key];
   if (held) {
-    const { height, seen } = JSON.parse(held), all = blocks();
+    const { height, seen } = JSON.parse(held);
     delete store[key];
     history.scrollRestoration = "manual";
     document.body.style.minHeight = height + "px";
-    const found = seen.map(([text, nth, top]) => [all.filter(block => name(block) === text)[nth], top]).find(([block]) => block);
-    // Fonts and pictures arrive later, and move the text until the reader takes over.
-    const hold = new ResizeObserver(() => found && scrollBy(0, found[0].getBoundingClientRect().top - found[1]));
+    // Fonts, pictures and the review layer arrive later, and move the text until the reader takes over.
+    const hold = new ResizeObserver(() => {
+      const all = blocks();
+      const found = seen.map(([text, nth, top]) => [all.filter(block => name(block) === text)[nth], top]).find(([block]) => block);
+      if (found) scrollBy(0, found[0].getBoundingClientRect().top - found[1]);
+    });
     hold.observe(document.querySelector("main") || document.body);
     const release = () => { hold.disconnect(); held = ""; };
     for (const kind of ["wheel", "keydown", "pointerdown"]) addEventListener(kind, event => overlay?.contains(event.target) || release());
@@ -72,12 +75,16 @@
 
   // One failure says nothing, since leaving the page also ends a request.
   const usual = running.style.background;
-  for (let failures = 0; ;) {
+  addEventListener("pinpress-reload", reload);
+  for (let failures = 0, wait = "/.pinpress/wait?VERSION"; ;) {
     try {
       // It asks only while the tab is seen, since a browser allows few open requests to one host.
       if (!document.hidden) {
-        const answer = await fetch("/.pinpress/wait?VERSION", { headers: { "X-Running": encodeURIComponent(running.textContent) } });
-        if (await answer.text() !== "VERSION") return reload();
+        const answer = await fetch(wait, { headers: { "X-Running": encodeURIComponent(running.textContent) } });
+        const next = "/.pinpress/wait?" + await answer.text();
+        // The review layer takes the event if it can bring the page up to date in place.
+        if (next !== wait && dispatchEvent(new Event("pinpress-changed", { cancelable: true }))) return reload();
+        wait = next;
         failures = 0;
         say(decodeURIComponent(answer.headers.get("X-Running")));
       }

@@ -3,12 +3,16 @@
 import mimetypes
 import re
 import threading
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from html import escape
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from urllib.parse import quote, unquote, urlsplit
 
+from pinpress.commands.web import routes
+from pinpress.commands.web.desk import Desk
+from pinpress.commands.web.routes import Response
 from pinpress.files import digest
 from pinpress.model.problems import count
 from pinpress.model.results import Result
@@ -17,6 +21,7 @@ from pinpress.site.previewing import Preview
 
 _WAIT = "/.pinpress/wait"
 _RELATIVE = re.compile(rb'(\s(?:href|src|action)=")(?![a-zA-Z][\w+.-]*:|[/#])')
+_ANOTHER_HOST = Response(403, b"ask for localhost")
 _SCRIPT = Path(__file__).with_name("preview.js")
 _RUNNING = """<div id="pinpress-running" role="status" dir="ltr" %s
   style="position:fixed; top:0; right:0; z-index:99; max-width:100%%; padding:.3rem .8rem;
@@ -31,17 +36,30 @@ _OVERLAY = """<details id="pinpress-%s" open dir="ltr" style="position:fixed; in
 
 
 class PreviewServer(ThreadingHTTPServer):
-    def __init__(self, port: int) -> None:
+    def __init__(self, port: int, desk: Desk) -> None:
         super().__init__(("127.0.0.1", port), _Handler)
+        self.desk, self.is_open = desk, False
+        self._requests = 0
         self.changed = threading.Condition()
         self.site = Preview(Result())
         self.version, self.overlay, self.running = "none", "", ""
 
-    def show(self, root: Path, site: Preview, running: str) -> None:
-        overlay = _overlay(root, site.result)
+    def open(self) -> str:
+        """Starts to answer, and gives its address."""
+        threading.Thread(target=self.serve_forever, daemon=True).start()
+        self.is_open = True
+        return f"http://127.0.0.1:{self.server_port}"
+
+    def show(self, site: Preview, running: str) -> None:
+        desk = self.desk
+        overlay = _overlay(desk.root, site.result)
+        if desk.posts:
+            desk.posts.follow(site)
+        files = [path + file.digest for path, file in site.files.items()]
+        others = desk.versions()
         with self.changed:
             self.site, self.overlay = site, overlay
-            self.version = digest(overlay, *(path + f.digest for path, f in site.files.items()))
+            self.version = digest(desk.nonce, overlay, *files, *others)
             self.show_running(running)
 
     def show_running(self, words: str) -> None:
@@ -49,6 +67,20 @@ class PreviewServer(ThreadingHTTPServer):
         with self.changed:
             self.running = words
             self.changed.notify_all()
+
+    @contextmanager
+    def answering(self) -> Iterator[None]:
+        with self.changed:
+            self._requests += 1
+        try:
+            yield
+        finally:
+            with self.changed:
+                self._requests -= 1
+
+    @property
+    def is_answering(self) -> bool:
+        return self._requests > 0
 
 
 def _overlay(root: Path, result: Result) -> str:
@@ -65,30 +97,51 @@ def _overlay(root: Path, result: Result) -> str:
 
 class _Handler(BaseHTTPRequestHandler):
     server: PreviewServer
+    disable_nagle_algorithm = True
 
     def do_GET(self) -> None:
-        server, request = self.server, urlsplit(self.path)
-        # Another site's page, with its name pointed at this machine, must not read the drafts.
-        host = self.headers.get("Host", "localhost").rsplit(":", 1)[0]
-        if host not in ("localhost", "127.0.0.1"):
-            return self._send(403, b"ask for localhost", "text/plain")
+        request = urlsplit(self.path)
+        if not self._is_for_this_machine():
+            self._send(_ANOTHER_HOST)
+        elif request.path == _WAIT:
+            self._send(Response(200, self._next_version(request.query).encode()))
+        elif request.path.startswith(routes.TOP):
+            self._send(routes.get(self.server.desk, unquote(request.path), self._added))
+        else:
+            self._send(self._of_the_site(unquote(request.path).lstrip("/")))
+
+    do_HEAD = do_GET
+
+    def do_POST(self) -> None:
+        desk = self.server.desk
+        if not self._is_for_this_machine():
+            return self._send(_ANOTHER_HOST)
+        with self.server.answering():
+            response = routes.post(desk, self.path, self.headers, self.rfile.read)
+            self._send(response)
+        if response.status == 200 and self.path == f"{routes.TOP}finish":
+            desk.finished.set()
+        return None
+
+    def _is_for_this_machine(self) -> bool:
+        """Another site's page, with its name pointed at this machine, must not read the drafts."""
+        return self.headers.get("Host", "localhost").rsplit(":", 1)[0] in ("localhost", "127.0.0.1")
+
+    def _next_version(self, version: str) -> str:
+        server = self.server
         with server.changed:
-            if request.path == _WAIT:
-                known = request.query, unquote(self.headers.get("X-Running", server.running))
-                server.changed.wait_for(
-                    lambda: (server.version, server.running) != known, timeout=10
-                )
-            site, version, overlay, running = (
-                server.site,
-                server.version,
-                server.overlay,
-                server.running,
-            )
-        if request.path == _WAIT:
-            return self._send(200, version.encode(), "text/plain")
-        path = unquote(request.path).lstrip("/")
+            known = version, unquote(self.headers.get("X-Running", server.running))
+            server.changed.wait_for(lambda: (server.version, server.running) != known, timeout=10)
+            return server.version
+
+    def _of_the_site(self, path: str) -> Response:
+        desk = self.server.desk
+        with self.server.changed:
+            site, added = self.server.site, self._added()
+        if desk.posts is None and not path:
+            return Response(302, b"", headers={"Location": desk.first_address()})
         if f"{path}/index.html" in site.files:
-            return self._send(302, b"", "text/plain", f"/{quote(path)}/")
+            return Response(302, b"", headers={"Location": f"/{quote(path)}/"})
         path += "index.html" if not path or path.endswith("/") else ""
         status, file = (
             (200, site.files[path]) if path in site.files else (404, site.files.get("404.html"))
@@ -101,30 +154,32 @@ class _Handler(BaseHTTPRequestHandler):
             mimetypes.guess_type(file.path if file else "404.html")[0] or "application/octet-stream"
         )
         if kind == "text/html":
-            script = _SCRIPT.read_text("utf-8").replace("VERSION", version)
-            added = (
-                overlay
-                + _RUNNING % ("" if running else "hidden", escape(running))
-                + f"<script>{script}</script>"
-            )
+            added += routes.layer(desk, desk.posts.path_at(path) if desk.posts else "")
             body = body.replace(b' loading="lazy">', b">") + added.encode(errors="replace")
-        return self._send(status, body, kind)
+        return Response(status, body, kind)
 
-    do_HEAD = do_GET
+    def _added(self) -> str:
+        server = self.server
+        with server.changed:
+            script = _SCRIPT.read_text("utf-8").replace("VERSION", server.version)
+            running = _RUNNING % ("" if server.running else "hidden", escape(server.running))
+            return f'{server.overlay}{running}<script nonce="{server.desk.nonce}">{script}</script>'
 
-    def _send(self, status: int, body: bytes, kind: str, location: str = "") -> None:
+    def _send(self, response: Response) -> None:
+        status, body, kind, own = response
+        headers = {
+            "Content-Type": f"{kind}; charset=utf-8" if kind.startswith("text/") else kind,
+            "Content-Length": str(len(body)),
+            "Cache-Control": "no-store",
+            "X-Frame-Options": "SAMEORIGIN",  # or another site could lay its page over the buttons
+            "X-Running": quote(self.server.running, errors="replace"),
+        }
         with suppress(ConnectionError):  # the browser has moved on
             self.send_response(status)
-            self.send_header(
-                "Content-Type", f"{kind}; charset=utf-8" if kind.startswith("text/") else kind
-            )
-            self.send_header("Content-Length", str(len(body)))
-            self.send_header("Cache-Control", "no-store")
-            self.send_header("X-Running", quote(self.server.running, errors="replace"))
-            if location:
-                self.send_header("Location", location)
+            for name, value in {**headers, **own}.items():
+                self.send_header(name, value)
             self.end_headers()
-            self.wfile.write(body if self.command == "GET" else b"")
+            self.wfile.write(b"" if self.command == "HEAD" else body)
 
     def log_message(self, format: str, *args: object) -> None:
         pass

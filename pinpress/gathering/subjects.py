@@ -1,5 +1,6 @@
 """A document, with all that it is checked against."""
 
+import copy
 import operator
 import re
 from collections.abc import Callable, Collection, Sequence
@@ -134,6 +135,20 @@ class Subject:
             self.save(applied.snapshot)
         return applied
 
+    def last_check(self) -> "Check":
+        """All that lies behind `verdict(pinning=True)`, for a document that has results."""
+        return self._check(self.document, True, ())
+
+    def copy(self) -> "Subject":
+        """One that stays as this is now, whatever is answered here later."""
+        other = copy.copy(self)
+        other._last = (), None
+        return other
+
+    @property
+    def snapshot_is_as_read(self) -> bool:
+        return file_digest(self.root / self.pins) == self._pins_as_read
+
     def choices(self, number: int) -> tuple[Choice, ...]:
         """The values that the number at this offset may mean, though nothing is asked about it."""
         from pinpress.checks.questions import choices_for
@@ -160,7 +175,7 @@ class Subject:
         self.data, self.document = data, document
 
     def save(self, snapshot: Snapshot | None) -> None:
-        if file_digest(self.root / self.pins) != self._pins_as_read:
+        if not self.snapshot_is_as_read:
             raise Location(self.pins).refuse(
                 "the snapshot changed while this command ran, so it was left alone",
                 "run the command again",

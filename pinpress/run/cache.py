@@ -56,3 +56,8 @@ class RunCache:
         return digest(
             script.path, script.source, repr((script.cell_ends, script.modes))
         ), *self._setup
+
+
+def results_kept(store: Store, script: Script) -> list[RunResult]:
+    """Its last few, the newest first, whether or not they still stand."""
+    return [pickle.loads(entry.result) for entry in store.get(script.id) or ()]

@@ -6,10 +6,20 @@ from typing import NamedTuple
 from pinpress.files import StrPath
 from pinpress.model.problems import SiteError, each_once, errors
 from pinpress.model.results import Result
+from pinpress.model.runs import Sources
 from pinpress.run.runner import Runner
 from pinpress.site.building import prepare, result_of
+from pinpress.site.layout.rendered import Outline
 from pinpress.site.output.artifacts import Artifact
-from pinpress.site.workspace import open_site
+from pinpress.site.workspace import Workspace, open_site
+
+
+class Material(NamedTuple):
+    """What the pages were made from."""
+
+    workspace: Workspace
+    entries: Mapping[str, Outline]
+    sources: Mapping[str, Sources]
 
 
 class Preview(NamedTuple):
@@ -21,6 +31,7 @@ class Preview(NamedTuple):
     written: frozenset[str] = frozenset()  # by scripts, which must not set off another build
     read: frozenset[str] = frozenset()
     listed: frozenset[str] = frozenset()
+    material: Material | None = None
 
 
 def preview(site: StrPath, runner: Runner, before: Preview) -> Preview:
@@ -52,6 +63,7 @@ def preview(site: StrPath, runner: Runner, before: Preview) -> Preview:
                 written,
                 read,
                 listed,
+                Material(workspace, posts.entries, posts.runs.sources),
             )
     except SiteError as error:
         return before._replace(result=Result(each_once(error.problems)))

@@ -40,7 +40,7 @@ def test_a_save_rebuilds_and_problems_show_over_the_page(site, serve, wait_until
     assert status == 200 and "First" in page and "pinpress-problems" not in page
     assert "Soon" in get(url + "posts/wip/")[1]
 
-    wait, version = re.search(r'fetch\("/(.*?\?(\w+))"', page).groups()
+    wait, version = re.search(r'wait = "/(.*?\?(\w+))"', page).groups()
     site.post("Second [0.5](=s.x) `<b>`.", "x = 0.7")
     assert wait_until(lambda: get(url + wait)[1] != version)
     page = wait_until(

@@ -234,7 +234,11 @@ class FirstLook:
             }
             columns = self.facts.columns_beside(source.fact)
             named = signals.get("column named") or signals.get("words in its code", 0) > 0.3
-            if named or (columns < 2 and mention.digits >= _RARE) or signals.get("same column", 0) > 0.7:
+            if (
+                named
+                or (columns < 2 and mention.digits >= _RARE)
+                or signals.get("same column", 0) > 0.7
+            ):
                 return True
         return False
 
