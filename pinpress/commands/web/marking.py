@@ -12,6 +12,7 @@ from pinpress.commands.web.before import Before
 from pinpress.commands.web.lines import Line, Lines
 from pinpress.files import digest
 from pinpress.model.accounts import Account, Verdict
+from pinpress.model.documents import OPAQUE
 from pinpress.model.nodes import Node
 from pinpress.model.runs import Sources
 from pinpress.patterns import regex
@@ -80,6 +81,9 @@ class _Marking(Markup):
         self._number_starts = [start for start, _, _ in self._numbers]
         self._passages, self._unmarked = blocks, {b: n for n, b in enumerate(blocks.all)}
         self._lines, self._old = lines, before
+        self._passage_starts = [block.span.start for block in blocks.all]
+        tree = self._post.document.tree
+        self._top = {id(node) for node in tree.children if node.kind not in ("footnote", "title")}
         self._in_foreign = 0
         self.title = ""
         self.pictures: dict[str, bytes] = {}
@@ -100,7 +104,24 @@ class _Marking(Markup):
         return "".join([*parts, *map(super()._text, node.part(done))])
 
     def _one(self, node: Node) -> str:
-        html = super()._one(node)
+        html = self._with_marks(node, super()._one(node))
+        return html + self._unseen_in(node, html) if id(node) in self._top else html
+
+    def _unseen_in(self, node: Node, html: str) -> str:
+        """Words that no reader sees, like a picture's description, are reviewed all the same."""
+        starts, parts = self._passage_starts, []
+        for n in range(bisect_left(starts, node.start), bisect_left(starts, node.end)):
+            if f'data-passage="{n}"' not in html and not self._in_foreign:
+                block = self._passages.all[n]
+                self._unmarked[block] = n
+                texts = (
+                    Node("text", p.offsets[0], 0, p.text.replace(OPAQUE, "…"), p.offsets)
+                    for p in block.passages
+                )
+                parts.append(f'<p class="pp-unshown">{" ".join(map(self._text, texts))}</p>')
+        return "".join(parts)
+
+    def _with_marks(self, node: Node, html: str) -> str:
         match node.kind:
             case "tag" if node.name in _HOLD_NO_SPANS and not node.text.endswith("/>"):
                 self._in_foreign = max(0, self._in_foreign + (-1 if node.closes else 1))

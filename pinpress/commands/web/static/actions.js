@@ -86,13 +86,15 @@ async function fetchChoices(request, keep) {
 }
 
 export function leave() {
-  const was = ui.passage;
+  const was = ui.passage, wasPicking = document.activeElement.matches("[data-value]");
   if (ui.values.length || ui.typing !== null) Object.assign(ui, { values: [], picked: null, typing: null, refusal: null });
+  else if (wasPicking) document.activeElement.blur();
   else if (ui.number !== null) forgetChoices();
   else if (ui.panel) ui.panel = "";
   else ui.passage = null;
   redraw();
-  cardAt(was)?.focus({ preventScroll: true });
+  if (wasPicking) reveal();
+  else cardAt(was)?.focus({ preventScroll: true });
 }
 
 /** Takes the document as the server has it now. After a change from outside, numbers have other places. */
@@ -142,9 +144,8 @@ export async function act(passage, request, words) {
     const isSettled = !ui.refusal && request.do !== "undo" && passage !== REST && !stops().includes(passage);
     redraw(passage);
     if (isSettled && byKeyboard) step();
-    else if (request.do === "undo" && byKeyboard) reveal();
+    else if (byKeyboard && !ui.refusal) reveal();
     else if (wasFocused && document.activeElement === document.body) cardAt(passage)?.focus({ preventScroll: true });
-    dispatchEvent(new Event("pinpress-answered"));
   }
 }
 

@@ -111,7 +111,7 @@ function changes() {
   const isTelling = ([name, , , remark]) => !!remark || name === "a line";
   const row = ([name, old, now, remark]) => h("li", {},
     h("span.pp-name", {}, name, remark && [" ", h("span.pp-remark", {}, remark)]),
-    h("span.pp-move", {}, old && h("del", {}, old), old && now && h("span.pp-arrow", {}, " → "), now && h("ins", {}, now)));
+    h(old.length + now.length > 60 ? "span.pp-move.pp-long" : "span.pp-move", {}, old && h("del", {}, old), old && now && h("span.pp-arrow", {}, " → "), now && h("ins", {}, now)));
   return [h("ul.pp-changes", {}, doc.changes.toSorted((a, b) => isTelling(b) - isTelling(a)).map(row))];
 }
 

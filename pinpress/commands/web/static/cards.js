@@ -1,7 +1,7 @@
 // The card under a passage: why it is shown, and the answers that it can take.
 
 import { cardAt, choose, confirm, give, goTo, nextDocument, oneByOne, open, pin, startTyping, stay, takeChoice, type, undo, finish, step } from "./actions.js";
-import { all, button, count, fill, h, oldAndNew, sentence } from "./dom.js";
+import { all, button, count, fill, h, oldAndNew, sentence, withCode } from "./dom.js";
 import { edit, editorParts } from "./editor.js";
 import { ACCOUNTS, accountOf, light, putOut } from "./marks.js";
 import { hostAt, proseOf, putCard } from "./page.js";
@@ -52,17 +52,19 @@ function newCard(passage) {
 }
 
 function reasons(passage) {
-  const doubt = doubtAt(passage);
+  const doubt = doubtAt(passage), moves = doubt?.changes.map(move).filter(Boolean) || [];
   return [
     doubt?.reason && !(doubt.minor && openIn(doubt).length) && h("p.pp-why", {}, doubt.minor ? "Results have changed, and this may speak of them" : sentence(doubt.reason)),
-    doubt?.changes.length > 0 && h("ul.pp-moves", {}, doubt.changes.map(change => h("li", {}, move(change)))),
-    faultsAt(passage).map(fault => [h("p.pp-why", {}, sentence(fault.message)), h("p.pp-quiet", {}, sentence(fault.help))]),
+    moves.length > 0 && h("ul.pp-moves", {}, moves.map(move => h("li", {}, move))),
+    faultsAt(passage).map(fault => [h("p.pp-why", {}, withCode(sentence(fault.message))), h("p.pp-quiet", {}, withCode(sentence(fault.help)))]),
   ];
 }
 
-function move(change) {
-  const parts = change.match(/^(.*: )(.{1,60}) → (.{1,60}?)( \([a-z ]+\))?$/);
-  return parts ? [parts[1], oldAndNew(parts[2], parts[3]), parts[4]] : change;
+/** A figure shows its own change. */
+function move(words) {
+  if (/^figure \d+: /.test(words)) return null;
+  const [name, old, now, remark] = doc.changes.find(([name, old, now]) => words.startsWith(`${name}: ${old} → ${now}`)) || [];
+  return name ? [name !== "a line" && `${name} `, oldAndNew(old, now), remark && [" ", h("span.pp-remark", {}, remark)]] : words;
 }
 
 function passageParts(passage, number, refusal) {
@@ -70,7 +72,7 @@ function passageParts(passage, number, refusal) {
   const isIdle = !doubt?.reason && !mends.length && number === null && !faultsAt(passage).length;
   const editing = button("Edit", "e", () => edit(passage));
   return [
-    !hostAt(passage) && [h("p.pp-quiet", {}, "Text that the page doesn't show, such as a picture's description:"), h("blockquote", {}, doubt?.mended || doc.passages[passage])],
+    !hostAt(passage) && [h("p.pp-quiet", {}, "Text that the page doesn't show:"), h("blockquote", {}, doubt?.mended || doc.passages[passage])],
     reasons(passage),
     isIdle && h("p.pp-quiet", {}, doc.independent.includes(passage) ? "You marked this as never depending on results." : "Nothing is open here."),
     mends.length > 0 && !doubt.reason && number === null && h("p.pp-why", {}, `${mends.length > 1 ? "These numbers follow their sources" : "This number follows its source"}, as shown`),
@@ -86,9 +88,10 @@ function numberParts(n, doubt, refusal, editing) {
   const number = doc.numbers[n], question = questionFor(n), account = accountOf(n), choices = choicesFor(n);
   const others = openIn(doubt).filter(other => other.number !== n), isFree = number.free && canAnswer();
   const shown = ui.unfolded.has(n) ? choices : choices.slice(0, FIRST_CHOICES);
-  const words = question ? question.message : `${number.text} is ${account}: ${ACCOUNTS[account]}`;
+  // After its semicolon, a message names the values that the choices show.
+  const words = question ? (choices.length ? question.message.split("; ")[0] : question.message) : `${number.text} is ${account}: ${ACCOUNTS[account]}`;
   return h("div.pp-question", {},
-    h("p.pp-why", {}, words.startsWith(number.text) ? [h("b", {}, number.text), words.slice(number.text.length)] : sentence(words)),
+    h("p.pp-why", {}, words.startsWith(number.text) ? [h("b", {}, number.text), withCode(words.slice(number.text.length))] : withCode(sentence(words))),
     !question && number.source && h("p.pp-source", {}, number.source, number.value && ` = ${number.value}`),
     !doc.hasResults && !doc.hindrance && h("p.pp-quiet", {}, "This document has no results to compare it with."),
     isFree && choiceList(n, shown),

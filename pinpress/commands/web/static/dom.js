@@ -20,6 +20,7 @@ export function button(words, key, onclick, kind = "") {
 export const all = (selector, within = document) => [...within.querySelectorAll(selector)];
 export const count = (n, noun) => `${n.toLocaleString("en")} ${noun}${n === 1 ? "" : "s"}`;
 export const sentence = text => /^[a-z]+ /.test(text) ? text[0].toUpperCase() + text.slice(1) : text;
+export const withCode = text => text.split("`").map((part, n) => n % 2 ? h("code", {}, part) : part);
 export const oldAndNew = (old, now) => [h("del", {}, old), h("span.pp-arrow", {}, " → "), h("ins", {}, now)];
 
 /** The height of the window that the layer's own bars leave free. */

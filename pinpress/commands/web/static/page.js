@@ -1,6 +1,6 @@
 // Puts the marked body in the place of the published one, and keeps the reader's place meanwhile.
 
-import { all, floor, h } from "./dom.js";
+import { all, h } from "./dom.js";
 import { doc, settings } from "./store.js";
 
 const HOLDS_A_PASSAGE = "p, li, h1, h2, h3, h4, h5, h6, figcaption, summary, dt, dd, pre, td, th, label, div";
@@ -84,8 +84,7 @@ export const passageOf = element => {
   return mark.length && isOriginal(element) && mark[0].closest(".prose > *, .intro > *")?.contains(element) ? +mark[0].dataset.passage : null;
 };
 
-/** A card stands right after its passage. One for text that the page doesn't show, like a picture's
- * description, stands after the block that follows the passage before. */
+/** A card stands right after its passage, or else after the last one that the page shows. */
 export function putCard(passage, card) {
   let host = hostAt(passage);
   if (host?.matches("li, dd")) {
@@ -96,18 +95,12 @@ export function putCard(passage, card) {
   if (!host) {
     while (passage >= 0 && !(host = hostAt(--passage)));
     const block = host?.closest(".prose > *");
-    if (!card.isConnected) block ? blockAfter(block).after(card) : prose.prepend(card);
+    if (!card.isConnected) block ? block.after(card) : prose.prepend(card);
     return;
   }
   const last = host.matches("figcaption, summary, label") ? host.parentElement : host;
   if (last.nextSibling !== card && !(card.isConnected && card.host === host)) last.after(card);
   card.host = host;
-}
-
-function blockAfter(block) {
-  let next = block.nextElementSibling;
-  while (next?.matches(".pp-card, .sidenote")) next = next.nextElementSibling;
-  return next || block;
 }
 
 /** Before and after stand side by side where the window has room, and reach past the text for it. */
@@ -119,19 +112,21 @@ export function layOutPairs() {
   for (const pair of pairs.filter(pair => !pair.closest(".pp-ui"))) {
     const least = 2 * parseFloat(pair.style.getPropertyValue("--least")) + GAP;
     const wanted = pair.matches(".pp-figures") ? 2 * WIDEST_FIGURE : least, fits = least <= Math.max(room, column);
-    const holder = pair.closest(".block, figure") || pair, isFree = holder.matches(".prose > *, .prose > :is(.cell, .run) > *");
+    const holder = pair.closest(".block") || pair, isFree = !holder.parentElement.closest(".prose :not(.cell, .run, .result, figure)");
     const reach = fits && isFree ? Math.max(0, Math.min(wanted, room) - column) / 2 : 0;
     pair.classList.toggle("pp-beside", fits && (isFree || least <= column));
     holder.style.marginInline = reach ? `${-reach}px` : "";
   }
 }
 
+const scrolls = part => !part || (!["fixed", "sticky"].includes(getComputedStyle(part).position) && scrolls(part.parentElement));
+
 /** Runs `change`, and scrolls so that the passage, or else the text at the top, has not moved. */
 export function keepingPlace(passage, change) {
   const top = element => element.getBoundingClientRect().top;
   const texts = () => all("main :is(p, li, h1, h2, h3, h4, pre, figure):not(nav *, .pp-ui *)");
   const host = hostAt(passage);
-  const anchor = host || (scrollY ? texts().find(text => top(text) > 0 && top(text) < floor()) : null);
+  const anchor = host || (scrollY ? texts().find(text => top(text) > 0 && scrolls(text)) : null);
   const was = anchor && top(anchor), words = anchor?.textContent;
   change();
   const now = host ? hostAt(passage) : anchor?.isConnected ? anchor : anchor && texts().find(text => text.textContent === words);
