@@ -124,7 +124,7 @@ def test_an_edit_to_any_file_that_a_script_reads_reloads(site, serve, wait_until
     )
     script += "\nopen('both.txt', 'w').write(text)" if path == "both.txt" else ""
     url = serve(site.write({"both.txt": "one"}).post('{{ output("s.py") }}', script))
-    wait_until(lambda: not status(url))  # or the script may write its old text over the new
+    wait_until(shows(url, "Output of"))  # or the script may write its old text over the new
     for text in ("two", "three"):
         site.write({path: text})
         wait_until(shows(url, f"<samp>{text}"))
