@@ -1,8 +1,12 @@
 """A folder of cached objects, in which a damaged or missing entry is a miss."""
 
+import os
 import pickle
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from copy import copy
+from functools import cached_property
+from hashlib import blake2b
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -12,24 +16,38 @@ T = TypeVar("T")
 
 
 class Store:
+    """An entry is a seal, a signature and a pickle. Anyone can make the seal, which shows damage.
+    Only the user who wrote the entry can make its signature."""
+
+    _only_own = False
+
     def __init__(self, folder: Path, version: str, *, needed: bool = True) -> None:
         self._folder = folder
         self._version = version
         with suppress(*([] if needed else [OSError])):
             folder.mkdir(parents=True, exist_ok=True)
 
+    def only_own(self) -> "Store":
+        """The same folder, in which another's entry is a miss, as one that came with a clone is."""
+        own = copy(self)
+        own._only_own = True
+        return own
+
     def get(self, key: str) -> Any:
         try:
             data = (self._folder / digest(key)).read_bytes()
         except OSError:
             return None
-        payload = data[32:]
-        return pickle.loads(payload) if data[:32] == self._seal(key, payload) else None
+        seal, signature, payload = data[:32], data[32:64], data[64:]
+        if self._only_own and signature != self._signature(seal):
+            return None
+        return pickle.loads(payload) if seal == self._seal(key, payload) else None
 
     def put(self, key: str, value: object) -> None:
         payload = pickle.dumps(value, protocol=5)
+        seal = self._seal(key, payload)
         with suppress(OSError):  # a full disk costs the next build time, and nothing else
-            replace_file(self._folder / digest(key), self._seal(key, payload) + payload)
+            replace_file(self._folder / digest(key), seal + self._signature(seal) + payload)
 
     def keep_only(self, keys: Iterable[str]) -> None:
         wanted = set(map(digest, keys))
@@ -41,6 +59,22 @@ class Store:
     def _seal(self, key: str, payload: bytes) -> bytes:
         # With the version inside, another engine's entry is never unpickled.
         return digest(self._version, key, payload).encode()
+
+    def _signature(self, seal: bytes) -> bytes:
+        return blake2b(seal, key=self._key, digest_size=32).digest()
+
+    @cached_property
+    def _key(self) -> bytes:
+        """Random bytes in the user's cache. If they can't be kept there, they fit nothing later."""
+        from platformdirs import user_cache_path
+
+        file, new = user_cache_path("pinpress") / "key", os.urandom(32)
+        with suppress(OSError):
+            if not (file.exists() and file.stat().st_size == len(new)):
+                file.parent.mkdir(parents=True, exist_ok=True)
+                replace_file(file, new)
+            return file.read_bytes()
+        return new
 
 
 class Memo:
