@@ -1,7 +1,9 @@
 """Reads a file of any format into a Document."""
 
 import re
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -23,6 +25,7 @@ FORMATS = {
 }
 
 _READERS = FORMATS | {"rmd": ("markdown", "read_markdown")}  # which is checked, and is no post
+_UNSAVED: ContextVar[tuple[Path, bytes] | None] = ContextVar("unsaved", default=None)
 
 
 def format_of(path: str) -> str:
@@ -39,16 +42,32 @@ def is_notebook_file(path: str) -> bool:
     return format_of(path) == "ipynb"
 
 
+@contextmanager
+def unsaved(file: Path, data: bytes) -> Iterator[None]:
+    """Meanwhile this thread reads these bytes as that document, whatever the disk has."""
+    before = _UNSAVED.set((file, data))
+    try:
+        yield
+    finally:
+        _UNSAVED.reset(before)
+
+
 def has_cells(file: Path) -> bool:
     """Whether a Python file is a `# %%` script."""
+    if (typed := _UNSAVED.get()) and typed[0] == file:
+        return marks_cells(typed[1])
     with suppress(OSError), file.open("rb") as script:
-        return bool(
-            re.search(rb"(?m)^(\xef\xbb\xbf)?# ?%%(?![^\s\[])", script.read(limits.POST_BYTES))
-        )
+        return marks_cells(script.read(limits.POST_BYTES))
     return False
 
 
+def marks_cells(code: bytes) -> bool:
+    return bool(re.search(rb"(?m)^(\xef\xbb\xbf)?# ?%%(?![^\s\[])", code))
+
+
 def document_bytes(root: Path, path: str) -> bytes:
+    if (typed := _UNSAVED.get()) and typed[0] == root / path:
+        return typed[1]
     if is_notebook_file(path):
         return read_bytes(root, path, limits.NOTEBOOK_BYTES, "clear its largest outputs")
     return read_bytes(root, path)
