@@ -196,6 +196,8 @@ def _parser() -> argparse.ArgumentParser:
     lacking.add_argument("old", metavar="OLD", help="its sitemap.xml, or its output folder")
     serve = add("serve", "preview on localhost, rebuilt on save", running)
     serve.add_argument("--port", type=int, default=8000, help="default: 8000; 0 takes any free one")
+    lsp = add("lsp", "a language server for editors, on standard input and output")
+    lsp.add_argument("--stdio", action="store_true", help=argparse.SUPPRESS)  # clients add it
     add("init", "start a site").add_argument("folder", metavar="DIR")
     new = add("new", "start a post")
     new.add_argument("title", nargs="+", metavar="TITLE")

@@ -92,6 +92,10 @@ def _dispatch(options: argparse.Namespace, runner: Runner, console: Console) -> 
 
         serve(site_root(options.site), runner, console, options.port)
         return True
+    if name == "lsp":
+        from pinpress.lsp.starting import start
+
+        start()
     if name in ("init", "new"):
         _start(options, console)
         return True

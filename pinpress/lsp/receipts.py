@@ -1,0 +1,92 @@
+"""Says where a number comes from: at length on hovering, and briefly in a hint beside it."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from lsprotocol import types
+
+from pinpress.facts.code import shortened
+from pinpress.lsp.definitions import source_of
+from pinpress.lsp.views import View
+from pinpress.model.accounts import CHECKED, Account
+from pinpress.model.facts import Exhibit
+
+_MEANINGS = {
+    "bound": "you named its source",
+    "traced": "found among the results",
+    "worked": "worked out from other numbers",
+    "unsure": "not checked: it may agree by chance",
+    "given": "not checked: it is no result of this document",
+    "exempt": "not checked",
+    "unaccounted": "no source is known",
+}
+_HINT_CHARS = 48
+
+
+def hover(view: View, place: types.Location) -> types.Hover | None:
+    for number in view.numbers_at(place):
+        head = f"{_code(number.text)} is **{number.account}** ({_MEANINGS[number.account]})"
+        source = f"Source: {_code(number.source)}" if number.source else ""
+        if number.account in ("given", "exempt"):
+            source = _code(number.source) if number.source else ""
+        value = f"Value: {_code(number.value)}" if number.value else ""
+        return _card(view, [head, value, source], number.exhibits, number.start, number.end)
+    for claim in view.claims():
+        statement = view.verdict.statements.get(claim.at)
+        if statement and view.touches(claim.at, claim.until, place):
+            values = statement.word or statement.values
+            lines = [f"{_code(statement.expression)} **holds**", values and _code(values)]
+            return _card(view, lines, statement.exhibits, claim.at, claim.until)
+    return None
+
+
+def _card(
+    view: View, lines: list[str], exhibits: Sequence[Exhibit], start: int, end: int
+) -> types.Hover:
+    for exhibit in exhibits:
+        if where := source_of(view, exhibit):
+            named = f"{_code(exhibit.quote)} is {_code(exhibit.value)}, from"
+            several = len(exhibits) > 1 and exhibit.value
+            lines.append(f"{named if several else 'From'} {_code(where[0].row)}")
+    lines += ["**These results are out of date.**"] * bool(view.out_of_date)
+    text, place = view.masked("\n\n".join(filter(None, lines))), view.locate(start, end)
+    return types.Hover(
+        types.MarkupContent(types.MarkupKind.Markdown, text), place.range if place else None
+    )
+
+
+def _code(text: str) -> str:
+    """What a script printed stays text, and makes no link or picture."""
+    ticks = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
+    space = " " * ("`" in text)
+    return f"{ticks}{space}{' '.join(text.split())}{space}{ticks}"
+
+
+def hints(view: View, place: types.Location) -> Iterator[types.InlayHint]:
+    """A sum that is written out needs none. A claim has its source, and gets that one's place."""
+    claims = list(view.claims())
+    for number in view.numbers_at(place):
+        claim = next((c for c in claims if c.at <= number.start < c.until), None)
+        label = _place(view, number) if claim else _brief(number)
+        if label and (at := view.locate(number.start, claim.until if claim else number.end)):
+            label = shortened(view.masked(label), _HINT_CHARS)
+            old = " (out of date)" * bool(view.out_of_date)
+            yield types.InlayHint(at.range.end, f"← {label}{old}", padding_left=True)
+
+
+def _brief(number: Account) -> str:
+    if number.account == "given":
+        return "given"
+    is_a_sum = number.account == "worked" and not number.exhibits
+    return number.source if number.account in (*CHECKED, "unsure") and not is_a_sum else ""
+
+
+def _place(view: View, number: Account) -> str:
+    places = (where for exhibit in number.exhibits for where in source_of(view, exhibit))
+    rows = (
+        f"{f'cell {where.cell}, ' * bool(where.cell)}line {where.line}"
+        if where.file == view.path
+        else where.row
+        for where in places
+    )
+    return ", ".join(dict.fromkeys(rows))
