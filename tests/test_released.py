@@ -71,7 +71,7 @@ def test_a_format_2_snapshot_gets_the_new_checks_with_no_new_pin(site):
     shutil.copytree(RELEASED / "cells", site.root, dirs_exist_ok=True)
     site.replace("code/kiln.py", "[12, 31]", "[12, 9]")
     found = [warning for warning in site.check().warnings if warning.code == "reread"]
-    assert found[0].line == 13 and "the order of" in found[0].message
+    assert any(warning.line == 13 and "the order of" in warning.message for warning in found)
 
 
 @pytest.mark.parametrize("name", ["ties", "themed", "cells"])

@@ -27,7 +27,7 @@ def test_a_picked_source_binds_the_number_and_leaves_the_prose_plain(asked):
 
 
 def test_so_does_an_expression(asked):
-    asked.answer(Pick.expression(9, "=(width + height) / 2"))
+    asked.answer(Pick.expression(9, "=(s.width + s.height) / 2"))
     assert (asked.prose, asked.accounts()) == (PROSE, ["bound"])
     assert asked.change(SIZES.format(0.4, 0.5)).fix() == "Some say 0.45 is enough."
 
@@ -62,8 +62,8 @@ def test_an_answered_number_in_an_edited_sentence_is_asked_about_if_it_disagrees
 @pytest.mark.parametrize(
     ("answer", "why"),
     [
-        (Pick.expression(9, "depth"), "depth"),
-        (Pick.expression(3, "width"), "no number starts there"),
+        (Pick.expression(9, "s.depth"), "depth"),
+        (Pick.expression(3, "s.width"), "no number starts there"),
         (Retype(9, "a lot"), "not one number"),
         (Confirm(0), "answer for 0.42 first"),
     ],

@@ -50,7 +50,7 @@ def answered(post, study):
     """The author says where each number comes from."""
     starts = [mention.start for mention in post.check().outcomes]
     pairs = zip(starts, study.quotes, strict=True)
-    return post.answer(*(Pick.expression(at, model) for at, (model, _) in pairs)).pin()
+    return post.answer(*(Pick.expression(at, f"s.{model}") for at, (model, _) in pairs)).pin()
 
 
 def strictly(desk, passages, code):

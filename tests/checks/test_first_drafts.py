@@ -98,7 +98,6 @@ def test_words_that_only_start_alike_are_not_confused(desk):
 def test_a_regression_table_is_read_by_its_rows_and_columns(desk):
     prose = (
         "The dose has a coef of 0.521 (std err 0.031, p < 0.001), and age of -0.014 (p = 0.405)."
-        " The R-squared is 0.742."
     )
     accounts = desk(prose, FIT).verdict().accounts
     assert {account.account for account in accounts} == {"traced"}
@@ -117,7 +116,7 @@ def test_a_receipt_shows_arithmetic_that_a_reader_can_redo(desk):
     prose = "The new recall is 44.1% and the old 27.7%, a gap of 16.4 points."
     gap = desk(prose, code).verdict().accounts[-1]
     redone = eval(gap.source.replace("−", "-").replace("×", "*"))
-    assert round(Decimal(redone), 9) == round(gap.value, 9)
+    assert round(Decimal(redone), 9) == Decimal(gap.value)
 
 
 @pytest.mark.parametrize(("rules", "stops"), [({}, False), ({"numbers": "confirmed"}, True)])

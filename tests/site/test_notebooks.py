@@ -42,7 +42,7 @@ def test_each_format_is_checked_fixed_and_downloaded(site, kind):
 
     site.replace(path, "The accuracy", "Now the accuracy")
     assert site.ran() == []
-    site.replace(path, "0.8451", "0.9123")
+    site.pin().replace(path, "0.8451", "0.9123")
     before = site.read(path)
     assert site.problem("drift") and site.pytest().status == 1
     site.cli("fix")

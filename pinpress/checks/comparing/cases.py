@@ -24,6 +24,7 @@ class Case:
     is_named: Callable[[], bool]  # its sentence says what its source measures
     has_same_output: Callable[[], bool]  # the words around its source are as they were
     results_wording: Callable[[], str]
+    has_a_new_label: Callable[[], bool]  # its sentence has gained a word that some result has
     in_sum: bool = False
     twice: bool = False  # another number of its sentence is tied to the same value
     superseded: bool = False  # a new number of its sentence has its source's value

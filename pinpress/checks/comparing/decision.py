@@ -50,7 +50,8 @@ def _is_another_number(case: Case) -> bool:
     look = case.first_look()
     if not case.holds:
         return case.superseded or look.is_sure
-    return look.is_sure or bool(look.fault) or (case.is_rewritten and kind != "unsure")
+    may_mean_another = kind != "unsure" and (case.is_rewritten or case.has_a_new_label())
+    return look.is_sure or bool(look.fault) or may_mean_another
 
 
 def _may_mean_another_row(case: Case) -> bool:

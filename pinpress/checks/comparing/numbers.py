@@ -12,6 +12,7 @@ from pinpress.checks.explaining.first_look import FirstLook
 from pinpress.checks.outcomes import Outcome
 from pinpress.checks.prose.mentions import Mention
 from pinpress.checks.written import Written
+from pinpress.english.words import names
 from pinpress.facts.index import Facts
 from pinpress.model.documents import Document
 from pinpress.model.facts import Fact
@@ -107,6 +108,9 @@ class Numbers:
             lambda: self.look.says_what_it_measures(mention, sources),
             lambda: tie.output in ("", self.ties.output_of(sources)),
             lambda: self._facts.wording_of(fact for source in sources for fact in source.facts),
+            lambda: not self._facts.by_word.keys().isdisjoint(
+                names(mention.context) - names(tie.context)
+            ),
             in_sum=mention in self._written.sums.offers,
             twice=moved and self._quotations[_quotation(mention, tie)] > 1,
             superseded=moved and any(map(sources[0].gives, self._untied[_sentence(mention)])),

@@ -156,7 +156,32 @@ class FirstLook:
             return True
         if self._is_exempt_or_given(mention):
             return not self._is_named_beside(mention, best)
+        if self._names_its_neighbour(found):
+            return True
         return mention.digits < _RARE and not any(map(is_pointed_at, found.agreeing[0].forms))
+
+    def _names_its_neighbour(self, found: Odds) -> bool:
+        """Its clause names another row of its column, or another column of its row, and not its
+        own: "the recall of ridge", with lasso's recall."""
+        own = [guess for guess in found.agreeing[0].forms if not guess.operation]
+        others = [guess for q in found.others for guess in q.forms if not guess.operation]
+        series = self.facts.series_of
+
+        def in_a_column(one: Fact, other: Fact) -> bool:
+            return one in series and series[one].is_a_column and series[one] is series.get(other)
+
+        return any(
+            not any(guess.signals.get(signal) for guess in own)
+            and any(
+                other.signals.get(signal) == 1 and beside(guess.facts[0], other.facts[0])
+                for guess in own
+                for other in others
+            )
+            for signal, beside in (
+                ("row in clause", in_a_column),
+                ("column in clause", self.facts.share_a_row),
+            )
+        )
 
     def _is_named_beside(self, mention: Mention, guess: Guess) -> bool:
         """Only that outranks a rule: "7 false alarms" for `false alarms: 7`."""

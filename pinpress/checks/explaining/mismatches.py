@@ -1,11 +1,12 @@
 """Says when a sentence clearly points at a value that its number is not."""
 
 import math
+import re
 from collections.abc import Sequence
 
 from pinpress.checks.explaining.candidates import Candidate, Guess, factor
 from pinpress.checks.explaining.layout import Layout
-from pinpress.checks.explaining.naming import Namings
+from pinpress.checks.explaining.naming import Naming, Namings
 from pinpress.checks.explaining.odds import Odds, exact
 from pinpress.checks.explaining.quotes import Quotes
 from pinpress.checks.explaining.readings import Way
@@ -13,7 +14,9 @@ from pinpress.checks.explaining.scoring import score
 from pinpress.checks.outcomes import Outcome
 from pinpress.checks.prose.mentions import Mention
 from pinpress.english.cues import SUPPOSED
+from pinpress.english.words import stem
 from pinpress.facts.index import Facts
+from pinpress.model.facts import Words
 from pinpress.numbers.agreement import is_whole
 from pinpress.numbers.prose import numbers_of
 
@@ -65,6 +68,8 @@ class Mismatches:
             or not max(f.clause for f in fits)
         ):
             return False
+        if any(_is_qualified_otherwise(mention, label, fact.words, naming) for label in labels):
+            return False
         touches = len(labels) > 1 or not naming.touching.isdisjoint(fact.words)
         near = self._layout.nearness(mention.start, fact) >= _NEAR
         # In "a mean of 54.6, above the usual average of 51.5", the label belongs to the first.
@@ -98,6 +103,14 @@ class Mismatches:
         theirs = max(map(weight, filter(None, (*own, *filter(is_theirs, plain)))), default=0)
         best = max((guess for guess in plain if not is_theirs(guess)), key=weight, default=None)
         return exact(self._facts, best) if best and weight(best) > theirs * lead else None
+
+
+def _is_qualified_otherwise(mention: Mention, label: Words, own: Words, naming: Naming) -> bool:
+    """ "The time" may be `transform_time`, but "the transfer time" is another time."""
+    if label <= naming.close.keys():
+        return False
+    pairs = (map(stem, pair) for pair in re.findall(r"(?=\b([a-z]+) ([a-z]+))", mention.clause.lower()))
+    return any(first and first not in own and second in label for first, second in pairs)
 
 
 def _is_unlike(mention: Mention, found: Candidate) -> bool:

@@ -20,10 +20,10 @@ from pinpress.facts.index import Facts
 from pinpress.numbers.agreement import reach
 
 # How much a value that does not give the number counts against one that does.
-SLIP = 0.06  # each decoy: one that is a few units away, or has two digits swapped
-MIX_UP = 0.04  # the one that the sentence points at best, wherever it lies
+SLIP = 0.04  # each decoy: one that is a few units away, or has two digits swapped
+MIX_UP = 0.025  # the one that the sentence points at best, wherever it lies
 COPIED = 10  # and how many times as much, where another number of the passage has that source
-SURE = 0.6  # the least share of all the weight
+SURE = 0.55  # the least share of all the weight
 _POINTERS = (
     *("column named", "row named", "words in its code", "summary announced", "rank announced"),
     *("same row", "same column", "in turn"),
