@@ -230,7 +230,7 @@ def test_once_pinned_each_unexplained_number_is_a_warning_that_pin_lists(project
     project.write({"pyproject.toml": LISTED, "results.json": '{"auc": 0.8123}'})
     project.write({"README.md": "It costs 129 euros."})
     assert project.cli("check", "--strict").status == 0
-    assert "README.md:1:10: nothing explains 129" in project.cli("pin").text
+    assert "README.md:1:10: 129 has no source" in project.cli("pin").text
     assert project.cli("check").status == 0 and project.cli("check", "--strict").status == 1
     assert project.cli("pin", "--accept").status == project.cli("check", "--strict").status == 0
 

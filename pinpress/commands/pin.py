@@ -53,7 +53,8 @@ def _pin(
     if new:
         new = _without_confirmed(new, everything=confirm, minor=bool(verdict.minor))
     lines = [f"upgraded from format {subject.old_format}"] if subject.old_format else []
-    lines += _left_open(verdict, accepted) if new else []
+    is_new = old is None and subject.document.rules.mode == "loose"
+    lines += _left_open(verdict, accepted, every=is_new) if new else []
     lines += [f"confirmed {count(len(rereads), 'passage')}"] if confirm and rereads else []
     if not (lines or rereads) and _is_the_same(old, new, subject.document.rules.tolerance):
         return None
@@ -75,13 +76,14 @@ def _without_confirmed(snapshot: Snapshot, *, everything: bool, minor: bool) -> 
     return replace(snapshot, ties=ties, rereads=(), changes=())
 
 
-def _left_open(verdict: Verdict, accepted: Collection[Question]) -> list[str]:
-    """The numbers that are pinned though nobody has said what they are."""
+def _left_open(verdict: Verdict, accepted: Collection[Question], *, every: bool) -> list[str]:
+    """The numbers that are pinned though nobody has said what they are. A document of no site
+    gets no warning for most of them until it is pinned, so then `every` one is listed."""
     warned = {p.where: p.code for p in verdict.problems if p.code in ("unsure", "unaccounted")}
     return [
-        f"{question.where}: {'unsure: ' * (warned[question.where] == 'unsure')}{question.message}"
+        f"{question.where}: {'unsure: ' * (warned.get(question.where) == 'unsure')}{question.message}"
         for question in verdict.questions
-        if question.where in warned and question not in accepted
+        if (every or question.where in warned) and question not in accepted
     ]
 
 

@@ -85,16 +85,16 @@ def test_each_number_takes_the_first_account_that_fits(site):
         ("2019", "exempt"),
         ("0.42", "unsure"),
         ("2000", "traced"),
-        ("7%", "unsure"),
+        ("7%", "traced"),
         ("0.77", "unaccounted"),
     ]
-    totals = "11 numbers: 1 bound, 1 traced, 3 worked, 2 unsure, 2 given, 1 exempt, 1 unaccounted"
+    totals = "11 numbers: 1 bound, 2 traced, 3 worked, 1 unsure, 2 given, 1 exempt, 1 unaccounted"
     assert site.cli("build").text.splitlines()[-1] == totals
 
 
 def test_unaccounted_suggests_the_nearest_values_and_a_claim(site):
     text = site.post("It is 0.417.", SCRIPT).cli("check").text
-    assert "0.41621  s.loss" in text
+    assert "0.416  s.loss" in text
     assert "[0.417](=s.loss)" in text
     assert "[0.9](=s.variable)" in site.post("It is 0.9.", SCRIPT).cli("check").text
 

@@ -39,7 +39,9 @@ def test_no_list_of_words_is_consulted_about_an_answered_number(desk):
 
 
 def test_picking_a_value_that_disagrees_rewrites_the_number(desk):
-    post = pick(desk("The corr of temp is 0.76.", table("corr", temp=0.78, wind=0.2)), "0.76", "temp")
+    post = pick(
+        desk("The corr of temp is 0.76.", table("corr", temp=0.78, wind=0.2)), "0.76", "temp"
+    )
     assert (post.prose, post.accounts()) == ("The corr of temp is 0.78.", ["bound"])
 
 
@@ -49,7 +51,9 @@ def test_a_given_number_is_never_rewritten(asked):
 
 
 def test_a_given_number_that_is_changed_is_asked_about_again(asked):
-    assert asked.answer(Given(9)).change(prose="Some say 0.93 is enough.").codes() == ["unaccounted"]
+    assert asked.answer(Given(9)).change(prose="Some say 0.93 is enough.").codes() == [
+        "unaccounted"
+    ]
 
 
 def test_an_answered_number_in_an_edited_sentence_is_asked_about_if_it_disagrees(asked):
@@ -88,7 +92,9 @@ def test_a_correction_that_the_author_typed_is_not_undone(desk):
 
 
 def test_a_number_that_fix_rewrote_is_shown_as_old_and_new(desk):
-    post = desk("The contract requires an accuracy of 0.913.", prints("accuracy 0.913"), reread="all")
+    post = desk(
+        "The contract requires an accuracy of 0.913.", prints("accuracy 0.913"), reread="all"
+    )
     post.pin().change(prints("accuracy 0.927")).fix()
     for _ in range(2):
         [doubt] = post.verdict().doubts

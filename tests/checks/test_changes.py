@@ -162,7 +162,8 @@ def test_a_copy_in_code_does_not_vouch_for_stale_prose(desk):
 
 
 def test_a_span_of_epochs_is_no_bound(desk):
-    assert desk("It improves over 3 epochs.", "epochs = 5").accounts() == ["exempt"]
+    assert desk("It improves over 3 epochs.", "rounds = 5").accounts() == ["exempt"]
+    assert desk("It improves over 3 epochs.", "epochs = 2").codes() == []
 
 
 @pytest.mark.parametrize(

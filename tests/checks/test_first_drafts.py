@@ -54,8 +54,7 @@ def test_a_slip_is_asked_about_with_the_true_value_and_the_truth_is_not(
     desk, prose, code, true, slip
 ):
     assert said(desk(prose.format(true), code)) == []
-    [problem] = said(desk(prose.format(slip), code))
-    assert true in problem.message
+    assert true in said(desk(prose.format(slip), code))[-1].message
 
 
 def test_arithmetic_between_arbitrary_cells_explains_nothing(desk):

@@ -1,4 +1,4 @@
-"""Each guard is all that stops some rewrite."""
+"""Each guard stops some rewrite by itself."""
 
 import pytest
 
@@ -99,18 +99,22 @@ GUARDED = {
         table("RMSE", Forest=0.871, Linear=1.214),
     ),
     "the sentence may mean another value": (
-        "It is 0.4162.",
+        "The width and height are 0.4162.",
         prints("width 0.4162", "height 0.7731"),
-        prints("width 0.4873", "height 0.7731"),
+        prints("width 0.4873", "height 0.4173"),
     ),
 }
 
 
 @pytest.mark.parametrize("guard", sorted({*GUARDED, *OF_ANY, *OF_A_GUESS}))
-def test_each_guard_is_all_that_stops_some_rewrite(desk, guard, monkeypatch):
+def test_each_guard_stops_some_rewrite_by_itself(desk, guard, monkeypatch):
     prose, code, *changes = GUARDED[guard]
     post = desk(prose, code).pin().change(*changes)
     guarded = post.verdict()
     assert any(guard in problem.help for problem in guarded.problems)
+    for guards in (OF_ANY, OF_A_GUESS):  # several may stand in the way of one rewrite
+        for other in set(guards) - {guard}:
+            monkeypatch.delitem(guards, other)
+    alone = post.verdict().edits
     monkeypatch.delitem(OF_ANY if guard in OF_ANY else OF_A_GUESS, guard)
-    assert len(post.verdict().edits) > len(guarded.edits)
+    assert len(post.verdict().edits) > len(alone)

@@ -124,7 +124,9 @@ def test_the_rest_is_one_line_in_the_console_and_one_key_in_review(site, monkeyp
     site.write({"site.toml": 'reread = "all"'}).post("Hello.\n\nGood.\n\nBye.", SCRIPT).pin()
     site.replace("code/s.py", "731", "732")
     assert site.cli("check").text.count("[reread]") == 1
-    assert [p["minor"] for p in site.json("check")["problems"] if p["code"] == "reread"] == [True] * 3
+    assert [p["minor"] for p in site.json("check")["problems"] if p["code"] == "reread"] == [
+        True
+    ] * 3
     assert "3 other passages" in review(site, monkeypatch, "y").text
     site.pin().build()
 
@@ -146,9 +148,9 @@ def test_under_confirmed_pin_refuses_an_unsure_number_and_accept_takes_it_as_giv
     project.write({path: f"{front}{cell}Some say 0.42 is enough."})
     if place in settings:
         project.write({place: settings[place] + 'numbers = "confirmed"'})
-    refused = project.cli("pin", path)
+    refused = project.cli("pin", "--run", path)
     assert refused.status == 1 and "error[unsure]" in refused.text
-    assert project.cli("pin", "--accept", path).status == 0
+    assert project.cli("pin", "--accept", "--run", path).status == 0
     assert [n["account"] for n in project.json("check", path)["numbers"]] == ["given"]
 
 

@@ -8,12 +8,13 @@ from pinpress.checks.comparing.ties import earlier
 from pinpress.checks.explaining.candidates import Candidate, factor
 from pinpress.checks.explaining.readings import as_read
 from pinpress.checks.prose.mentions import Mention
+from pinpress.english.cues import picks_by_rank
 from pinpress.english.others import is_denied, may_be_a_yardstick
 from pinpress.model.snapshots import Tie
 from pinpress.numbers.agreement import Rewrite, rewrite
 
 _JUMP = 20  # a value that moves by more than this factor may be in another unit
-_AS_WELL = 0.99  # the sentence points at another value at least as well as at the source
+_AS_WELL, _BETTER = 0.99, 1.01  # how the sentence points at another value, against the source
 _ROUND = {(2, 5), (7, 5), *((digit,) for digit in range(1, 10))}
 
 
@@ -81,6 +82,13 @@ def _may_be_a_yardstick(case: Case) -> bool:
     return may_be_a_yardstick(mention.number, mention.sentence, mention.passage, known)
 
 
+def _may_mean_another(case: Case) -> bool:
+    """ "The best" points at both ends of a column alike. Its digits once said which is meant."""
+    by_rank = any(operand.rank for source in case.followed for operand in source.was.operands)
+    lead = _BETTER if by_rank and picks_by_rank(case.mention.clause) else _AS_WELL
+    return not case.sources[0].operation and case.points_elsewhere(lead) is not None
+
+
 Guards = dict[str, Callable[[Case], object]]
 # Each names what stands in the way. The first that applies is the one that the author reads.
 OF_ANY: Guards = {
@@ -106,9 +114,7 @@ OF_A_GUESS: Guards = {
     "it is a round figure, which the result may only have come close to": _is_round,
     "its sentence has the same value twice": lambda c: c.twice,
     "the sentence does not say which column it is from": lambda c: not c.is_named(),
-    "the sentence may mean another value": lambda c: (
-        not c.sources[0].operation and c.points_elsewhere(_AS_WELL)
-    ),
+    "the sentence may mean another value": _may_mean_another,
 }
 
 

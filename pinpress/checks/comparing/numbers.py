@@ -108,8 +108,10 @@ class Numbers:
             lambda: self.look.says_what_it_measures(mention, sources),
             lambda: tie.output in ("", self.ties.output_of(sources)),
             lambda: self._facts.wording_of(fact for source in sources for fact in source.facts),
-            lambda: not self._facts.by_word.keys().isdisjoint(
-                names(mention.context) - names(tie.context)
+            lambda: (
+                not self._facts.by_word.keys().isdisjoint(
+                    names(mention.context) - names(tie.context)
+                )
             ),
             in_sum=mention in self._written.sums.offers,
             twice=moved and self._quotations[_quotation(mention, tie)] > 1,

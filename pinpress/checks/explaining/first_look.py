@@ -18,6 +18,7 @@ from pinpress.checks.explaining.odds import Odds, Quantity, exact, is_pointed_at
 from pinpress.checks.explaining.quotes import Quotes
 from pinpress.checks.explaining.readings import Way
 from pinpress.checks.explaining.sameness import is_a_form_of
+from pinpress.checks.explaining.scoring import score
 from pinpress.checks.explaining.steps import Steps
 from pinpress.checks.explaining.tables import Cell, Tables
 from pinpress.checks.outcomes import Outcome, explained
@@ -33,6 +34,7 @@ _LIKELY = 0.4  # the certainty at which a number says something of its neighbour
 _POSSIBLE = 0.02  # below this share of the weight, a value that agrees explains nothing
 _POINTED = 0.5  # the weight of a value that a small count has to answer to
 _RARE = 3  # so many digits seldom agree by chance
+_FAR_BEHIND = 3  # in score. Such a literal has the same digits, and no more
 _MOST_SOURCES, _MOST_CHOICES = 3, 9
 _NOTHING = Outcome("unaccounted")
 
@@ -218,6 +220,8 @@ class FirstLook:
     def _sources(self, quantity: Quantity) -> tuple[Candidate, ...]:
         """What to tie it to. A result outranks a step that equals it, and a name a position."""
         plain = [g for g in quantity.forms if not g.operation and g.facts[0].kind != "summary"]
+        floor = score(plain[0].signals) - _FAR_BEHIND if plain else 0
+        plain = [g for g in plain if g.facts[0].kind != "literal" or score(g.signals) > floor]
         plain.sort(
             key=lambda g: (
                 g.reading.complement,
@@ -226,6 +230,8 @@ class FirstLook:
         )
         best = plain[0] if plain and not plain[0].reading.complement else quantity.forms[0]
         forms = [g for g in plain if is_a_form_of(g.facts[0], best.facts[0], self.facts)]
+        if not is_pointed_at(best):  # then any variable with that value may be the one
+            forms += (g for g in plain if g.facts[0].kind == "variable" and g not in forms)
         firm = {g.facts: g for g in forms[::-1] if g.facts[0].firm and not best.operation}
         kept = [guess for guess in forms if firm.get(guess.facts) is guess][:_MOST_SOURCES]
         return tuple(exact(self.facts, guess) for guess in kept or [best])

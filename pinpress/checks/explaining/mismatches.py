@@ -109,7 +109,9 @@ def _is_qualified_otherwise(mention: Mention, label: Words, own: Words, naming: 
     """ "The time" may be `transform_time`, but "the transfer time" is another time."""
     if label <= naming.close.keys():
         return False
-    pairs = (map(stem, pair) for pair in re.findall(r"(?=\b([a-z]+) ([a-z]+))", mention.clause.lower()))
+    pairs = (
+        map(stem, pair) for pair in re.findall(r"(?=\b([a-z]+) ([a-z]+))", mention.clause.lower())
+    )
     return any(first and first not in own and second in label for first, second in pairs)
 
 

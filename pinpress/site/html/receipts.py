@@ -9,6 +9,7 @@ from contextlib import suppress
 from html import escape, unescape
 from typing import NamedTuple
 
+from pinpress.documents.prose import passages
 from pinpress.model.accounts import KINDS, Account, Statement
 from pinpress.model.documents import OPAQUE, Document
 from pinpress.model.facts import Exhibit, Origin
@@ -49,7 +50,8 @@ class Receipts:
     def __init__(
         self, document: Document, runs: Mapping[str, Run], blocks: Blocks, say: Callable[..., str]
     ) -> None:
-        self._passages = [passage for passage in document.passages if passage.offsets]
+        every = passages([document.tree]) if document.inline else document.passages
+        self._passages = [passage for passage in every if passage.offsets]
         self._path = document.path
         self._blocks = blocks
         self._say = say
@@ -142,6 +144,8 @@ class Receipts:
 
     def _words_at(self, offset: int) -> str:
         """Enough of its sentence to know it by."""
+        if not self._passages:  # as where a link's address is all that is computed
+            return ""
         nth = bisect_right(self._passages, offset + 1, key=lambda passage: passage.offsets[0])
         passage = self._passages[max(nth - 1, 0)]
         at = bisect_right(passage.offsets, offset)
