@@ -81,9 +81,9 @@ def _left_open(verdict: Verdict, accepted: Collection[Question], *, every: bool)
     gets no warning for most of them until it is pinned, so then `every` one is listed."""
     warned = {p.where: p.code for p in verdict.problems if p.code in ("unsure", "unaccounted")}
     return [
-        f"{question.where}: {'unsure: ' * (warned.get(question.where) == 'unsure')}{question.message}"
-        for question in verdict.questions
-        if (every or question.where in warned) and question not in accepted
+        f"{q.where}: {'unsure: ' * (warned.get(q.where) == 'unsure')}{q.message}"
+        for q in verdict.questions
+        if (every or q.where in warned) and q not in accepted
     ]
 
 
