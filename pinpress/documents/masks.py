@@ -98,7 +98,7 @@ def _in_targets(text: str, jupyter: bool) -> Iterator[tuple[int, str]]:
     """What would keep a link from being one."""
     for found in _SITE_VARIABLE.finditer(text) if "{{" in text else ():
         yield found.start() + 2, MASK * (len(found[0]) - 2)
-    for found in _ATTACHMENT.finditer(text) if jupyter else ():
+    for found in _ATTACHMENT.finditer(text) if jupyter and "](attachment:" in text else ():
         yield from ((at, MASK) for at in range(*found.span(1)) if text[at] in " ()")
 
 

@@ -23,6 +23,7 @@ OPERATIONS: dict[Operation, Callable[..., Decimal]] = {
     "change": lambda a, b: a / b - 1,
     "share": lambda a, b: a / (a + b),
 }
+_AS_IT_IS = Reading()
 _INSIDE = Decimal("0.999")  # of a doubt, so that a value that is exactly halfway is in none
 
 
@@ -76,6 +77,10 @@ def work_out(
 ) -> Candidate:
     """The reading is for the first operand's unit."""
     unit = operands[0].unit
+    if not operation and reading == _AS_IT_IS:  # as most are
+        value, doubt = facts.precise(operands[0])
+        if value.is_finite() and not doubt:
+            return Candidate(operation, tuple(operands), reading, value, Decimal(0))
     precise = [[in_unit(x, fact.unit, unit) for x in facts.precise(fact)] for fact in operands]
     # A step on digits that were saved or typed is one that a reader can redo.
     slack = [
@@ -94,5 +99,7 @@ def work_out(
 
 def factor(value: Decimal | float, size: Decimal | float) -> float:
     """How many times the one is the other, whichever is larger."""
-    low, high = sorted((abs(float(value)), abs(float(size))))
+    low, high = abs(float(value)), abs(float(size))
+    if high < low:
+        low, high = high, low
     return high / low if low else float("inf") if high else 1

@@ -6,6 +6,7 @@ digits. It is sure, or it leaves the number for the author, with the likeliest v
 
 from collections.abc import Collection, Mapping, Sequence
 from functools import cache
+from operator import is_
 
 from pinpress.checks.explaining import odds
 from pinpress.checks.explaining.candidates import Candidate, Guess
@@ -65,6 +66,8 @@ class FirstLook:
         self._alone, self._in_company = cache(self.quotes.of), cache(self._among_neighbours)
         self._likely_source, self.sure_source = cache(self._likely), cache(self._sure)
         self.odds, self.at = cache(self._odds), cache(self._outcome)
+        self._is_unnamed = cache(self._unnamed)
+        self._last_weighed: dict[Mention, tuple[Sequence[Guess], Odds]] = {}
 
     def guesses(self, mention: Mention) -> list[Guess]:
         """All that the sentence may mean."""
@@ -75,7 +78,14 @@ class FirstLook:
         return self._limits.as_bounds(mention, found)
 
     def _odds(self, mention: Mention) -> Odds:
-        return weigh(self.facts, mention, self.guesses(mention))
+        return self._weigh(mention, self.guesses(mention))
+
+    def _weigh(self, mention: Mention, guesses: Sequence[Guess]) -> Odds:
+        """A number is weighed again with its neighbours and with steps, which may add nothing."""
+        last = self._last_weighed.get(mention)
+        if not (last and len(last[0]) == len(guesses) and all(map(is_, last[0], guesses))):
+            last = self._last_weighed[mention] = guesses, weigh(self.facts, mention, guesses)
+        return last[1]
 
     def _among_neighbours(self, mention: Mention) -> list[Guess]:
         around: list[Neighbour] = self._neighbours.of(mention, self._likely_source)
@@ -98,9 +108,11 @@ class FirstLook:
             return self._known[mention]
         if cell := self._as_a_cell(mention):
             return None if cell.fault else cell.sources[0].fact
-        if mention.bound or not self._is_worth_a_look(mention):
+        if mention.bound or not self._is_worth_a_look(mention) or self._is_unnamed(mention):
             return None
-        found = weigh(self.facts, mention, (self._alone if alone else self._in_company)(mention))
+        if not any(odds.are_close(mention, self._alone(mention))):
+            return None
+        found = self._weigh(mention, (self._alone if alone else self._in_company)(mention))
         if found.certainty < (_LIKELY if alone else odds.SURE) or self._is_doubted(mention, found):
             return None
         best = self._sources(found.agreeing[0])[0]
@@ -117,6 +129,16 @@ class FirstLook:
             return True
         return not self.facts.by_word.keys().isdisjoint(self.namings.of(mention).touching)
 
+    def _unnamed(self, mention: Mention) -> bool:
+        """An exempt number has no source unless one is named beside it. That is quick to rule out,
+        which saves weighing most of a document's numbers."""
+        if not self._is_exempt_or_given(mention) or mention.exempt == Exemption("split"):
+            return False
+        touching = self.namings.of(mention).touching
+        beside = (fact for word in touching for fact in self.facts.by_word.get(word, ()))
+        named = [fact for fact in beside if self._has_its_name(mention, fact)]
+        return not (named and self.quotes.may_quote_any(mention, named))
+
     def _outcome(self, mention: Mention) -> Outcome:
         if cell := self._as_a_cell(mention):
             return cell
@@ -124,6 +146,8 @@ class FirstLook:
             return _NOTHING
         if mention.bound and (limited := self._limits.of(mention)):
             return limited
+        if self._is_unnamed(mention):
+            return _NOTHING
         found = self.odds(mention)
         if found.certainty >= odds.SURE and not self._is_doubted(mention, found):
             return explained(mention, self._sources(found.agreeing[0]))
@@ -187,13 +211,17 @@ class FirstLook:
 
     def _is_named_beside(self, mention: Mention, guess: Guess) -> bool:
         """Only that outranks a rule: "7 false alarms" for `false alarms: 7`."""
-        fact, naming = guess.facts[0], self.namings.of(mention)
+        fact = guess.facts[0]
         if guess.operation or fact.kind == "summary" or guess.signals.get("rounded to a whole"):
             return False
         if mention.exempt == Exemption("split"):
             return bool(guess.signals.get("words in its code")) and guess.reading.scale != 1
+        return self._has_its_name(mention, fact)
+
+    def _has_its_name(self, mention: Mention, fact: Fact) -> bool:
         if fact.kind == "literal" and not fact.firm:  # any code has a 1 or a 2 somewhere
             return False
+        naming = self.namings.of(mention)
         labels = filter(None, self.facts.column_and_row(fact))
         named = all(naming.fit(label).anywhere >= 0.7 for label in labels)
         return named and not naming.touching.isdisjoint(fact.words)

@@ -21,6 +21,9 @@ class Fit(NamedTuple):
     close: float = 0  # how near to the number it stands
 
 
+_NO_FIT = Fit()
+
+
 class Naming:
     """The words around one number. `close` has those that some result has too."""
 
@@ -45,7 +48,9 @@ class Naming:
             self._add(word, strength, close, own=own, touches=own and touches)
         for word, _, strength in headers:
             self._add(word, strength, 1, own=True, touches=True)
-        self.fit = cache(self._fit)
+        self._known = frozenset(self.close)
+        self.fit, self.fit_of_both = cache(self._fit), cache(self._fit_of_both)
+        self.among = cache(self._known.intersection)  # those of some words that it has
 
     def _add(self, word: str, strength: float, close: float, *, own: bool, touches: bool) -> None:
         self.close[word] = max(self.close.get(word, 0), strength * close)
@@ -55,13 +60,27 @@ class Naming:
         if touches and not word[0].isdigit():
             self.touching.add(word)
 
+    def _fit_of_both(self, labels: tuple[Words, Words]) -> float:
+        """Of a column and a row, as one figure to rank by."""
+        column, row = labels
+        if column.isdisjoint(self._known) and row.isdisjoint(self._known):
+            return 0
+        return sum(self.fit(column)) + sum(self.fit(row))
+
     def _fit(self, label: Words) -> Fit:
-        if not (shared := label.intersection(self.close)):
-            return Fit()
-        clause, anywhere = ([d.get(w, 0) for w in shared] for d in (self._clause, self._anywhere))
+        if not (shared := label & self._known):
+            return _NO_FIT
+        if len(shared) == 1:  # as most often
+            [word] = shared
+            clause, anywhere = self._clause.get(word, 0), self._anywhere[word]
+            share = len(label)
+            return Fit(
+                (clause + clause / share) / 2, (anywhere + anywhere / share) / 2, self.close[word]
+            )
+        clauses, anywheres = ([d.get(w, 0) for w in shared] for d in (self._clause, self._anywhere))
         return Fit(
-            (max(clause) + sum(clause) / len(label)) / 2,
-            (max(anywhere) + sum(anywhere) / len(label)) / 2,
+            (max(clauses) + sum(clauses) / len(label)) / 2,
+            (max(anywheres) + sum(anywheres) / len(label)) / 2,
             max(map(self.close.__getitem__, shared)),
         )
 

@@ -11,7 +11,6 @@ from typing import NamedTuple
 
 from pinpress.checks.explaining.candidates import Candidate, Guess, factor, work_out
 from pinpress.checks.explaining.quotes import DECOYS
-from pinpress.checks.explaining.readings import as_read
 from pinpress.checks.explaining.sameness import same_quantity
 from pinpress.checks.explaining.scoring import Signals, score
 from pinpress.checks.prose.mentions import Mention
@@ -102,17 +101,17 @@ def exact(facts: Facts, guess: Guess) -> Candidate:
     return work_out(facts, guess.operation, guess.facts, guess.reading)
 
 
+def are_close(mention: Mention, guesses: Sequence[Guess]) -> list[bool]:
+    """In floats, which rule out nearly all that don't agree."""
+    number = mention.number
+    rooms = [float(reach(n)) * 1.001 for n in (number, number._replace(hedged=True))]
+    value = float(number.value)
+    return [g.reading.limit or abs(g.value - value) <= rooms[g.reading.rough] for g in guesses]
+
+
 def agreeing(facts: Facts, mention: Mention, guesses: Sequence[Guess]) -> list[bool]:
-    rooms = [
-        float(reach(mention.number._replace(hedged=h))) * 1.001
-        for h in (mention.number.hedged, True)
-    ]
-    value = float(mention.number.value)
-    return [
-        (guess.reading.limit or abs(guess.value - value) <= rooms[guess.reading.rough])
-        and exact(facts, guess).gives(mention)
-        for guess in guesses
-    ]
+    close = zip(are_close(mention, guesses), guesses, strict=True)
+    return [is_close and exact(facts, guess).gives(mention) for is_close, guess in close]
 
 
 def weigh(facts: Facts, mention: Mention, guesses: Sequence[Guess]) -> Odds:
@@ -125,7 +124,11 @@ def weigh(facts: Facts, mention: Mention, guesses: Sequence[Guess]) -> Odds:
     sources = {guess.facts for quantity in equal for guess in quantity.forms}
     rest = [(g, w / whole) for g, w, agrees in ranked if not agrees and g.facts not in sources]
     others = _by_value(rest)
-    slips = [q.weight * SLIP * _is_a_decoy(mention, q.forms[0]) for q in others]
+    units = [2 * float(reach(n)) for n in (mention.number, mention.number._replace(hedged=True))]
+    slips = [
+        q.weight * SLIP * _is_a_decoy(mention, q.forms[0], units[q.forms[0].reading.rough])
+        for q in others
+    ]
     if others:
         copied = max((g.signals.get("taken", 0) for q in equal[:1] for g in q.forms), default=0)
         slips[0] += others[0].weight * MIX_UP * (1 + COPIED * copied)
@@ -156,10 +159,8 @@ def _ranked(groups: Sequence[Sequence[tuple[Guess, float]]]) -> list[Quantity]:
     return sorted(found, key=lambda quantity: -quantity.weight)
 
 
-def _is_a_decoy(mention: Mention, guess: Guess) -> float:
+def _is_a_decoy(mention: Mention, guess: Guess, unit: float) -> float:
     """1 for a value a few units away, and less for one that an earlier run may have had."""
-    number = as_read(mention.number, guess.reading)
-    unit = 2 * float(reach(number))
     units = abs(abs(guess.value) - mention.size) / unit if unit else math.inf
     if units <= DECOYS:
         return 1 if units < 3.5 else 0.5

@@ -7,7 +7,7 @@ listed whether or not they agree, so that agreement by chance shows for what it 
 import math
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from decimal import Decimal
 from functools import cache, cached_property
 from itertools import chain, islice
@@ -23,7 +23,7 @@ from pinpress.english.cues import RANKED, SUMMARIES
 from pinpress.english.words import words
 from pinpress.facts.index import Facts
 from pinpress.facts.series import ROLES, Series
-from pinpress.model.facts import Fact
+from pinpress.model.facts import Fact, Words
 from pinpress.numbers.agreement import is_whole, reach
 
 DECOYS = 10  # units of the last digit, on either side
@@ -38,18 +38,32 @@ class Quotes:
     def __init__(self, facts: Facts, layout: Layout, namings: Namings) -> None:
         self._facts, self._layout, self._namings = facts, layout, namings
         self.named, self._traits = cache(self._named), cache(self._traits_of)
+        self._ways, self._form = cache(ways_to_read), cache(_form_of)
+        self._between = cache(self._nearest_between)
 
     def of(self, mention: Mention) -> list[Guess]:
-        named, found = set(self.named(mention)), []
-        for way in ways_to_read(mention):
+        named, found = dict.fromkeys(self.named(mention)), []
+        for way in self._ways(mention):
             plain = way.announced and not way.reading.complement
             pool = dict.fromkeys(chain(self._of_like_size(mention, way), named if plain else ()))
-            for fact in pool:
-                if way.suits(fact.unit, fact.percent) and (guess := self.guess(mention, fact, way)):
-                    most = _ALIKE_IF_NAMED if fact in named else _ALIKE
-                    if factor(guess.value, mention.size) <= most or not mention.size:
+            for fact, off in zip(pool, self._factors(mention, way, pool), strict=True):
+                most = _ALIKE_IF_NAMED if fact in named else _ALIKE
+                if off <= most and way.suits(fact.unit, fact.percent):
+                    if guess := self.guess(mention, fact, way):
                         found.append(guess)
         return found
+
+    def may_quote_any(self, mention: Mention, facts: Collection[Fact]) -> bool:
+        """By their sizes alone. No guess is of a result that it may not quote."""
+        factors = (off for way in self._ways(mention) for off in self._factors(mention, way, facts))
+        return any(off <= _ALIKE_IF_NAMED for off in factors)
+
+    def _factors(self, mention: Mention, way: Way, facts: Collection[Fact]) -> list[float]:
+        """By how many times each is off. Any size will do for a zero."""
+        size, scale, values = mention.size, way.factor, map(self._facts.as_float, facts)
+        if way.reading.complement:
+            return [factor((1 - value) * scale, size) if size else 1 for value in values]
+        return [factor(value * scale, size) if size else 1 for value in values]
 
     def _named(self, mention: Mention) -> list[Fact]:
         """Whatever their values: the most fully named first, and then the nearest."""
@@ -57,14 +71,13 @@ class Quotes:
         lists = sorted((self._facts.by_word.get(word, []) for word in naming.close), key=len)
         rare = [facts for facts in lists if 0 < len(facts) <= _COMMON]
         sharing = dict.fromkeys(islice(chain.from_iterable(rare or lists), 2 * _COMMON))
-        ranked = sorted(
-            (fact for fact in sharing if fact.value.is_finite()),
-            key=lambda f: (-self._fit(naming, f), abs(f.origin.cell - last)),
-        )
-        return ranked[:_MOST_NAMED]
+        finite = [fact for fact in sharing if fact.value.is_finite()]
+        return self._by_fit(naming, _by_nearness(finite, last))[:_MOST_NAMED]
 
-    def _fit(self, naming: Naming, fact: Fact) -> float:
-        return sum(sum(naming.fit(label)) for label in self._facts.column_and_row(fact))
+    def _by_fit(self, naming: Naming, facts: list[Fact]) -> list[Fact]:
+        """The best named first. Those that are named equally well keep their order."""
+        fits = list(map(naming.fit_of_both, map(self._facts.column_and_row, facts)))
+        return [facts[n] for n in sorted(range(len(facts)), key=fits.__getitem__, reverse=True)]
 
     def _of_like_size(self, mention: Mention, way: Way) -> Iterator[Fact]:
         number, back = as_read(mention.number, way.reading), 1 / way.reading.scale
@@ -72,11 +85,8 @@ class Quotes:
         size = 1 - size if way.reading.complement else size
         naming, last = self._namings.of(mention), self._layout.cell_before(mention.start)
         for width, most in ((slack, _MOST_EQUAL), (slack * 2 * DECOYS, _MOST_CLOSE)):
-            found = [fact for _, fact in self._facts.values.between(size - width, size + width)]
-            if len(found) > most:
-                found.sort(key=lambda f: abs(f.origin.cell - last))
-                found = sorted(found[: 8 * most], key=lambda f: -self._fit(naming, f))
-            yield from found[:most]
+            found = self._between(size - width, size + width, last, most)
+            yield from self._by_fit(naming, found)[:most] if len(found) > most else found
         for shown in (self._layout.above(mention.start), self._layout.below(mention.start)):
             among = self._facts.by_output.get(shown[0].origin.output) if shown else None
             around = among.around(size, _MOST_BESIDE // 2) if among and way.announced else ()
@@ -84,6 +94,11 @@ class Quotes:
         if not (way.reading.complement or mention.is_surely_exempt):
             low, high = (float(size + slack * side * 2 * DECOYS) for side in (-1, 1))
             yield from self._totals_between(mention, low, high)
+
+    def _nearest_between(self, low: Decimal, high: Decimal, cell: int, most: int) -> list[Fact]:
+        """Up to `most` come in the order of their values. Of more, the nearest are worth a look."""
+        found = [fact for _, fact in self._facts.values.between(low, high)]
+        return _by_nearness(found, cell)[: 8 * most] if len(found) > most else found
 
     def _totals_between(self, mention: Mention, low: float, high: float) -> Iterator[Fact]:
         """Of the columns that a reader sees near the number."""
@@ -167,10 +182,10 @@ class Quotes:
     def _by_words(self, mention: Mention, fact: Fact) -> Signals:
         naming = self._namings.of(mention)
         labels = self._facts.column_and_row(fact)
-        column, row = map(naming.fit, labels)
-        in_code = fact.context.intersection(naming.close) - fact.words
+        in_code = naming.among(fact.context) - fact.words
         nearness = self._layout.nearness(mention.start, fact)
         signals: dict[str, float] = {"nearness": nearness, "adjacent": nearness > 0.66}
+        column, row = naming.fit(labels[0]), naming.fit(labels[1])
         if column.anywhere or row.anywhere:
             fully = all(naming.fit(label).anywhere for label in labels if label)
             signals |= {
@@ -199,29 +214,39 @@ class Quotes:
         return signals
 
     def _by_form(self, mention: Mention, fact: Fact, way: Way, value: float) -> Signals:
-        number, quantum = mention.number, float(mention.number.quantum)
-        last = float(fact.quantum or 0) * way.factor
+        number, (quantum, has_a_unit, joined) = mention.number, self._form(mention)
+        whole, scale = number.whole, way.factor
+        last = float(fact.quantum or 0) * scale
         counted = is_whole(fact.value) and fact.quantum in (None, 1)
         # A value that needs no rounding is likelier than one that the author cut short.
         units = value / quantum if quantum else 0.0
         exact = math.isfinite(units) and abs(units - round(units)) < 1e-6
-        joined = re.match(r"-([a-z]{2,})", mention.sentence.after)
-        stated = number.unit.isalpha() and number.unit not in "xkKMBT"
         return {
             "exact": exact,
-            "rounded to a whole": number.whole and not (exact or number.percent or number.hedged),
+            "rounded to a whole": whole and not (exact or number.percent or number.hedged),
             "rounded literal": fact.kind == "literal" and not exact,
             "as printed": math.isclose(last, quantum),
             "lacks digits": last > quantum * 1.01,
-            "count for a fraction": counted
-            and (not number.whole or number.percent)
-            and way.factor == 1,
+            "count for a fraction": counted and (not whole or number.percent) and scale == 1,
             "unannounced": way.stretch(fact.unit),
             "one minus": way.reading.complement,
-            "in points": number.percent and way.factor != 1,
+            "in points": number.percent and scale != 1,
             "same unit": bool(fact.unit and mention.unit) or (number.percent and fact.percent),
-            "other unit": (stated and not fact.unit) or (fact.percent and not mention.is_a_share),
+            "other unit": (has_a_unit and not fact.unit)
+            or (fact.percent and not mention.is_a_share),
             "sign left out": fact.value < 0 and not number.sign,
             "compound": fact.kind != "literal"
-            and bool(joined and words(joined[1]).isdisjoint(fact.words)),
+            and joined is not None
+            and joined.isdisjoint(fact.words),
         }
+
+
+def _form_of(mention: Mention) -> tuple[float, bool, Words | None]:
+    """The worth of its last digit, whether it has a unit, and any word hyphenated to it."""
+    number, joined = mention.number, re.match(r"-([a-z]{2,})", mention.sentence.after)
+    has_a_unit = number.unit.isalpha() and number.unit not in "xkKMBT"
+    return float(number.quantum), has_a_unit, words(joined[1]) if joined else None
+
+
+def _by_nearness(facts: list[Fact], cell: int) -> list[Fact]:
+    return sorted(facts, key=lambda fact: abs(fact.origin.cell - cell))

@@ -4,6 +4,8 @@ It is a weighted sum of signals, on the scale of log-odds, and none of them read
 """
 
 from collections.abc import Mapping
+from itertools import repeat
+from operator import mul
 
 Signals = Mapping[str, float]
 
@@ -90,4 +92,4 @@ WEIGHTS: dict[str, float] = {
 
 
 def score(signals: Signals) -> float:
-    return sum(WEIGHTS.get(name, 0) * strength for name, strength in signals.items() if strength)
+    return sum(map(mul, map(WEIGHTS.get, signals, repeat(0.0)), signals.values()))

@@ -40,17 +40,20 @@ class Steps:
 
     def of(self, mention: Mention, sure: Sequence[Neighbour], named: Sequence[Fact]) -> list[Guess]:
         size, found = mention.size, []
-        ways: dict[Operation, list[Way]] = {operation: [] for operation in STEPS}
+        terms = self._terms(mention, sure, named)
+        if len(terms) < 2:
+            return []
+        ways: dict[Operation, list[tuple[Way, float]]] = {operation: [] for operation in STEPS}
         for operation, way in _ways(mention):
-            ways[operation].append(way)
+            ways[operation].append((way, way.factor))
         announced = {op: bool(cue.search(mention.around)) for op, cue in STEPS.items()}
-        for a, b in permutations(self._terms(mention, sure, named), 2):
+        for a, b in permutations(terms, 2):
             column, row = self._kinship(a.fact, b.fact)
             if not (column or (a.whole and b.whole)):
                 continue
             for operation, value in _worked(a, b, of_a_kind=column):
-                for way in ways[operation]:
-                    if not size / _ALIKE <= abs(value) * way.factor <= size * _ALIKE:
+                for way, scale in ways[operation]:
+                    if not size / _ALIKE <= abs(value) * scale <= size * _ALIKE:
                         continue
                     if operation in ("sum", "difference") and not way.suits(
                         a.fact.unit, a.fact.percent
