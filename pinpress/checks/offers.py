@@ -12,6 +12,7 @@ from pinpress.model.accounts import Account, Verdict
 from pinpress.model.documents import Document, Source
 from pinpress.model.facts import Exhibit, Origin
 from pinpress.model.problems import each_once
+from pinpress.model.runs import OWN_CODE
 from pinpress.numbers.agreement import in_full, quietly
 from pinpress.store import Memo
 
@@ -78,11 +79,11 @@ def verdict_of(
 
 def _inline_accounts(document: Document, facts: Facts) -> Iterator[Account]:
     """A `{python} x` that shows a number is bound to its expression."""
-    run = facts.runs.get("post")
+    run = facts.runs.get(OWN_CODE)
     for node in document.inline:
-        shown = [fact for _, fact in facts.by_output.get(("post", "output", node.cell), ())]
+        shown = [fact for _, fact in facts.by_output.get((OWN_CODE, "output", node.cell), ())]
         if run and shown and (text := run.result.inline_text(node.cell)):
-            origin = Origin("post", "code", node.cell, run.script.cells[node.cell][0])
+            origin = Origin(OWN_CODE, "code", node.cell, run.script.cells[node.cell][0])
             value = facts.precise(shown[0])[0] if len(shown) == 1 else None
             offer = Offer("bound", node.text, value, origin, exhibits=(Exhibit(origin, node.text),))
             yield _account(node.start, node.end, text, offer, document.source, facts)

@@ -9,6 +9,7 @@ from pinpress.facts.outputs import shown_lines
 from pinpress.model.accounts import snapshot_path
 from pinpress.model.documents import Document
 from pinpress.model.problems import COMMAND, Location
+from pinpress.model.runs import OWN_CODE
 from pinpress.model.snapshots import Snapshot
 from pinpress.snapshots.comparing import diff, same_output
 
@@ -54,9 +55,9 @@ def outputs_to_pin(
 
 def _changed_cell(document: Document, facts: Facts, old: Sequence[str]) -> Location | None:
     """The first whose output is not what the snapshot has at that point."""
-    if "post" not in facts.runs:
+    if OWN_CODE not in facts.runs:
         return None
-    (script, result), rest = facts.runs["post"], [line for line in old if line]
+    (script, result), rest = facts.runs[OWN_CODE], [line for line in old if line]
     for (first, _), outputs in zip(script.cells, result.cells, strict=False):
         lines = [line for line in steady(shown_lines(outputs), facts.volatile) if line]
         if not same_output(rest[: len(lines)], lines, document.rules.tolerance):

@@ -22,7 +22,7 @@ from pinpress.checks.written import read_written
 from pinpress.facts.index import Facts
 from pinpress.model.documents import Document
 from pinpress.model.facts import Fact, Place
-from pinpress.model.runs import Run
+from pinpress.model.runs import OWN_CODE, Run
 from pinpress.model.snapshots import Explanation, Snapshot, Tie
 from pinpress.numbers.agreement import quietly
 from pinpress.store import Memo
@@ -150,9 +150,9 @@ def _context(mention: Mention) -> str:
 
 def _around(document: Document, runs: Mapping[str, Run]) -> dict[str, Run]:
     """With only the cells near its passages, since reading all of each version would be slow."""
-    if "post" not in runs:
+    if OWN_CODE not in runs:
         return dict(runs)
-    (script, result), starts = runs["post"], [cell.lines[0] for cell in document.cells]
+    (script, result), starts = runs[OWN_CODE], [cell.lines[0] for cell in document.cells]
     above = {bisect_right(starts, passage.offsets[0]) - 1 for passage in document.passages}
     near = {cell + step for cell in above for step in NEAR}
     lines = script.source.split("\n")
@@ -162,7 +162,7 @@ def _around(document: Document, runs: Mapping[str, Run]) -> dict[str, Run]:
     cells = tuple(outputs if n in near else () for n, outputs in enumerate(result.cells))
     return {
         **runs,
-        "post": Run(script._replace(source="\n".join(lines)), replace(result, cells=cells)),
+        OWN_CODE: Run(script._replace(source="\n".join(lines)), replace(result, cells=cells)),
     }
 
 

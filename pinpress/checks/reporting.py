@@ -15,6 +15,7 @@ from pinpress.checks.slips import looks_like_a_slip
 from pinpress.facts.index import Facts
 from pinpress.model.documents import Document
 from pinpress.model.problems import Problem
+from pinpress.model.runs import OWN_CODE
 from pinpress.model.snapshots import Snapshot
 
 
@@ -125,7 +126,7 @@ class Reporter:
         if self._confirmed:
             return True
         if self._mode == "loose" and not self._pinned:
-            of_files = offer.account == "unsure" and self._facts.runs.keys() != {"post"}
+            of_files = offer.account == "unsure" and self._facts.runs.keys() != {OWN_CODE}
             return of_files or looks_like_a_slip(mention, self._numbers.look)
         if offer.account == "unsure":
             return outcome.unpinned

@@ -22,6 +22,7 @@ from pinpress.facts.index import Facts
 from pinpress.model.accounts import Verdict
 from pinpress.model.documents import Document, Source
 from pinpress.model.problems import Location
+from pinpress.model.runs import OWN_CODE
 from pinpress.model.snapshots import Snapshot, Tie
 from pinpress.numbers.agreement import quietly
 from pinpress.store import Memo
@@ -150,7 +151,7 @@ class Check:
     @property
     def _against(self) -> tuple[str, ...]:
         """A post names its scripts itself."""
-        labels = (run.script.label for name, run in self.facts.runs.items() if name != "post")
+        labels = (run.script.label for name, run in self.facts.runs.items() if name != OWN_CODE)
         return tuple(labels) if self.document.rules.mode == "loose" else ()
 
     def snapshot(self, ties: dict[Mention, Tie], confirmed: Collection[Block] = ()) -> Snapshot:

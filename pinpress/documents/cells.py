@@ -14,7 +14,7 @@ from pinpress.documents.unsupported import Unsupported
 from pinpress.model.documents import Cell, Source
 from pinpress.model.nodes import Node
 from pinpress.model.problems import Location
-from pinpress.model.runs import Script
+from pinpress.model.runs import OWN_CODE, Script
 from pinpress.patterns import regex
 
 _SWITCHES = ("echo", "eval", "output", "include", "warning", "error")
@@ -136,5 +136,5 @@ def own_script(source: Source, cells: Sequence[Cell], *, notebook: bool) -> Scri
     text = "\n".join(lines) + "\n"
     path = source.included.source.path if source.included else source.path
     return Script(
-        path, text, "post", source.path, tuple(ends), tuple(places), tuple(modes), notebook
+        path, text, OWN_CODE, source.path, tuple(ends), tuple(places), tuple(modes), notebook
     )

@@ -29,6 +29,7 @@ from pinpress.documents.unsupported import Unsupported
 from pinpress.model.documents import REREAD, Cell, Document, Mode, Needs, Rules
 from pinpress.model.nodes import Call, Node
 from pinpress.model.problems import Location, Problem, SiteError
+from pinpress.model.runs import OWN_CODE
 
 _NUMBERS = ("confirmed", "strict", "lenient")
 _EXTENSIONS = ("{", "@", ":::", "twitter:", "youtube:", "\n: ", "\nTable: ", "$$", "^[")
@@ -44,7 +45,7 @@ def survey(parsed: Parsed, fields: Fields, mode: Mode, scripts: str) -> Document
     found.front_matter(title, summary)
     found.unsupported.whole(parsed.tree, fields)
     prose = passages([title, summary, parsed.tree], with_numbers=True)
-    files = [(c.script, c.where) for c in found.calls if not (c.script == "post" and found.cells)]
+    files = [(c.script, c.where) for c in found.calls if not (c.script == OWN_CODE and found.cells)]
     for script in fields.items("scripts") if scripts else ():
         if script.endswith(".js"):
             found.unsupported.note(

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from pinpress.english.words import names
 from pinpress.model.facts import Fact, Origin, Words
-from pinpress.model.runs import Script
+from pinpress.model.runs import OWN_CODE, Script
 from pinpress.numbers.agreement import as_decimal
 from pinpress.patterns import regex
 from pinpress.privacy.secrets import Secrets
@@ -147,7 +147,7 @@ class Code:
 
 
 def printer(script: Script) -> str:
-    if script.label != "post":
+    if script.label != OWN_CODE:
         return script.label
     return "the notebook" if script.notebook else "the post's code"
 

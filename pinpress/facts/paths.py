@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 
 from pinpress.english.words import words
 from pinpress.model.facts import Fact
-from pinpress.model.runs import Run
+from pinpress.model.runs import OWN_CODE, Run
 from pinpress.patterns import regex
 
 _TABLES = (".csv", ".tsv", ".jsonl", ".ndjson")
@@ -28,7 +28,9 @@ def names_of(fact: Fact) -> tuple[str, ...]:
 
 def label_by_paths(facts: Iterable[Fact], runs: Mapping[str, Run]) -> dict[str, str]:
     """Adds what tells each file from its like to its values' rows, and returns that by label."""
-    labels = [run.script.label for name, run in runs.items() if name != "post" and run.result.saved]
+    labels = [
+        run.script.label for name, run in runs.items() if name != OWN_CODE and run.result.saved
+    ]
     by_file: dict[str, list[Fact]] = {label: [] for label in labels}
     for fact in facts if by_file else ():
         if fact.origin.script in by_file and fact.kind != "literal":

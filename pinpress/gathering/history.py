@@ -16,6 +16,7 @@ from pinpress.gathering.looking_back import CUT_SHORT, UNREADABLE, Look
 from pinpress.gathering.searching.skimming import Skim
 from pinpress.model.documents import Document
 from pinpress.model.problems import UsageError
+from pinpress.model.runs import OWN_CODE
 from pinpress.model.snapshots import Snapshot
 from pinpress.store import Store
 
@@ -39,7 +40,7 @@ class History:
 
     def before(self, data: bytes, document: Document, facts: Facts) -> Snapshot | None:
         """Only saved outputs and files of results have a past: old code is never run."""
-        files = {name: run for name, run in facts.runs.items() if name != "post"}
+        files = {name: run for name, run in facts.runs.items() if name != OWN_CODE}
         if not facts.runs or not all(run.result.saved for run in facts.runs.values()):
             return None
         repository, start = self._start_of(document.path)

@@ -21,7 +21,7 @@ from pinpress.gathering.sources import saved_run
 from pinpress.gathering.timeline import Version
 from pinpress.model.documents import Document
 from pinpress.model.problems import SiteError
-from pinpress.model.runs import Run
+from pinpress.model.runs import OWN_CODE, Run
 from pinpress.model.snapshots import Snapshot
 from pinpress.store import Store
 
@@ -54,7 +54,7 @@ class Look:
     ) -> None:
         self._repository, self._past, self._store = repository, past, store
         self._data, self._document, self._facts = data, document, facts
-        self._files = {name: run for name, run in facts.runs.items() if name != "post"}
+        self._files = {name: run for name, run in facts.runs.items() if name != OWN_CODE}
         self._names: dict[str, list[str]] = {}  # by run, and "" for the document: what git calls it
         self._results = cache(self._results_in)
         self.notes: set[str] = set()
@@ -78,7 +78,7 @@ class Look:
             runs = None if is_as_today and latest.document is self._document else latest.runs
             holders = self._all_files if only else self._holders
             recall.take_files(numbers, latest.document, runs, note, holders)
-        if recall.open and not only and "post" in self._facts.runs:
+        if recall.open and not only and OWN_CODE in self._facts.runs:
             self._through_its_outputs(recall)
         if recall.open and not only and self._files:
             self._through_its_files(recall)
@@ -150,9 +150,9 @@ class Look:
         except SiteError:
             self.notes.add(UNREADABLE)
             return None
-        own = self._facts.runs.get("post")
+        own = self._facts.runs.get(OWN_CODE)
         own = own if own is None or document is self._document else saved_run(document)
-        runs = {"post": own} if own else {}
+        runs = {OWN_CODE: own} if own else {}
         wanted = {label for mention in numbers for label in self._holders(mention)}
         for key, run in self._files.items():
             is_needed = not (numbers and run.script.source) or run.script.label in wanted

@@ -25,7 +25,7 @@ from pinpress.model.accounts import Verdict
 from pinpress.model.documents import Document
 from pinpress.model.nodes import Node
 from pinpress.model.problems import COMMAND, Location, Problem, SiteError, errors, shell_word
-from pinpress.model.runs import Project, Run, Script, Sources, claim_name
+from pinpress.model.runs import OWN_CODE, Project, Run, Script, Sources, claim_name
 from pinpress.model.snapshots import Snapshot
 from pinpress.run.environment import installed_versions
 from pinpress.run.runner import Runner
@@ -137,8 +137,8 @@ class Loose:
         self, document: Document, wanted: Wanted, pinned: Pinned
     ) -> tuple[dict[str, Script], dict[str, Run]]:
         own = own_cells(document, run=self._runs_cells(document))
-        scripts = {"post": own.script} if own.script else {}
-        saved = {"post": own.saved} if own.saved and document.source.holds_outputs else {}
+        scripts = {OWN_CODE: own.script} if own.script else {}
+        saved = {OWN_CODE: own.saved} if own.saved and document.source.holds_outputs else {}
         for source in self._files.of(document, wanted, pinned, has_outputs=bool(scripts or saved)):
             path = source.path if isinstance(source, Script) else source.script.path
             name = claim_name(path)
@@ -159,7 +159,7 @@ class Loose:
     def _subject(self, data: bytes, document: Document, sources: Sources) -> Iterator[Subject]:
         path = document.path
         problems = list(document.problems)
-        if document.needs.own and "post" not in sources.runs and not sources.problems:
+        if document.needs.own and OWN_CODE not in sources.runs and not sources.problems:
             problems.append(
                 document.needs.own.locate(path, 1).warning(
                     "skipped-file",
@@ -195,11 +195,11 @@ class Loose:
 
     def _before(self, subject: Subject) -> Snapshot | None:
         document, facts = subject.document, subject.facts
-        ran = "post" in facts.runs and not facts.runs["post"].result.saved
+        ran = OWN_CODE in facts.runs and not facts.runs[OWN_CODE].result.saved
         if ran and (saved := saved_run(document, root=str(self._root))) and any(saved.result.cells):
             recall = Recall(document, facts)
             recall.take_whole(
-                document, Facts(document, {**facts.runs, "post": saved}), "in the saved outputs"
+                document, Facts(document, {**facts.runs, OWN_CODE: saved}), "in the saved outputs"
             )
             return recall.before
         return self._history.before(subject.data, document, facts) if self._history else None
@@ -225,7 +225,7 @@ def _out_of_reach(subject: Subject, sources: Sources) -> Problem | None:
     named = {run.script.label for run in sources.runs.values() if not run.result.found}
     explanations = (e for tie in (snapshot.ties if snapshot else ()) for e in tie.sources)
     tied = {operand.place.script for e in explanations for operand in e.operands}
-    if lacking := sorted(tied - labels - {"post", ""}) if named <= {"post"} else []:
+    if lacking := sorted(tied - labels - {OWN_CODE, ""}) if named <= {OWN_CODE} else []:
         folder = posixpath.dirname(subject.path)
         flags = " ".join(
             f"--against {shell_word(posixpath.normpath(posixpath.join(folder, n)))}"

@@ -8,7 +8,7 @@ from pinpress.files import digest
 from pinpress.gathering.caching import NoStore, open_store
 from pinpress.model.documents import Document
 from pinpress.model.problems import Location, Problem
-from pinpress.model.runs import Project, Ran, Run, RunResult, Script, Sources
+from pinpress.model.runs import OWN_CODE, Project, Ran, Run, RunResult, Script, Sources
 from pinpress.privacy.paths import Paths
 from pinpress.run.faults import faults
 from pinpress.run.runner import Runner
@@ -38,7 +38,7 @@ def own_cells(document: Document, *, run: bool) -> OwnCells:
     return OwnCells(None, saved_run(document))
 
 
-def saved_run(document: Document, label: str = "post", root: str = "") -> Run | None:
+def saved_run(document: Document, label: str = OWN_CODE, root: str = "") -> Run | None:
     """The outputs that a notebook holds, as if its cells had just given them in `root`."""
     if (script := document.needs.own) is None:
         return None

@@ -20,7 +20,7 @@ from pinpress.model.accounts import Verdict
 from pinpress.model.documents import Document
 from pinpress.model.problems import COMMAND, Location, Problem, SiteError, unless_ignored
 from pinpress.model.questions import Answer, AnswerError, Applied, Choice, Edit
-from pinpress.model.runs import Sources
+from pinpress.model.runs import OWN_CODE, Sources
 from pinpress.model.snapshots import Snapshot
 from pinpress.run.faults import notices
 from pinpress.snapshots.old_formats import OldSnapshot
@@ -62,7 +62,7 @@ class Subject:
         self._warnings = [
             warning
             for name, run in sources.runs.items()
-            for warning in notices(run, quiet if name == "post" else ())
+            for warning in notices(run, quiet if name == OWN_CODE else ())
         ]
         self._waiting = sources.waiting
         self.facts = Facts(document, {} if sources.waiting else sources.runs)

@@ -14,7 +14,7 @@ from pinpress.facts.code import shortened
 from pinpress.lsp.buffers import Part
 from pinpress.lsp.variables import Readable, is_a_name, readables
 from pinpress.lsp.views import View
-from pinpress.model.runs import claim_name
+from pinpress.model.runs import OWN_CODE, claim_name
 from pinpress.numbers.agreement import brief, quietly
 
 TRIGGERS = ["=", ".", "[", '"']
@@ -74,7 +74,7 @@ def _offered(view: View, typed: str) -> Iterator[Readable]:
     for script, run in runs.items():
         for name in filter(is_a_name, run.result.variables):
             is_shared = name in runs or sum(name in r.result.variables for r in runs.values()) > 1
-            is_bare = script == "post" and not is_shared and not typed.startswith("post.")
+            is_bare = script == OWN_CODE and not is_shared and not typed.startswith("post.")
             spelled = name if is_bare and name != "given" else f"{script}.{name}"
             variables[spelled] = run.result.variables[name]
     # Once a dot or a bracket follows its name, the other variables are of no use.

@@ -12,6 +12,7 @@ from pinpress.lsp.opening import Opened
 from pinpress.model.accounts import Account, Verdict
 from pinpress.model.documents import Claim, Document
 from pinpress.model.problems import Location, SiteError, each_once, unless_ignored
+from pinpress.model.runs import OWN_CODE
 from pinpress.privacy.secrets import Secrets
 
 
@@ -25,7 +26,7 @@ class View:
         self.verdict = subject.verdict() if subject else Verdict(opened.problems, (), {})
         self.out_of_date = list(opened.results.out_of_date)
         self.masked = Secrets.of_this_process().masked
-        problems, own = self.verdict.problems, subject and subject.facts.runs.get("post")
+        problems, own = self.verdict.problems, subject and subject.facts.runs.get(OWN_CODE)
         if edited and own and own.result.saved and not self.out_of_date:
             self.out_of_date = [
                 f"the saved outputs are out of date: cell {edited} has changed since the last save"

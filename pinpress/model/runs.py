@@ -11,6 +11,9 @@ from pinpress.model.outputs import Output, printed_text
 from pinpress.model.plots import Plotted
 from pinpress.model.problems import Location, Problem
 
+# What claims and snapshots call a document's own cells or `run` fences, among its scripts.
+OWN_CODE = "post"
+
 
 class Project(NamedTuple):
     """The folder that scripts run in, and what they may be assumed to leave alone there."""
@@ -27,7 +30,7 @@ class Script(NamedTuple):
 
     path: str
     source: str
-    label: str = "post"  # how calls, messages and snapshots refer to it
+    label: str = OWN_CODE  # how calls, messages and snapshots refer to it
     document: str = ""
     cell_ends: tuple[int, ...] = ()  # the last line of each cell within `source`
     lines: tuple[Location, ...] = ()  # where each line starts in the document

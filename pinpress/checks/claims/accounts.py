@@ -15,6 +15,7 @@ from pinpress.model.accounts import Statement
 from pinpress.model.documents import OPAQUE, Claim, Passage
 from pinpress.model.facts import Exhibit, Fact, Origin
 from pinpress.model.problems import COMMAND, count
+from pinpress.model.runs import OWN_CODE
 from pinpress.numbers.agreement import agrees, brief, in_full, rewrite
 from pinpress.numbers.reading import read_numbers
 from pinpress.patterns import regex
@@ -62,7 +63,7 @@ class Claims:
         if claim.expression == "given":
             self.offers |= dict.fromkeys(inside, Offer("given", "marked as given"))
             return
-        where, own = self._findings.source.at(claim.at, claim.until), self._runs.get("post")
+        where, own = self._findings.source.at(claim.at, claim.until), self._runs.get(OWN_CODE)
         if own and own.result.saved and re.search(r"\bpost\.", self._in_full(claim.expression)):
             message = (
                 "this claim reads a variable, and saved outputs hold none, so it is not checked"
@@ -211,7 +212,7 @@ class Claims:
 
     def _in_full(self, expression: str) -> str:
         """With `post.` before each name that is no script's and no function's."""
-        if "post" not in self._runs:
+        if OWN_CODE not in self._runs:
             return expression
         try:
             nodes = list(ast.walk(ast.parse(expression, mode="eval")))

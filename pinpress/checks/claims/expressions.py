@@ -22,7 +22,7 @@ from pinpress.checks.claims.operations import (
     usable,
 )
 from pinpress.model.problems import did_you_mean
-from pinpress.model.runs import Record, RunResult
+from pinpress.model.runs import OWN_CODE, Record, RunResult
 from pinpress.numbers.agreement import as_decimal
 
 Value = Decimal | bool | str
@@ -100,7 +100,7 @@ class _Evaluator(SimpleEval):  # type: ignore[misc]
     def __init__(self, results: Mapping[str, RunResult]) -> None:
         super().__init__(operators=OPERATORS, functions=FUNCTIONS, names={})
         self._results = results
-        self._own = list(results["post"].variables) if "post" in results else []
+        self._own = list(results[OWN_CODE].variables) if OWN_CODE in results else []
         self.nodes.update(
             {
                 ast.Name: self._name,
@@ -115,10 +115,10 @@ class _Evaluator(SimpleEval):  # type: ignore[misc]
     def _name(self, node: ast.Name) -> Any:
         """A variable of the post's own code, unless a script has one of that name too."""
         owners = [name for name, result in self._results.items() if node.id in result.variables]
-        if owners == ["post"]:
-            return self._variable("post", node.id, node)
+        if owners == [OWN_CODE]:
+            return self._variable(OWN_CODE, node.id, node)
         spellings = " or ".join(f"`{owner}.{node.id}`" for owner in owners)
-        if "post" in owners:
+        if OWN_CODE in owners:
             raise ClaimError(
                 f"`{node.id}` is ambiguous: the post's code and a script both have that variable",
                 f"write {spellings}",

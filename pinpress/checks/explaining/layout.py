@@ -7,6 +7,7 @@ from functools import cached_property
 from pinpress.facts.index import Facts
 from pinpress.model.documents import Document
 from pinpress.model.facts import Fact
+from pinpress.model.runs import OWN_CODE
 
 _BY_DISTANCE = (1.0, 0.65, 0.5, 0.4, 0.3, 0.25, 0.2, 0.15, 0.1)  # in cells
 _HALVING = 2500  # characters of prose
@@ -25,7 +26,7 @@ class Layout:
     def nearness(self, offset: int, fact: Fact) -> float:
         """From 0 to 1. Prose follows the output that it quotes, and announces its code."""
         script, _, cell, _, _ = fact.origin
-        if script != "post" or cell >= len(self._starts):
+        if script != OWN_CODE or cell >= len(self._starts):
             near = (self.above(offset), self.below(offset)) if self._document.calls else ()
             return 0.8 if any(f and f[0].origin.script == script for f in near) else ELSEWHERE
         last = self.cell_before(offset)
@@ -66,7 +67,7 @@ class Layout:
             if part == "table":
                 shown[script, name].append(fact)
             elif part == "output":
-                shown[script, cell if script == "post" else None].append(fact)
+                shown[script, cell if script == OWN_CODE else None].append(fact)
         stops: list[tuple[int, list[Fact]]] = []
         for node in self._document.tree.walk():
             if node.kind == "heading":
@@ -76,6 +77,6 @@ class Layout:
                 stops += (
                     [(node.end - 1, facts)] if (facts := shown.get((call.script, table))) else []
                 )
-            elif node.kind != "inline-cell" and (facts := shown.get(("post", node.cell))):
+            elif node.kind != "inline-cell" and (facts := shown.get((OWN_CODE, node.cell))):
                 stops.append((node.end - 1, facts))
         return sorted(stops, key=lambda stop: stop[0])

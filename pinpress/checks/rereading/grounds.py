@@ -16,6 +16,7 @@ from pinpress.facts.wordings import Shown, shown_in
 from pinpress.model.documents import Document
 from pinpress.model.facts import Fact, Words
 from pinpress.model.nodes import Node
+from pinpress.model.runs import OWN_CODE
 
 _MOST_NAMED = 300  # a word that labels more results names none of them
 
@@ -103,7 +104,7 @@ class Grounds:
         call = node.call
         if not call and (node.cell < 0 or node.kind == "inline-cell"):
             return None
-        script = call.script if call else "post"
+        script = call.script if call else OWN_CODE
         own = [(n, f) for n, (label, f) in enumerate(self._today.figures) if label == script]
         output: Shown
         if call is None:

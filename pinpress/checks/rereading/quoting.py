@@ -16,6 +16,7 @@ from pinpress.facts.index import Facts
 from pinpress.model.accounts import CHECKED
 from pinpress.model.documents import OPAQUE, Document, Passage
 from pinpress.model.facts import Fact
+from pinpress.model.runs import OWN_CODE
 from pinpress.numbers.units import unit_after
 
 
@@ -50,7 +51,7 @@ class Quoting:
             elif mention in outcomes and outcomes[mention].sources:
                 self.of[block].append(self._quoted(mention, outcomes[mention]))
         for node in document.inline if blocks.all else ():
-            shown = facts.by_output.get(("post", "output", node.cell), ())
+            shown = facts.by_output.get((OWN_CODE, "output", node.cell), ())
             self.of[blocks.at(node.start)].append(Quoted(node.start, tuple(f for _, f in shown)))
 
     def _quoted(self, mention: Mention, outcome: Outcome) -> Quoted:

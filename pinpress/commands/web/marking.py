@@ -14,7 +14,7 @@ from pinpress.files import digest
 from pinpress.model.accounts import Account, Verdict
 from pinpress.model.documents import OPAQUE
 from pinpress.model.nodes import Node
-from pinpress.model.runs import Sources
+from pinpress.model.runs import OWN_CODE, Sources
 from pinpress.patterns import regex
 from pinpress.site.content.post_types import Post
 from pinpress.site.html import tags
@@ -170,7 +170,7 @@ class _Marking(Markup):
         if call:
             own = (parts for (script, _), parts in cells.items() if script == call.script)
             return [line for parts in own for part in parts for line in part if not line.aside]
-        return [line for part in cells.get(("post", node.cell), ()) for line in part]
+        return [line for part in cells.get((OWN_CODE, node.cell), ()) for line in part]
 
     def _figure(self, plate: re.Match[str]) -> str:
         address = unquote(plate[1])

@@ -7,6 +7,7 @@ from pinpress.commands.web import outputs
 from pinpress.commands.web.lines import Lines
 from pinpress.facts.index import Facts
 from pinpress.model.facts import Fact
+from pinpress.model.runs import OWN_CODE
 from pinpress.numbers.agreement import brief
 from pinpress.site.html import tags
 
@@ -21,7 +22,7 @@ def sheet(facts: Facts, lines: Lines, when: str) -> str:
     sections = []
     for name, (script, _) in facts.runs.items():
         parts = [*_shown(script.label, lines, when), _values(name, others[script.label], lines)]
-        title = "Its own cells" if script.label == "post" else script.path
+        title = "Its own cells" if script.label == OWN_CODE else script.path
         if any(parts):
             sections.append(f"<section><h3>{tags.text(title)}</h3>{''.join(parts)}</section>")
     return "".join(sections)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from pinpress.model.documents import Document
 from pinpress.model.problems import Location, Problem
-from pinpress.model.runs import Run, Sources
+from pinpress.model.runs import OWN_CODE, Run, Sources
 
 if TYPE_CHECKING:
     from pinpress.documents.fields import Fields
@@ -77,5 +77,5 @@ class Post:
 
     def with_saved(self, sources: Sources) -> Sources:
         return (
-            sources._replace(runs={"post": self.saved, **sources.runs}) if self.saved else sources
+            sources._replace(runs={OWN_CODE: self.saved, **sources.runs}) if self.saved else sources
         )

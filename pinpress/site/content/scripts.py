@@ -8,7 +8,7 @@ from pathlib import Path
 from pinpress.documents.text import confine, read_source, walk
 from pinpress.model.documents import Needs
 from pinpress.model.problems import Location, Problem, SiteError, did_you_mean
-from pinpress.model.runs import Script, claim_name
+from pinpress.model.runs import OWN_CODE, Script, claim_name
 from pinpress.site import folders
 from pinpress.site.content.addresses import post_name
 
@@ -41,7 +41,7 @@ class Scripts:
             embedded = embedded._replace(path=_own_path(embedded))
             while embedded.path in self.paths:
                 embedded = embedded._replace(path=embedded.path.removesuffix(".py") + "_post.py")
-            found["post"] = embedded
+            found[OWN_CODE] = embedded
         wanted = [(f"{folders.CODE}/{label}", where) for label, where in needs.files]
         taken = {*found, *(claim_name(path) for path, _ in wanted)}
         for name in needs.names:

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from pinpress.model.runs import Sources
+from pinpress.model.runs import OWN_CODE, Sources
 from pinpress.site.config.settings import Settings
 from pinpress.site.content.post_types import Post
 from pinpress.site.html.inline import InlineValues
@@ -14,7 +14,7 @@ def with_computed_title(post: Post, sources: Sources, settings: Settings) -> Pos
     document, info = post.document, post.info
     if not document.inline:
         return post
-    values = InlineValues(sources.runs.get("post"))
+    values = InlineValues(sources.runs.get(OWN_CODE))
     typeset = curled if settings.quotes == "curly" else str
     headings = (node for node in document.tree.children if node.kind in ("title", "heading"))
     title = document.title if document.title.children else next(headings, document.title)

@@ -10,7 +10,7 @@ from pinpress.documents.pandoc import columns_for
 from pinpress.files import digest
 from pinpress.model.nodes import Call, Node
 from pinpress.model.problems import Location, Problem, SiteError, did_you_mean
-from pinpress.model.runs import Figure, Run, Script
+from pinpress.model.runs import OWN_CODE, Figure, Run, Script
 from pinpress.site.content.post_types import Post
 from pinpress.site.html.diagrams import diagram, left_out, words_in
 from pinpress.site.html.escaped import Html
@@ -46,7 +46,7 @@ class Blocks:
     ) -> None:
         self._post = post
         self.runs = {run.script.label: run for run in runs.values()}
-        self.values = InlineValues(self.runs.get("post"))
+        self.values = InlineValues(self.runs.get(OWN_CODE))
         self._withheld = withheld
         self._templates = templates
         self._references = references
@@ -107,7 +107,7 @@ class Blocks:
 
     def uncalled_figures(self, run: Run, cell: int) -> list[Figure]:
         """A figure that a call shows, with its alt text and caption, is not shown at its fence."""
-        calls = (c for c in self._post.document.calls if (c.name, c.script) == ("figure", "post"))
+        calls = (c for c in self._post.document.calls if (c.name, c.script) == ("figure", OWN_CODE))
         called = {id(figure) for call in calls for figure in _matching(call, run)}
         return [
             f for f in run.result.figures if f.cell == cell and not (f.animated or id(f) in called)

@@ -11,6 +11,7 @@ from pinpress.model.documents import Cell
 from pinpress.model.nodes import Node
 from pinpress.model.outputs import Output
 from pinpress.model.problems import Location
+from pinpress.model.runs import OWN_CODE
 from pinpress.site.content.post_types import Post
 from pinpress.site.html.blocks import Blocks
 from pinpress.site.html.escaped import Html
@@ -32,7 +33,7 @@ class Cells:
         self._blocks = blocks
         self._results = results
         self._memo = memo
-        self._run = blocks.runs.get("post")
+        self._run = blocks.runs.get(OWN_CODE)
 
     def inline(self, node: Node) -> str:
         if outputs := self._outputs(node):

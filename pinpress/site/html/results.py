@@ -11,6 +11,7 @@ from pinpress.model.documents import Document
 from pinpress.model.nodes import Node
 from pinpress.model.outputs import Output, is_stand_in
 from pinpress.model.problems import Location, Problem
+from pinpress.model.runs import OWN_CODE
 from pinpress.site.html.blocks import Blocks
 from pinpress.site.html.charts import NoStill, still, with_scripts
 from pinpress.site.html.pictures import Picture, picture_in, svg_picture
@@ -54,7 +55,7 @@ class Results:
         self._formulas = formulas
         self._address = address
         self._memo = memo
-        self._run = blocks.runs.get("post")
+        self._run = blocks.runs.get(OWN_CODE)
         self._scripted = 0
         self._dropped: dict[tuple[str, str], list[Location]] = defaultdict(list)
 
