@@ -210,9 +210,8 @@ def test_a_namesake_with_nothing_to_pin_does_not_delete_an_old_snapshot(project)
     [
         ("0.02514", "The variance is 0.25.", "0.02514"),
         ("0.023716", "That makes 0.237 in all.", "0.023716"),
-        ("tensor(-21.4471)", "We end at −8.1932 here.", "-21.4471"),
-        ("0.6245", "As shown above, he won 65% of them.", "0.6245"),
-        ("0.6245", "He won 65% of them.", None),
+        ("tensor(-21.4471)", "We end at −8.1932 here.", "−21.4471"),
+        ("0.6245", "He won 65% of them.", "62%"),
         ("0.9412", "We use a 95% confidence interval.", None),
         ("0.02514", "The variance is 0.025.", None),
         ("0.02514", "So $y = 0.25 x$.", None),

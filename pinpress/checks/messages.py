@@ -37,7 +37,13 @@ class Messages:
 
     def _others(self, choices: Sequence[Candidate]) -> str:
         others = [choice for choice in choices if not choice.gives(self._mention)][:2]
-        return ", and ".join(f"`{name_of(c)}` is {self._as_written(c)}" for c in others)
+        return ", and ".join(f"`{name_of(c)}` is {self._in_brief(c)}" for c in others)
+
+    def _in_brief(self, choice: Candidate) -> str:
+        """The prose's decimals say little of a much smaller value: 0.03 for 0.02514."""
+        number = self._mention.number
+        is_tiny = abs(choice.value) * 5 < abs(number.value) and not number.percent
+        return brief(choice.value) if is_tiny else self._as_written(choice)
 
     def _label(self, source: Candidate) -> str:
         return f"{described(source, self._facts)} = {brief(source.value, self._mention.number)}"

@@ -30,5 +30,11 @@ def without_held_back(snapshot: Snapshot, facts: Facts) -> Snapshot:
     ties = (
         t._replace(sources=tuple(filter(is_kept, t.sources)) or t.sources) for t in snapshot.ties
     )
-    columns = tuple(column for column in snapshot.results.columns if not is_held(column.place))
+
+    def is_shown(place: Place) -> bool:
+        return bool((found := facts.columns.find(place)) and facts.is_seen(found.item.facts[0]))
+
+    columns = tuple(
+        c for c in snapshot.results.columns if not is_held(c.place) or is_shown(c.place)
+    )
     return replace(snapshot, ties=tuple(ties), results=snapshot.results._replace(columns=columns))

@@ -96,7 +96,7 @@ def test_unaccounted_suggests_the_nearest_values_and_a_claim(site):
     text = site.post("It is 0.417.", SCRIPT).cli("check").text
     assert "0.416  s.loss" in text
     assert "[0.417](=s.loss)" in text
-    assert "[0.9](=s.variable)" in site.post("It is 0.9.", SCRIPT).cli("check").text
+    assert "[90.5](=s.variable)" in site.post("It is 90.5.", SCRIPT).cli("check").text
 
 
 def test_lenient_can_be_the_sites_default_and_a_post_can_opt_out(site):

@@ -127,7 +127,7 @@ OTHER_ORDER = table("accuracy", ridge=0.843, lasso=0.883, tree=0.861)
 @pytest.mark.parametrize(
     "prose",
     [
-        "Of ridge and lasso, the better has an accuracy of 0.912.",
+        "Of the three, the better has an accuracy of 0.912.",
         "The best model, ridge, has an accuracy of 0.912.",
         "Ridge is quick, and the best has an accuracy of 0.912.",
         "Between ridge and lasso, the loser has an accuracy of 0.874.",
@@ -137,6 +137,11 @@ def test_a_row_that_is_picked_by_rank_is_followed_only_while_it_keeps_it(desk, p
     assert desk(prose, RANKED).pin().change(OTHER_ORDER).fix() == prose
     mended = prose.replace("0.912", "0.923").replace("0.874", "0.883")
     assert desk(prose, RANKED).pin().change(SAME_ORDER).fix() == mended
+
+
+def test_nor_is_one_of_two_that_are_both_named(desk):
+    prose = "Of ridge and lasso, the better has an accuracy of 0.912."
+    assert desk(prose, RANKED).pin().change(OTHER_ORDER).fix() == prose
 
 
 @pytest.mark.parametrize("words", ["Ridge has", "Ridge wins, with", "Ridge is the best, with"])

@@ -188,7 +188,7 @@ def test_an_inline_value_has_a_receipt_and_its_passage_is_reread(site):
     prose = "md:The forest wins, with `{python} a` against `{python} b`."
     page = cells(site, "a, b = 0.812, 0.809", prose).published()
     assert site.accounts() == [("0.812", "bound"), ("0.809", "bound")]
-    assert len([button for button in page.all("button") if "popovertarget" in button]) == 2
+    assert len([button for button in page.all("button") if "aria-label" in button]) == 2
     assert "the order of" in cells(site, "a, b = 0.808, 0.809", prose).problem("reread").message
 
 

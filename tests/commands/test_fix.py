@@ -87,8 +87,8 @@ def test_a_number_fixed_into_a_small_one_stays_tied(site):
 @pytest.mark.parametrize(
     ("prose", "after", "reason"),
     [
-        ("It is 0.416.", "a, b = 0.5, 0.6", "another value"),
-        ("It is 0.416.", "a, b = 0.5, 0.416", "another value"),
+        ("It is 0.416.", "a, b = 0.5, 0.6", "chance"),
+        ("It is 0.416.", "a, b = 0.5, 0.416", "chance"),
         ("It is 0.416.", "a = b = -0.5", "sign"),
         ("It is [0.416](=s.a).", "a = b = 0.0001", "zero"),
         ("So 0.480 - 0.416 = 0.064.", "a = b = 0.5", "sum"),

@@ -49,7 +49,7 @@ def _is_another_number(case: Case) -> bool:
         return False
     look = case.first_look()
     if not case.holds:
-        return case.superseded or look.is_sure
+        return case.superseded or (look.is_sure and case.points_elsewhere(1) is not None)
     may_mean_another = kind != "unsure" and (case.is_rewritten or case.has_a_new_label())
     return look.is_sure or bool(look.fault) or may_mean_another
 

@@ -182,7 +182,8 @@ class FirstLook:
             return True
         if self._is_exempt_or_given(mention):
             return not self._is_named_beside(mention, best)
-        if self._names_its_neighbour(found):
+        as_good = (score(q.forms[0].signals) >= score(best.signals) for q in found.agreeing[1:2])
+        if any(as_good) or self._names_its_neighbour(found):
             return True
         return mention.digits < _RARE and not any(map(is_pointed_at, found.agreeing[0].forms))
 
@@ -258,8 +259,6 @@ class FirstLook:
         )
         best = plain[0] if plain and not plain[0].reading.complement else quantity.forms[0]
         forms = [g for g in plain if is_a_form_of(g.facts[0], best.facts[0], self.facts)]
-        if not is_pointed_at(best):  # then any variable with that value may be the one
-            forms += (g for g in plain if g.facts[0].kind == "variable" and g not in forms)
         firm = {g.facts: g for g in forms[::-1] if g.facts[0].firm and not best.operation}
         kept = [guess for guess in forms if firm.get(guess.facts) is guess][:_MOST_SOURCES]
         return tuple(exact(self.facts, guess) for guess in kept or [best])

@@ -46,8 +46,10 @@ class Mismatches:
         if 0 < dropped < 1 and not number.whole and mention.digits > 1 and best.weight > _LEAST:
             return Outcome("unaccounted", (found,), "cut")
         # Far off, it is another quantity, unless the number is that of another cell there.
-        cells = (g.facts[0] for q in odds.agreeing for g in q.forms if not g.operation)
-        mixed_up = any(c.slot and c.origin.output == found.fact.origin.output for c in cells)
+        equal = [g.facts[0] for q in odds.agreeing for g in q.forms if not g.operation]
+        mixed_up = any(c.slot and c.origin.output == found.fact.origin.output for c in equal)
+        if not mixed_up and mention.digits > 2 and any(f.origin.part != "code" for f in equal):
+            return None  # some output has this very number, so the author is asked
         if factor(found.value, number.value) > 2 and not (mixed_up and mention.digits > 2):
             return None
         clear = best.weight >= _LEAST and self._is_named(mention, found)

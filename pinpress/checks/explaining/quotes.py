@@ -31,6 +31,7 @@ _ALIKE, _ALIKE_IF_NAMED = 2.5, 12  # a value that is off by a larger factor is a
 _MOST_EQUAL, _MOST_CLOSE, _MOST_BESIDE, _MOST_NAMED = 12, 12, 24, 24
 _COMMON = 300  # a word that labels more results singles out none, where a rarer one has found some
 _NEAR = 0.3
+_RIGHT_UNDER, _SHORT = 260, 3  # characters of prose, and values
 _FEW = 20  # values in an output
 
 
@@ -42,7 +43,7 @@ class Quotes:
         self._between = cache(self._nearest_between)
 
     def of(self, mention: Mention) -> list[Guess]:
-        named, found = dict.fromkeys(self.named(mention)), []
+        named, found = dict.fromkeys((*self.named(mention), *self.right_above(mention))), []
         for way in self._ways(mention):
             plain = way.announced and not way.reading.complement
             pool = dict.fromkeys(chain(self._of_like_size(mention, way), named if plain else ()))
@@ -64,6 +65,12 @@ class Quotes:
         if way.reading.complement:
             return [factor((1 - value) * scale, size) if size else 1 for value in values]
         return [factor(value * scale, size) if size else 1 for value in values]
+
+    def right_above(self, mention: Mention) -> list[Fact]:
+        """The values of a short output that the number closely follows."""
+        above = self._layout.above(mention.start)
+        is_close = self._layout.prose_since_output(mention.start) <= _RIGHT_UNDER
+        return above if is_close and len(above) <= _SHORT else []
 
     def _named(self, mention: Mention) -> list[Fact]:
         """Whatever their values: the most fully named first, and then the nearest."""
