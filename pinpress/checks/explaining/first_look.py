@@ -13,6 +13,7 @@ from pinpress.checks.explaining.candidates import Candidate, Guess
 from pinpress.checks.explaining.layout import Layout
 from pinpress.checks.explaining.limits import Limits
 from pinpress.checks.explaining.mismatches import Mismatches
+from pinpress.checks.explaining.mix_ups import names_another
 from pinpress.checks.explaining.naming import Namings
 from pinpress.checks.explaining.neighbours import Neighbour, Neighbours
 from pinpress.checks.explaining.odds import Odds, Quantity, exact, is_pointed_at, weigh
@@ -183,32 +184,9 @@ class FirstLook:
         if self._is_exempt_or_given(mention):
             return not self._is_named_beside(mention, best)
         as_good = (score(q.forms[0].signals) >= score(best.signals) for q in found.agreeing[1:2])
-        if any(as_good) or self._names_its_neighbour(found):
+        if any(as_good) or names_another(self.facts, found):
             return True
         return mention.digits < _RARE and not any(map(is_pointed_at, found.agreeing[0].forms))
-
-    def _names_its_neighbour(self, found: Odds) -> bool:
-        """Its clause names another row of its column, or another column of its row, and not its
-        own: "the recall of ridge", with lasso's recall."""
-        own = [guess for guess in found.agreeing[0].forms if not guess.operation]
-        others = [guess for q in found.others for guess in q.forms if not guess.operation]
-        series = self.facts.series_of
-
-        def in_a_column(one: Fact, other: Fact) -> bool:
-            return one in series and series[one].is_a_column and series[one] is series.get(other)
-
-        return any(
-            not any(guess.signals.get(signal) for guess in own)
-            and any(
-                other.signals.get(signal) == 1 and beside(guess.facts[0], other.facts[0])
-                for guess in own
-                for other in others
-            )
-            for signal, beside in (
-                ("row in clause", in_a_column),
-                ("column in clause", self.facts.share_a_row),
-            )
-        )
 
     def _is_named_beside(self, mention: Mention, guess: Guess) -> bool:
         """Only that outranks a rule: "7 false alarms" for `false alarms: 7`."""
