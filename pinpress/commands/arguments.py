@@ -39,6 +39,8 @@ def parse_arguments(argv: Sequence[str] | None, site: StrPath) -> argparse.Names
     if rest and (not hasattr(parsed, "posts") or any(word[:1] == "-" for word in rest)):
         parser.error(f"unrecognized arguments: {' '.join(rest)}")
     options = argparse.Namespace(**{**_DEFAULTS, "site": site, **vars(parsed)})
+    if options.command == "review" and options.port is not None and not options.web:
+        parser.error("--port needs --web")
     options.posts = [*options.posts, *rest]  # paths may stand between the options
     return options
 

@@ -119,7 +119,7 @@ def _dispatch(options: argparse.Namespace, runner: Runner, console: Console) -> 
     targets = Targets(
         options.site, options.posts, options.against, options.run, past, changed=options.changed
     )
-    if name == "review" and (options.web or options.port is not None):
+    if name == "review" and options.web:
         from pinpress.commands.serve import review_in_browser
 
         return review_in_browser(targets, runner, console, options.port or 0)

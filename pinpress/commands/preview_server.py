@@ -3,6 +3,7 @@
 import mimetypes
 import re
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from html import escape
@@ -22,6 +23,7 @@ from pinpress.site.previewing import Preview
 _WAIT = "/.pinpress/wait"
 _RELATIVE = re.compile(rb'(\s(?:href|src|action)=")(?![a-zA-Z][\w+.-]*:|[/#])')
 _ANOTHER_HOST = Response(403, b"ask for localhost")
+_BETWEEN_ANSWERS = 0.5  # seconds
 _SCRIPT = Path(__file__).with_name("preview.js")
 _RUNNING = """<div id="pinpress-running" role="status" dir="ltr" %s
   style="position:fixed; top:0; right:0; z-index:99; max-width:100%%; padding:.3rem .8rem;
@@ -39,7 +41,7 @@ class PreviewServer(ThreadingHTTPServer):
     def __init__(self, port: int, desk: Desk) -> None:
         super().__init__(("127.0.0.1", port), _Handler)
         self.desk, self.is_open = desk, False
-        self._requests = 0
+        self._requests, self._last_answer = 0, 0.0
         self.changed = threading.Condition()
         self.site = Preview(Result())
         self.version, self.overlay, self.running = "none", "", ""
@@ -69,7 +71,7 @@ class PreviewServer(ThreadingHTTPServer):
             self.changed.notify_all()
 
     @contextmanager
-    def answering(self) -> Iterator[None]:
+    def answering(self, *, writes: bool) -> Iterator[None]:
         with self.changed:
             self._requests += 1
         try:
@@ -77,10 +79,12 @@ class PreviewServer(ThreadingHTTPServer):
         finally:
             with self.changed:
                 self._requests -= 1
+                self._last_answer = time.monotonic() if writes else self._last_answer
 
     @property
     def is_answering(self) -> bool:
-        return self._requests > 0
+        """Or likely to be in a moment, since one answer often follows another."""
+        return self._requests > 0 or time.monotonic() < self._last_answer + _BETWEEN_ANSWERS
 
 
 def _overlay(root: Path, result: Result) -> str:
@@ -116,7 +120,7 @@ class _Handler(BaseHTTPRequestHandler):
         desk = self.server.desk
         if not self._is_for_this_machine():
             return self._send(_ANOTHER_HOST)
-        with self.server.answering():
+        with self.server.answering(writes=self.path == f"{routes.TOP}act"):
             response = routes.post(desk, self.path, self.headers, self.rfile.read)
             self._send(response)
         if response.status == 200 and self.path == f"{routes.TOP}finish":

@@ -24,7 +24,7 @@ from pinpress.targets import Targets
 
 _PATIENCE = 0.1  # seconds that a page waits for the scripts that a save starts
 _POLL_SECONDS = 0.2  # between two looks at documents of no site
-_BREATH = 0.02
+_BREATH, _TURN_SECONDS = 0.02, 0.0003
 _MOST_NAMED = 4  # of the scripts that wait
 
 
@@ -72,6 +72,8 @@ def _say_what_is_left(targets: Targets, console: Console, desk: Desk) -> bool:
 
 
 def _listening(port: int, desk: Desk) -> PreviewServer:
+    # An answer waits this long at each of its reads and writes, while a preview is being built.
+    sys.setswitchinterval(_TURN_SECONDS)
     try:
         return PreviewServer(port, desk)
     except (OSError, OverflowError) as error:
@@ -108,7 +110,9 @@ def _previews(
             server.show_running(_busy_with(console, runner))
             saved = watcher.changed() if watcher else desk.finished.wait(_POLL_SECONDS)
             is_stale = bool(loose and loose.have_changed())
-        while server.is_answering:  # the author waits for that, and not for the preview
+        while (
+            server.is_answering and not desk.finished.is_set()
+        ):  # the author waits for that, and not for the preview
             time.sleep(_BREATH)
         runner.catching_up, started = not saved, time.perf_counter() if saved else started
 

@@ -10,6 +10,7 @@ from importlib.util import find_spec
 import pytest
 
 from tests.browser.conftest import EVERYTHING, need
+from tests.browser.reviewing import OUTPUT, RERUN, reviewing, scored
 
 
 @pytest.fixture(scope="module")
@@ -107,3 +108,32 @@ def test_an_open_receipt_is_not_printed(firefox):
         "".join(page.extract_text() for page in PdfReader(io.BytesIO(pdf)).pages).split()
     )
     assert "Afootnote" in text and "asloss" not in text
+
+
+@pytest.mark.own_workers
+def test_a_rerun_is_reviewed(session, site, wait_until):
+    scored(site, f"So ridge wins, at 0.913.{OUTPUT}").pin().write({"data/scores.txt": RERUN})
+
+    def click(selector):
+        wait_until(lambda: session.find_elements("css selector", f"html:not(.pp-busy) {selector}"))
+        session.find_element("css selector", selector).click()
+
+    with reviewing(site) as (process, address):
+        session.switch_to_frame()
+        session.navigate(address)
+        click(".prose .pp-after [data-value]")
+        click(".pp-tray .pp-choice")
+        click("[data-focus=Edit]")
+        wait_until(lambda: "0.908" in site.read("posts/a.md"))
+        field = session.find_element("css selector", "textarea")
+        field.clear()
+        field.send_keys("So ridge loses, at 0.908.")
+        click(".pp-card .pp-main")
+        wait_until(lambda: value(session, "!document.querySelector('.pp-busy, textarea')"))
+        press(session, "j")
+        press(session, "y")
+        wait_until(lambda: "Nothing open" in session.find_element("css selector", ".pp-bar").text)
+        click(".pp-bar [data-focus=Finish]")
+        assert process.wait(60) == 0
+    site.build()
+    assert "So ridge loses, at 0.908." in site.page().text

@@ -78,10 +78,11 @@ class Desk:
             if route == "choices":
                 view.sitting.expect(field(request, "version", str))
                 return {"choices": view.choices(actions.choices(view, request))}
-            known = field(request, "keys", list) if "keys" in request else []
-            if route == "act":
-                actions.act(view, request)
-            return view.state(known)
+            if route == "state":
+                return view.state(field(request, "keys", list) if "keys" in request else [])
+            actions.act(view, request)
+            # The page shows the answer on this reply, and then asks for the state that follows.
+            return {"version": view.sitting.version}
 
     def _view(self, path: str) -> View:
         for shelf in self._shelves:

@@ -52,7 +52,9 @@ class LooseDocuments:
             path: Path(file).relative_to(self._top).as_posix()
             for path, file in zip(targets.loose, files, strict=True)
         }
-        self._setting = Setting(_NoSite(self._root), Templates({}, Settings(), NoStore()))
+        self._setting = Setting(
+            _NoSite(self._root), Templates({}, Settings(), NoStore()), has_titles=False
+        )
         self._views: dict[str, View] = {}
         self._unreadable: dict[str, tuple[Problem, ...]] = {}
         self._stamps: dict[str, tuple[int, int] | None] = {}

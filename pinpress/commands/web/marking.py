@@ -38,6 +38,7 @@ class Setting(NamedTuple):
     workspace: Workspace
     templates: Templates
     address_of: Callable[[str], str] = str
+    has_titles: bool = True  # its pages show one above each document
 
 
 class Body(NamedTuple):
@@ -63,6 +64,8 @@ def marked_body(
     markup = _Marking(post, nothing, sources, (), setting.workspace, setting.templates, memo)
     markup.prepare(accounts, blocks, lines, before)
     title, summary = markup.phrase(post.document.title), markup.phrase(post.document.summary)
+    if not (title or setting.has_titles):
+        title = markup.own_title()
     html = markup.body()
 
     def placed(text: str) -> str:
@@ -87,6 +90,11 @@ class _Marking(Markup):
         self._in_foreign = 0
         self.title = ""
         self.pictures: dict[str, bytes] = {}
+
+    def own_title(self) -> str:
+        """A document's own top headings stay as they are. Without one, its file names it."""
+        has_one, self._shift = self._shift, False
+        return "" if has_one else tags.text(self._post.document.path.rpartition("/")[2])
 
     def phrase(self, node: Node) -> str:
         return self._all(node.children)

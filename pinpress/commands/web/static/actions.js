@@ -1,6 +1,7 @@
 // What the author can do: move about, answer, edit and undo. A button and its key call the same function.
 
 import { all, floor, isInView, sentence, unfold } from "./dom.js";
+import { followTheText } from "./editor.js";
 import { hostAt } from "./page.js";
 import { REST, alone, ask, canAnswer, canConfirm, canPin, doc, doubtAt, numberAt, redraw, settings, site, take, theRest, ui } from "./store.js";
 
@@ -97,16 +98,20 @@ export function leave() {
   else cardAt(was)?.focus({ preventScroll: true });
 }
 
-/** Takes the document as the server has it now. After a change from outside, numbers have other places. */
-export async function refresh() {
-  const asked = doc.version, state = await ask("state");
-  if (ui.busy || asked !== doc.version) return;
-  if (asked && state.version !== asked) {
+/** After a change from outside, numbers and passages may have other places. */
+function follow(state) {
+  if (doc.version && state.version !== doc.version) {
     forgetChoices();
-    if (!state.undo) ui.answered = [];
+    ui.answered = [];
     if (state.passages.length !== doc.passages.length) ui.passage = null;
   }
   take(state);
+}
+
+export async function refresh() {
+  const asked = doc.version, state = await ask("state");
+  if (ui.busy || asked !== doc.version) return; // an answer has come between, and brings a newer one
+  follow(state);
   redraw();
 }
 
@@ -115,50 +120,67 @@ export async function refreshSite() {
   redraw();
 }
 
-/** One at a time, so that no key can answer a question that is not on the page yet. */
-export async function act(passage, request, words) {
+/** One at a time, so that no key can answer a question that is not on the page yet. An answer shows as soon as it is
+ * saved, by `foresee`. Checking the whole document again takes longer, and its result follows. */
+export async function act(passage, request, words, foresee = () => {}) {
   if (ui.busy) return false;
-  const byKeyboard = document.documentElement.dataset.ppInput === "keys", wasFocused = cardAt(passage)?.contains(document.activeElement);
-  ui.busy = true;
-  document.documentElement.classList.add("pp-busy");
+  const page = document.documentElement, byKeyboard = page.dataset.ppInput === "keys";
+  const wasFocused = cardAt(passage)?.contains(document.activeElement), was = doc.version;
+  page.classList.toggle("pp-busy", ui.busy = true);
+  let refusal = null;
   try {
-    const was = doc.version, state = await ask("act", request);
-    take(state);
-    forgetChoices();
-    if (request.do === "undo") ui.answered.pop();
-    else if (state.version !== was) ui.answered.push({ passage, words });
-    if (request.do === "edit") ui.editor = null;
-    else if (ui.editor?.version === was && doc.passages[ui.editor.passage] === ui.editor.old) ui.editor.version = doc.version;
-    ui.passage = passage;
+    const { version } = await ask("act", request);
+    noteAnswer(passage, request, words, was, version);
+    foresee();
+    take({});
+    if (request.do !== "edit") redraw(passage);
     announce(words);
-    return true;
-  } catch (refusal) {
-    const ending = refusal.status === 409 ? ", so nothing was written." : /[.?]$/.test(refusal.message) ? "" : ".";
-    ui.busy = false;
-    await refresh().catch(() => {});
-    ui.refusal = { passage, status: refusal.status, text: sentence(refusal.message) + ending };
-    return false;
-  } finally {
-    ui.busy = false;
-    document.documentElement.classList.remove("pp-busy");
-    const isSettled = !ui.refusal && request.do !== "undo" && passage !== REST && !stops().includes(passage);
-    redraw(passage);
-    if (isSettled && byKeyboard) step();
-    else if (byKeyboard && !ui.refusal) reveal();
-    else if (wasFocused && document.activeElement === document.body) cardAt(passage)?.focus({ preventScroll: true });
+  } catch (error) {
+    refusal = error;
   }
+  await ask("state").then(follow, () => {});
+  if (refusal) {
+    const ending = refusal.status === 409 ? ", so nothing was written." : /[.?]$/.test(refusal.message) ? "" : ".";
+    if (request.do === "edit") ui.passage = passage = followTheText();
+    ui.refusal = { passage, status: refusal.status, text: sentence(refusal.message) + ending };
+  } else if (request.do === "edit") {
+    ui.editor = null;
+  }
+  page.classList.toggle("pp-busy", ui.busy = false);
+  redraw(passage);
+  const isSettled = request.do !== "undo" && passage !== REST && !stops().includes(passage);
+  if (byKeyboard && !refusal) isSettled ? step() : reveal();
+  else if (wasFocused && document.activeElement === document.body) cardAt(passage)?.focus({ preventScroll: true });
+  return !refusal;
 }
 
-function answer(number, request, words) {
+function noteAnswer(passage, request, words, was, version) {
+  forgetChoices();
+  ui.passage = passage;
+  doc.version = version;
+  if (request.do === "undo") ui.answered.pop();
+  else if (version !== was) ui.answered.push({ passage, words });
+  const mayTouchIt = ["undo", "pin"].includes(request.do) || passage === ui.editor?.passage;
+  if (ui.editor?.version === was && !mayTouchIt) ui.editor.version = version;
+}
+
+function settle(number, change) {
+  const doubt = doubtAt(doc.numbers[number].passage);
+  if (doubt) doubt.questions = doubt.questions.filter(question => question.number !== number);
+  Object.assign(doc.numbers[number], change);
+}
+
+function answer(number, request, words, change) {
   const { passage, text, free } = doc.numbers[number];
-  if (canAnswer() && (free || request.do === "type")) return act(passage, { ...request, number }, `${text} ${words}`);
+  if (canAnswer() && (free || request.do === "type")) return act(passage, { ...request, number }, `${text} ${words}`, () => change && settle(number, change));
 }
 
-export const give = number => answer(number, { do: "given" }, "is given");
+export const give = number => answer(number, { do: "given" }, "is given", { account: "given" });
 export const type = (number, text) => answer(number, { do: "type", text }, text.trim()[0] === "=" ? `is bound to ${text.trim().slice(1)}` : `is now ${text}`);
 
 export function takeChoice(number, index, choice, values = []) {
-  return answer(number, { do: "choice", choice: index, values }, choice.agrees ? "is bound to its source" : `is now ${choice.text}`);
+  const words = choice.agrees ? "is bound to its source" : `is now ${choice.text}`;
+  return answer(number, { do: "choice", choice: index, values }, words, { account: "bound", text: choice.text });
 }
 
 export function startTyping(number) {
@@ -172,7 +194,10 @@ export function startTyping(number) {
 export function confirm(passage, independent = false) {
   if (!canConfirm(passage) || (independent && !doubtAt(passage).reason)) return;
   const words = independent ? "Confirmed, and never asked again until it is edited" : "Confirmed";
-  return act(passage, { do: independent ? "independent" : "confirm", passage }, words);
+  return act(passage, { do: independent ? "independent" : "confirm", passage }, words, () => {
+    for (const { number, mend } of doubtAt(passage).questions) if (mend) settle(number, { text: mend });
+    doc.doubts = doc.doubts.filter(doubt => doubt.passage !== passage);
+  });
 }
 
 export const pin = () => canPin() && act(REST, { do: "pin" }, "Pinned");

@@ -51,7 +51,7 @@ function placeOf({ passage, old }) {
 }
 
 export function followTheText() {
-  if (ui.editor) ui.editor.passage = placeOf(ui.editor);
+  return ui.editor.passage = placeOf(ui.editor);
 }
 
 function keep() {

@@ -26,22 +26,23 @@ export function markNumbers() {
     const n = +mark.dataset.number, number = doc.numbers[n];
     if (!number) continue;
     const mend = questionFor(n)?.mend, account = doc.hindrance ? "exempt" : accountOf(n);
-    const key = [account, mend, number.was, n === chosen].join();
+    const key = [account, mend, number.was, number.text, n === chosen].join();
     if (mark.markedAs === key) continue;
     mark.markedAs = key;
     mark.dataset.account = account;
     mark.classList.toggle("pp-chosen", n === chosen);
     const [old, now] = mend ? [number.text, mend] : [number.was, number.text];
-    mark.original ??= [...mark.childNodes];
+    mark.original ??= { text: number.text, nodes: [...mark.childNodes] };
+    const plain = mark.original.text === now ? mark.original.nodes : [now];
     if (mark instanceof HTMLElement) {
-      mark.replaceChildren(...(old ? oldAndNew(old, now) : mark.original));
+      mark.replaceChildren(...(old ? oldAndNew(old, now) : plain));
       const isAButton = account !== "exempt" && isOriginal(mark) && !mark.closest("a, summary, button, label");
       const name = `${old ? `${old}, now ` : ""}${now}: ${account}`;
       for (const [attribute, value] of [["role", "button"], ["tabindex", 0], ["aria-label", name]]) {
         isAButton ? mark.setAttribute(attribute, value) : mark.removeAttribute(attribute);
       }
     } else {
-      mark.textContent = old ? `${old} → ${now}` : mark.original[0].textContent;
+      mark.replaceChildren(...(old ? [`${old} → ${now}`] : plain));
     }
   }
 }

@@ -23,7 +23,7 @@ function draw({ detail: passage }) {
   keepingPlace(passage, () => {
     if (doc.version) {
       showBody();
-      followTheText();
+      if (ui.editor && !ui.busy) followTheText();
       markNumbers();
       markPassages();
       drawCards();
