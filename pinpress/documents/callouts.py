@@ -2,7 +2,7 @@
 
 import re
 
-from pinpress.model.nodes import Node
+from pinpress.model.nodes import CalloutNode, Node, PhraseNode
 from pinpress.patterns import regex
 
 _KINDS = {
@@ -25,7 +25,7 @@ def read_callout(quote: Node) -> None:
     cut = len(marker.text) - len(_MARKER.sub("", marker.text, count=1))
     marker.text, marker.offsets = marker.text[cut:], marker.offsets[cut:]
     line_end = next((i for i, n in enumerate(first.children) if n.kind == "break"), None)
-    title = Node("phrase", first.start, first.end)
+    title = PhraseNode("phrase", first.start, first.end)
     if line_end is not None:  # alone on its line, the rest is the callout's text and not its title
         title.children, first.children = first.children[:line_end], first.children[line_end + 1 :]
     elif (
@@ -36,7 +36,7 @@ def read_callout(quote: Node) -> None:
     ):
         # Unless it is no sentence, and more follows.
         title.children = quote.children.pop(0).children
-    quote.kind, quote.callout = "callout", kind
+    quote.become(CalloutNode, "callout").callout = kind
     if not first.plain() and len(first.children) == 1 and first.children[0] is marker:
         del quote.children[0]
     if kind != "answer":

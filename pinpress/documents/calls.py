@@ -9,7 +9,7 @@ from contextlib import suppress
 from pinpress.documents.markdown import parse_phrase
 from pinpress.documents.text import align
 from pinpress.model.documents import Source
-from pinpress.model.nodes import Call, Node
+from pinpress.model.nodes import Call, CallNode, Node
 from pinpress.model.problems import Location, did_you_mean
 
 _PARAMETERS = {
@@ -38,7 +38,7 @@ def script_label(name: str, folder: str, where: Location) -> str:
     return path.removeprefix(prefix)
 
 
-def read_call(source: Source, node: Node, folder: str) -> Call:
+def read_call(source: Source, node: CallNode, folder: str) -> Call:
     """The call on this node's line. Its alt text and caption become the node's children."""
     where = source.at(node.start, node.start + len(node.text))
     name = re.findall("[a-z]+", node.text)[0]

@@ -12,7 +12,7 @@ from pinpress.documents.private_cells import is_private
 from pinpress.documents.text import align
 from pinpress.documents.unsupported import Unsupported
 from pinpress.model.documents import Cell, Source
-from pinpress.model.nodes import Node
+from pinpress.model.nodes import CellNode, Node
 from pinpress.model.problems import Location
 from pinpress.model.runs import OWN_CODE, Script
 from pinpress.patterns import regex
@@ -72,7 +72,7 @@ def is_switched_off(fields: Fields) -> bool:
 
 
 def read_cell(
-    source: Source, node: Node, defaults: Mapping[str, Any], unsupported: Unsupported
+    source: Source, node: CellNode, defaults: Mapping[str, Any], unsupported: Unsupported
 ) -> Cell:
     """Its captions become the node's children."""
     start, options = 0, node.options
@@ -93,8 +93,9 @@ def read_cell(
                 text = "" if caption is True else " ".join(str(caption).split())
                 at = max(node.offsets[max(header.find(role), 0)] + len(role), done)
                 offsets = align(text, source.text, at, node.offsets[start - 1] + 1)
-                node.children.append(parse_phrase(source, text, offsets, markup=role != "fig-alt"))
-                node.children[-1].role = role
+                phrase = parse_phrase(source, text, offsets, markup=role != "fig-alt")
+                phrase.role = role
+                node.children.append(phrase)
                 done = offsets[-1] + 1 if offsets else done
         node.text = node.text.rstrip()
     if node.kind == "code-cell" and is_private(node.text, node.tags):

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from pinpress.documents.text import align
 from pinpress.model.documents import Source
-from pinpress.model.nodes import Node
+from pinpress.model.nodes import CellNode, LinkNode, Node
 from pinpress.patterns import regex
 
 OPENING = "{python} "
@@ -34,7 +34,7 @@ def in_addresses(text: str) -> Iterator[int]:
             yield from (at for at in range(*found.span()) if text[at] in ' ()<>"\\&')
 
 
-def filled(text: str, cells: Sequence[Node], value: Callable[[Node], str]) -> str:
+def filled(text: str, cells: Sequence[CellNode], value: Callable[[CellNode], str]) -> str:
     """A text of the node that holds `cells`, with each one's value in place of its expression."""
     left = list(cells)
 
@@ -45,15 +45,15 @@ def filled(text: str, cells: Sequence[Node], value: Callable[[Node], str]) -> st
     return _INLINE.sub(fill, text) if cells else text
 
 
-def is_computed(text: str, cells: Sequence[Node]) -> bool:
+def is_computed(text: str, cells: Sequence[CellNode]) -> bool:
     return any(as_written(cell) in text for cell in cells)
 
 
-def cells_in(text: str, offsets: Sequence[int]) -> list[Node]:
+def cells_in(text: str, offsets: Sequence[int]) -> list[CellNode]:
     return [_cell(found, offsets) for found in _INLINE.finditer(text)]
 
 
-def cells_in_target(source: Source, link: Node) -> list[Node]:
+def cells_in_target(source: Source, link: LinkNode) -> list[CellNode]:
     """In a link's address and title, which a reference link has elsewhere in the source."""
     cells, text = [], source.text
     for found in _INLINE.finditer(f"{link.url} {link.title}"):
@@ -78,7 +78,9 @@ def _split(node: Node) -> list[Node]:
     return [*parts, *node.part(done)] if parts else [node]
 
 
-def _cell(found: re.Match[str], offsets: Sequence[int]) -> Node:
+def _cell(found: re.Match[str], offsets: Sequence[int]) -> CellNode:
     first, last = found.start(), found.end() - 1
     code = slice(first + 1 + len(OPENING), last)
-    return Node("inline-cell", offsets[first], offsets[last] + 1, found.string[code], offsets[code])
+    return CellNode(
+        "inline-cell", offsets[first], offsets[last] + 1, found.string[code], offsets[code]
+    )

@@ -14,7 +14,22 @@ from pinpress.documents.math_spans import Formula
 from pinpress.documents.reading import format_of
 from pinpress.documents.text import align
 from pinpress.model.documents import Source
-from pinpress.model.nodes import Node, NodeKind
+from pinpress.model.nodes import (
+    BreakNode,
+    CallNode,
+    ClaimNode,
+    FenceNode,
+    FootnoteNode,
+    HeadingNode,
+    LinkNode,
+    ListNode,
+    MathNode,
+    Node,
+    NodeKind,
+    PhraseNode,
+    TableNode,
+    TaskNode,
+)
 
 _OPTIONS = (
     pyromark.Options.ENABLE_TABLES
@@ -48,6 +63,17 @@ _KINDS: dict[str, NodeKind] = {
     "Html": "html",
     "InlineHtml": "html",
 }
+_CLASSES: dict[NodeKind, type[Node]] = {
+    "heading": HeadingNode,
+    "fence": FenceNode,
+    "list": ListNode,
+    "footnote": FootnoteNode,
+    "table": TableNode,
+    "link": LinkNode,
+    "image": LinkNode,
+    "math": MathNode,
+    "call": CallNode,
+}
 
 
 def parse(
@@ -66,9 +92,9 @@ def parse(
     return builder.build()
 
 
-def parse_phrase(source: Source, text: str, offsets: Sequence[int], *, markup: bool) -> Node:
+def parse_phrase(source: Source, text: str, offsets: Sequence[int], *, markup: bool) -> PhraseNode:
     """A title or caption: one line in which claims count, and `markup` says if all else does."""
-    phrase = Node("phrase", offsets[0], offsets[-1] + 1) if text else Node("phrase", 0, 0)
+    phrase = PhraseNode("phrase", *((offsets[0], offsets[-1] + 1) if text else (0, 0)))
     if text and not markup and "](=" not in text:
         phrase.children = [Node("text", phrase.start, phrase.end, text, offsets)]
     elif text:
@@ -103,7 +129,7 @@ class _Builder:
             start, end = character[span["start"]], character[span["end"]]
             name, value = (event, None) if type(event) is str else event.popitem()
             if name == "End":
-                if (done := stack.pop()).kind == "fence" and done.info.strip() == "math":
+                if isinstance(done := stack.pop(), FenceNode) and done.info.strip() == "math":
                     _to_formula(done)
                 continue
             if name == "Start":
@@ -126,33 +152,33 @@ class _Builder:
     def _node(self, kind: NodeKind, start: int, end: int) -> Node:
         offsets = self.offsets
         first = offsets[start if start < len(offsets) else -1]
-        return Node(kind, first, offsets[end - 1 if end else 0] + 1)
+        return _CLASSES.get(kind, Node)(kind, first, offsets[end - 1 if end else 0] + 1)
 
     def _open(self, tag: Any, start: int, end: int) -> Node:
         value: Any
         name, value = (tag, None) if type(tag) is str else tag.popitem()
         node = self._node(_KINDS[name], start, end)
-        match node.kind:
-            case "heading" if start in self.calls:
-                node.kind = "call"
-                node.text = self.text[start : self.calls[start]]
-            case "heading" if start in self.divs:
-                node.kind, node.text = "div-mark", self.text[start : self.divs[start]]
-            case "heading":
+        match node:
+            case HeadingNode() if start in self.calls:
+                node.become(CallNode, "call").text = self.text[start : self.calls[start]]
+            case HeadingNode() if start in self.divs:
+                node.become(Node, "div-mark").text = self.text[start : self.divs[start]]
+            case HeadingNode():
                 node.level = int(value["level"][1])
-            case "fence":
+            case FenceNode():
                 node.info = value["Fenced"] if isinstance(value, dict) else ""
-            case "list":
+            case ListNode():
                 node.first = value
-            case "footnote":
+            case FootnoteNode():
                 node.name = value.casefold()
-            case "table":
+            case TableNode():
                 node.align = [side.lower() for side in value]
-            case "link" if end in self.claims and value["dest_url"].startswith("="):
-                node.kind = "claim"
+            case LinkNode(kind="link") if end in self.claims and value["dest_url"].startswith("="):
                 expression = self.text[self.claims[end] : end - 1]
-                node.expression = re.sub(r"\s*\n[ \t>]*", " ", expression).strip()
-            case "link" | "image":
+                node.become(ClaimNode, "claim").expression = re.sub(
+                    r"\s*\n[ \t>]*", " ", expression
+                ).strip()
+            case LinkNode():
                 scheme = "mailto:" if value["link_type"] == "Email" else ""
                 # A reference's address is written elsewhere in the text.
                 within = (start, end) if not value["id"] else (0, len(self.text))
@@ -179,11 +205,12 @@ class _Builder:
         elif name == "Rule":
             node.kind = "rule"
         elif name == "FootnoteReference":
-            node.kind, node.name = "footnote-reference", value.casefold()
+            node.become(FootnoteNode, "footnote-reference").name = value.casefold()
         elif name == "TaskListMarker":
-            node.kind, node.done = "task", value
+            node.become(TaskNode, "task").done = value
         else:
-            node.text, node.offsets, node.hard = "\n", (node.start,), name == "HardBreak"
+            node.text, node.offsets = "\n", (node.start,)
+            node.become(BreakNode, "break").hard = name == "HardBreak"
         return node
 
     def _unmask(
@@ -200,21 +227,21 @@ class _Builder:
         return value, indexes
 
 
-def formula_node(formula: Formula, text: str, offsets: Sequence[int]) -> Node:
+def formula_node(formula: Formula, text: str, offsets: Sequence[int]) -> MathNode:
     latex = "".join(text[at] for at in formula.inside)
     places = [offsets[at] for at in formula.inside]
-    node = Node("math", offsets[formula.start], offsets[formula.end - 1] + 1, latex, places)
+    node = MathNode("math", offsets[formula.start], offsets[formula.end - 1] + 1, latex, places)
     node.display, node.doubtful = formula.display, formula.doubtful
     return node
 
 
 def _to_formula(fence: Node) -> None:
     """GitHub shows a `math` fence as a formula on a line of its own."""
-    formula = Node("math", fence.start, fence.end)
+    formula = MathNode("math", fence.start, fence.end)
     formula.text = "".join(line.text for line in fence.children)
     formula.offsets = [offset for line in fence.children for offset in line.offsets]
     formula.display = True
-    fence.kind, fence.children = "paragraph", [formula]
+    fence.become(Node, "paragraph").children = [formula]
 
 
 def _joins(last: Node, node: Node) -> bool:

@@ -10,7 +10,17 @@ from pinpress.documents.markdown import parse_phrase
 from pinpress.documents.text import align
 from pinpress.documents.unsupported import Unsupported
 from pinpress.model.documents import Source
-from pinpress.model.nodes import Node
+from pinpress.model.nodes import (
+    CalloutNode,
+    CaptionedNode,
+    CellNode,
+    DivNode,
+    HeadingNode,
+    LinkNode,
+    MathNode,
+    Node,
+    PhraseNode,
+)
 from pinpress.patterns import regex
 
 _ATTRIBUTES = regex(
@@ -62,25 +72,27 @@ def read_attributes(parent: Node) -> None:
     """Gives each image, link and displayed formula those that follow it."""
     children = parent.children
     for at, node in enumerate(children):
-        if node.kind in ("image", "link") or node.display:
+        if node.kind in ("image", "link") or (isinstance(node, MathNode) and node.display):
             after = next((n for n in children[at + 1 : at + 3] if n.kind != "break"), node)
             if after.kind == "text" and (found := _ATTRIBUTES.match(after.text)):
                 after.text, after.offsets = after.text[found.end() :], after.offsets[found.end() :]
                 attributes = _read(found[1])
-                node.label, node.values = attributes.id, attributes.values
+                node.label = attributes.id
+                if isinstance(node, LinkNode):
+                    node.values = attributes.values
 
 
 def read_figure(paragraph: Node, *, captions: bool) -> None:
     """An image that stands alone is a figure, if it has a label or alt texts are `captions`."""
     shown = [node for node in paragraph.children if node.kind != "text" or node.text.strip()]
-    if len(shown) == 1 and (image := shown[0]).kind == "image":
+    if len(shown) == 1 and isinstance(image := shown[0], LinkNode) and image.kind == "image":
         label = image.label
         if label.startswith("fig-") or (captions and image.children):
-            caption = Node("phrase", image.start, image.end)
+            caption = PhraseNode("phrase", image.start, image.end)
             caption.children, image.children = image.children, []
             image.label, image.alt = "", caption.plain()
-            paragraph.kind, paragraph.children = "captioned", [image, caption]
-            paragraph.label, paragraph.of = label, "figure"
+            figure = paragraph.become(CaptionedNode, "captioned")
+            figure.label, figure.children = label, [image, caption]
 
 
 def read_table_captions(parent: Node, *, needs_id: bool) -> None:
@@ -94,8 +106,8 @@ def read_table_captions(parent: Node, *, needs_id: bool) -> None:
         )
         if mark and ((label := take_trailing(caption, needs_id=False).id) or not needs_id):
             first.text, first.offsets = first.text[mark.end() :], first.offsets[mark.end() :]
-            both = Node("captioned", table.start, caption.end)
-            caption.kind, both.children = "phrase", [table, caption]
+            both = CaptionedNode("captioned", table.start, caption.end)
+            both.children = [table, caption.become(PhraseNode, "phrase")]
             both.label, both.of = label, "table"
             parent.children[at - 1 : at + 1] = [both]
 
@@ -108,7 +120,7 @@ def fold_divs(source: Source, parent: Node, fields: Fields, unsupported: Unsuppo
         if node.kind != "div-mark":
             stack[-1].children.append(node)
         elif node.text.strip(": \t") and len(stack) <= limits.NESTING:
-            node.kind, node.children = "div", []
+            node.children = []
             stack[-1].children.append(node)
             stack.append(node)
         elif len(stack) > 1:
@@ -120,7 +132,8 @@ def fold_divs(source: Source, parent: Node, fields: Fields, unsupported: Unsuppo
         _finish(source, stack.pop(), fields, unsupported)
 
 
-def _finish(source: Source, div: Node, fields: Fields, unsupported: Unsupported) -> None:
+def _finish(source: Source, node: Node, fields: Fields, unsupported: Unsupported) -> None:
+    div = node.become(DivNode, "div")
     label, classes, values = _of_a_div(div.text.strip(": \t"))
     kinds = (_CALLOUTS.get(name.removeprefix("callout").lstrip("-") or "note") for name in classes)
     div.label, div.values = label, values
@@ -134,8 +147,8 @@ def _finish(source: Source, div: Node, fields: Fields, unsupported: Unsupported)
     elif (
         label.startswith(("fig-", "tbl-")) and div.children and div.children[-1].kind == "paragraph"
     ):
-        div.kind, div.children[-1].kind = "captioned", "phrase"
-        div.of = "figure" if label[0] == "f" else "table"
+        div.children[-1].become(PhraseNode, "phrase")
+        div.become(CaptionedNode, "captioned").of = "figure" if label[0] == "f" else "table"
     elif others := [n for n in classes or values if not n.startswith(("content-", *LAYOUT))]:
         unsupported.note(f"the div `{others[0]}`", div.start, "its content is shown plainly")
 
@@ -150,14 +163,17 @@ def _as_callout(source: Source, div: Node, kind: str, values: Mapping[str, str])
     title = parse_phrase(source, text, align(text, source.text, div.start, div.end), markup=True)
     if not text and div.children and div.children[0].kind == "heading":
         title.children = div.children.pop(0).children
-    div.kind, div.children = "callout", [title, *div.children]
-    div.callout, div.fold = kind, _FOLDS.get(values.get("collapse", "").lower(), "")
+    callout = div.become(CalloutNode, "callout")
+    callout.children = [title, *div.children]
+    callout.callout, callout.fold = kind, _FOLDS.get(values.get("collapse", "").lower(), "")
 
 
-def _hide(div: Node) -> None:
+def _hide(div: DivNode) -> None:
     """Its cells still run, and its macros are still defined."""
-    div.unseen = [node for node in div.walk() if node.kind == "math"]
-    div.children = [_quiet(node) for node in div.walk() if node.kind == "code-cell"]
+    div.unseen = [node for node in div.walk() if isinstance(node, MathNode)]
+    div.children = [
+        _quiet(n) for n in div.walk() if isinstance(n, CellNode) and n.kind == "code-cell"
+    ]
 
 
 def _is_hidden(
@@ -201,15 +217,15 @@ def columns_for(options: Mapping[str, object], parts: int) -> int:
 def _fold_tabs(div: Node) -> None:
     """Each heading of the first one's level opens a tab."""
     children, div.children = div.children, []
-    level = next(node.level for node in children if node.kind == "heading")
+    level = next(node.level for node in children if isinstance(node, HeadingNode))
     div.kind, inside = "tabs", div
     for node in children:
-        if node.kind == "heading" and node.level == level:
+        if isinstance(node, HeadingNode) and node.level == level:
             inside = Node("tab", node.start, div.end)
             div.children.append(inside)
         inside.children.append(node)
 
 
-def _quiet(cell: Node) -> Node:
+def _quiet(cell: CellNode) -> Node:
     cell.tags = [*cell.tags, "remove-cell"]
     return cell

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from pinpress.documents.latex import as_plain
 from pinpress.model.documents import OPAQUE, Claim, Passage
-from pinpress.model.nodes import Node
+from pinpress.model.nodes import ClaimNode, FenceNode, MathNode, Node, TagNode
 from pinpress.patterns import regex
 
 _SPANS = ("em", "strong", "del", "link", "html-span")
@@ -83,14 +83,14 @@ class _Collector:
             self._add_children(node)
             if kind in ("strong", "em"):
                 self.emphasis.append(range(min(start, self.length), self.length))
-        elif kind == "claim":
+        elif isinstance(node, ClaimNode):
             start = self.length
             self._add_children(node)
             expression = node.expression
             self.claims.append(
                 Claim(min(start, self.length), self.length, expression, node.start, node.end)
             )
-        elif kind == "math":
+        elif isinstance(node, MathNode):
             text, offsets = as_plain(node.text, node.offsets)
             edge = "\n" if node.display else ""
             self._put(edge, [node.start] * len(edge))
@@ -103,14 +103,14 @@ class _Collector:
         elif kind == "image":
             _Collector(self.found).block(node)
             self._put(OPAQUE, (node.start,))
-        elif kind == "tag":
+        elif isinstance(node, TagNode):
             self._tag(node)
         elif kind == "table":
             self._flush()
             self._table(node)
         else:
             self._flush()
-            if kind != "fence" or node.is_prose:
+            if kind != "fence" or (isinstance(node, FenceNode) and node.is_prose):
                 inner = {"fence": "pre", "heading": "heading"}.get(kind, "paragraph")
                 _Collector(self.found, inner).block(node)
 
@@ -129,7 +129,7 @@ class _Collector:
                 collector.table, collector.first_in_row = table.start, not column
                 collector.block(cell)
 
-    def _tag(self, tag: Node) -> None:
+    def _tag(self, tag: TagNode) -> None:
         name, closes = tag.name, tag.closes
         for attribute in tag.children:
             _Collector(self.found).block(attribute)
@@ -160,7 +160,7 @@ class _Collector:
             self.texts[-1], self.offsets[-1] = f"({text})", [offsets[0], *offsets, offsets[-1]]
             self.length += 2
 
-    def _is_closed(self, tag: Node) -> bool:
+    def _is_closed(self, tag: TagNode) -> bool:
         """A tag that is never closed must not hide the rest of its paragraph from the checks."""
         closer = f"</{tag.name}"
         later = (n for n in (self._block or tag).walk() if n.start > tag.start)

@@ -8,7 +8,7 @@ from pinpress.documents.inline import as_digits
 from pinpress.documents.markdown import formula_node, parse_phrase
 from pinpress.documents.math_spans import find_formulas
 from pinpress.model.documents import Source
-from pinpress.model.nodes import Node
+from pinpress.model.nodes import AttributeNode, Node, TagNode
 from pinpress.patterns import regex
 
 _MARKUP = regex(
@@ -31,8 +31,12 @@ def read_block(source: Source, block: Node, *, with_math: bool) -> None:
             text += line.text
             offsets += line.offsets
     block.children += _split(source, text, offsets)
-    if with_math and not any(n.name in ("pre", "code") for n in block.children):
+    if with_math and not holds_code(block):
         block.children = [part for node in block.children for part in _with_formulas(node)]
+
+
+def holds_code(block: Node) -> bool:
+    return any(isinstance(n, TagNode) and n.name in ("pre", "code") for n in block.children)
 
 
 def _with_formulas(node: Node) -> Iterator[Node]:
@@ -71,14 +75,14 @@ def _text(source: Source, text: str, offsets: Sequence[int]) -> list[Node]:
 
 
 def _tag(source: Source, match: re.Match[str], offsets: Sequence[int]) -> Node:
-    tag = Node("tag", offsets[0], offsets[-1] + 1, match[0], offsets)
+    tag = TagNode("tag", offsets[0], offsets[-1] + 1, match[0], offsets)
     tag.name, tag.closes = (match["name"] or "").lower(), bool(match["close"])
     for attribute in _ATTRIBUTE.finditer(tag.text) if match["name"] else ():
         name = attribute[1].lower()
         start, end = attribute.span(attribute.lastindex or 0)
         if start == end:
             continue
-        value = Node(
+        value = AttributeNode(
             "attribute", offsets[start], offsets[end - 1] + 1, unescape(tag.text[start:end])
         )
         value.span = (start, end)
@@ -86,7 +90,9 @@ def _tag(source: Source, match: re.Match[str], offsets: Sequence[int]) -> Node:
             for one in re.compile(r"([^\s,]\S*?)(?:,?\Z|,\s|\s[^,]*,?)").finditer(
                 tag.text, start, end
             ):
-                part = Node("attribute", offsets[one.start(1)], offsets[one.end(1) - 1] + 1)
+                part = AttributeNode(
+                    "attribute", offsets[one.start(1)], offsets[one.end(1) - 1] + 1
+                )
                 part.span, part.url = one.span(1), unescape(one[1])
                 tag.children.append(part)
             continue

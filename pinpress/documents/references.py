@@ -3,7 +3,7 @@
 import re
 
 from pinpress.model.documents import Source
-from pinpress.model.nodes import Cited, Node
+from pinpress.model.nodes import CitationNode, Cited, ListingLine, Node, ReferenceNode
 from pinpress.patterns import regex
 
 _KEY = r"(?:\w(?:\w|[:.#$%&+?/-](?=\w))*|\{[^\s{}]+\})"
@@ -23,10 +23,12 @@ def read_references(source: Source, parent: Node, *, citing: bool) -> None:
     for node in parent.children:
         done = 0
         for found in (
-            _MARK.finditer(node.text) if node.kind == "text" and not node.in_listing else ()
+            _MARK.finditer(node.text)
+            if node.kind == "text" and not isinstance(node, ListingLine)
+            else ()
         ):
             start, end = node.offsets[found.start()], node.offsets[found.end() - 1] + 1
-            mark = Node("reference", start, end, found[0])
+            mark = ReferenceNode("reference", start, end, found[0])
             escaped = source.text[start - 1 : start] == "\\" and not found["command"]
             if not escaped and _understood(mark, found, node, citing):
                 children += [*node.part(done, found.start()), mark]
@@ -35,7 +37,7 @@ def read_references(source: Source, parent: Node, *, citing: bool) -> None:
     parent.children = children
 
 
-def _understood(mark: Node, found: re.Match[str], node: Node, citing: bool) -> bool:
+def _understood(mark: ReferenceNode, found: re.Match[str], node: Node, citing: bool) -> bool:
     if found["command"]:
         mark.to, mark.style = found["label"], found["command"]
         return True
@@ -57,15 +59,15 @@ def _understood(mark: Node, found: re.Match[str], node: Node, citing: bool) -> b
         mark.children = [_reference(mark, item) for item in cited]
         mark.after = f" [{found['place']}]" if found["place"] else ""
         return True
-    mark.kind = "citation"
+    citation = mark.become(CitationNode, "citation")
     cited[0] = cited[0]._replace(after=f", {found['place']}") if found["place"] else cited[0]
-    mark.bracketed, mark.cited = bool(found["group"]), cited
+    citation.bracketed, citation.cited = bool(found["group"]), cited
     return citing
 
 
 def _reference(mark: Node, item: Cited) -> Node:
     """Words before the label take the place of its kind, as in `[Map @fig-a]`."""
-    node = Node("reference", mark.start, mark.end, f"@{item.key}")
+    node = ReferenceNode("reference", mark.start, mark.end, f"@{item.key}")
     named = not (item.year_only or (item.before and not _ASIDE.fullmatch(item.before)))
     node.to, node.style = item.key[0].lower() + item.key[1:], "named" if named else "ref"
     node.before, node.after = item.before, item.after

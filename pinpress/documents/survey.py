@@ -27,7 +27,20 @@ from pinpress.documents.references import read_references
 from pinpress.documents.text import align
 from pinpress.documents.unsupported import Unsupported
 from pinpress.model.documents import REREAD, Cell, Document, Mode, Needs, Rules
-from pinpress.model.nodes import Call, Node
+from pinpress.model.nodes import (
+    AttributeNode,
+    Call,
+    CallNode,
+    CellNode,
+    FenceNode,
+    HeadingNode,
+    LinkNode,
+    ListingLine,
+    MathNode,
+    Node,
+    PhraseNode,
+    TagNode,
+)
 from pinpress.model.problems import Location, Problem, SiteError
 from pinpress.model.runs import OWN_CODE
 
@@ -128,7 +141,7 @@ class _Survey:
         self.source = parsed.source
         self.calls: list[Call] = []
         self.cells: list[Cell] = []
-        self.inline: list[Node] = []
+        self.inline: list[CellNode] = []
         self.problems: list[Problem] = []
         self.unsupported = Unsupported(parsed.source)
         self._notebook = parsed.notebook
@@ -159,60 +172,60 @@ class _Survey:
         for phrase in phrases:
             inline.split_texts(phrase)
             for node in phrase.walk():
-                if node.kind == "inline-cell":
+                if isinstance(node, CellNode):
                     self._inline(node)
         for key, value in self._fields.values.items():
             if key not in ("title", "summary", "description") and "`{python} " in str(value):
                 self._not_computed(f"`{key}`", self._fields.offset(key))
 
     def _visit(self, node: Node) -> None:
-        match node.kind:
-            case "text":
-                if "](=" in node.text and not node.in_listing:
-                    self._broken_claim(node)
-                if self._extended and not node.in_listing:
-                    self.unsupported.scan(node)
-            case "heading":
+        if node.kind == "text":  # as most are
+            self._text(node)
+            return
+        match node:
+            case HeadingNode():
                 node.id = take_trailing(node, needs_id=not self._notebook).id
-            case "quote":
+            case Node(kind="quote"):
                 read_callout(node)
-            case "html-block":
+            case Node(kind="html-block"):
                 raw_html.read_block(self.source, node, with_math=self._notebook)
-            case "html":
+            case Node(kind="html"):
                 raw_html.read_inline(self.source, node)
-            case "fence":
+            case FenceNode(kind="fence"):
                 self._fence(node)
-            case "code-cell":
+            case CellNode(kind="code-cell"):
                 self._cell(node)
-            case "code" if self._computes and node.text.startswith(inline.OPENING):
+            case CellNode():
+                self._inline(node)
+            case Node(kind="code") if self._computes and node.text.startswith(inline.OPENING):
                 code = slice(len(inline.OPENING), None)
-                node.kind, node.text, node.offsets = (
-                    "inline-cell",
-                    node.text[code],
-                    node.offsets[code],
-                )
-                self._inline(node)
-            case "inline-cell":
-                self._inline(node)
-            case "raw-cell":
+                node.text, node.offsets = node.text[code], node.offsets[code]
+                self._inline(node.become(CellNode, "inline-cell"))
+            case Node(kind="raw-cell"):
                 self.unsupported.note("a raw cell", node.start, "is left out")
-            case "call":
+            case CallNode():
                 node.children = []
                 if self._scripts:
                     node.call = read_call(self.source, node, self._scripts)
                     self.calls.append(node.call)
 
-    def _fence(self, node: Node) -> None:
+    def _text(self, node: Node) -> None:
+        if "](=" in node.text and not isinstance(node, ListingLine):
+            self._broken_claim(node)
+        if self._extended and not isinstance(node, ListingLine):
+            self.unsupported.scan(node)
+
+    def _fence(self, node: FenceNode) -> None:
         if self._loose and is_directive(node):
             read_directive(self.source, node)
             return
         read_fence(self.source, node)
-        if node.options is not None:
+        if isinstance(node, CellNode):
             self._cell(node)
         elif node.language == "mermaid":
             read_diagram(self.source, node)
         elif node.language == "=html":
-            self._visit(node)
+            self._visit(node.become(Node, "html-block"))
         else:
             self.unsupported.fence(node)
 
@@ -229,39 +242,40 @@ class _Survey:
         if "text" in kinds and parent.kind not in ("link", "image", "attribute", "claim"):
             read_references(self.source, parent, citing=self._citing)
 
-    def _cell(self, node: Node) -> None:
+    def _cell(self, node: CellNode) -> None:
         node.cell = len(self.cells)
         self.cells.append(read_cell(self.source, node, self._options, self.unsupported))
 
-    def _inline(self, node: Node) -> None:
+    def _inline(self, node: CellNode) -> None:
         node.options = {"inline": True}
         self.inline.append(node)
         self._cell(node)
 
     def _expressions_in(self, node: Node) -> None:
         """Those that Markdown doesn't take for code. What becomes a child is visited later."""
-        match node.kind:
-            case "math":
+        match node:
+            case MathNode():
                 node.inline = inline.cells_in(node.text, node.offsets)
-            case "attribute" if node.url:
+            case AttributeNode() if node.url:
                 node.inline = inline.cells_in(node.text, self._aligned(node))
-            case "link" | "image":
+            case LinkNode(kind="link" | "image"):
                 node.inline = inline.cells_in_target(self.source, node)
                 if node.inline and node.plain() == node.url:
                     inline.split_texts(node)
-            case "diagram":
+            case Node(kind="diagram"):
                 node.inline = inline.cells_in(node.text, self._aligned(node))
                 inline.split_texts(node)
-            case "phrase" if node.role == "fig-alt":
+            case PhraseNode(role="fig-alt"):
                 inline.split_texts(node)
-            case "html-block" if not any(n.name in ("pre", "code") for n in node.children):
+            case Node(kind="html-block") if not raw_html.holds_code(node):
                 inline.split_texts(node)
-            case "tag" if node.name:
+            case TagNode() if node.name:
                 inline.split_texts(node)
+                filled = [a for a in node.children if not (isinstance(a, AttributeNode) and a.id)]
                 for cell in inline.cells_in(node.text, node.offsets):
-                    if not any(a.start <= cell.start < a.end and not a.id for a in node.children):
+                    if not any(a.start <= cell.start < a.end for a in filled):
                         self._not_computed("this attribute", cell.start)
-            case "code-cell":
+            case CellNode(kind="code-cell"):
                 if "`{python} " in str(self.cells[node.cell].options.get("code-summary")):
                     self._not_computed("`code-summary`", node.start)
         for cell in node.inline:

@@ -4,7 +4,7 @@ import re
 
 from pinpress.documents.fields import Fields
 from pinpress.model.documents import Source
-from pinpress.model.nodes import Node
+from pinpress.model.nodes import FenceNode, Node
 from pinpress.model.problems import Problem
 from pinpress.patterns import regex
 
@@ -54,7 +54,7 @@ class Unsupported:
             if self._source.text[at - 1] != "\\":
                 self.note(list(_IN_TEXT)[(found.lastindex or 1) - 1], at, "stays as text")
 
-    def fence(self, fence: Node) -> None:
+    def fence(self, fence: FenceNode) -> None:
         """One that another tool would run or draw."""
         language, *flags = fence.info.split() or [""]
         if language.strip("{}") in _DRAWN or re.match(r"\{[A-Za-z=]", language):

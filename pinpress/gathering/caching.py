@@ -23,7 +23,7 @@ _COARSEST_CLOCK = 2_000_000_000  # nanoseconds within which a second write may l
 @cache
 def engine_version() -> str:
     """The engine's own code, since a version number misses a checkout being worked on."""
-    paths = []
+    paths: list[str] = []
     for folder, folders, names in os.walk(Path(__file__).parent.parent):
         folders[:] = (name for name in folders if name != "__pycache__")
         paths += (os.path.join(folder, name) for name in names if name.endswith(".py"))

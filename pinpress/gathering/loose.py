@@ -23,7 +23,7 @@ from pinpress.gathering.sources import Runs, own_cells, run_scripts, saved_run
 from pinpress.gathering.subjects import Subject
 from pinpress.model.accounts import Verdict
 from pinpress.model.documents import Document
-from pinpress.model.nodes import Node
+from pinpress.model.nodes import FenceNode, Node
 from pinpress.model.problems import COMMAND, Location, Problem, SiteError, errors, shell_word
 from pinpress.model.runs import OWN_CODE, Project, Run, Script, Sources, claim_name
 from pinpress.model.snapshots import Snapshot
@@ -208,7 +208,7 @@ class Loose:
 def _chunk_of_another_language(document: Document) -> Node | None:
     if format_of(document.path) not in ("qmd", "rmd"):
         return None
-    fences = (node for node in document.tree.walk() if node.kind == "fence")
+    fences = (n for n in document.tree.walk() if isinstance(n, FenceNode) and n.kind == "fence")
     return next((f for f in fences if re.match(r"\{(?:r|julia|ojs)[\s,}]", f.info, re.I)), None)
 
 

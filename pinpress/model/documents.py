@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
-from pinpress.model.nodes import Call, Node
+from pinpress.model.nodes import Call, CellNode, Node
 from pinpress.model.outputs import Output
 from pinpress.model.problems import Location, Problem
 from pinpress.model.runs import Script
@@ -159,7 +159,7 @@ class Document:
     notebook: bool = False  # its cells have IPython's meaning
     language: str = "python"
     interactive: bool = False  # its outputs keep their scripts
-    inline: tuple[Node, ...] = ()  # every `{python} x`, wherever it stands
+    inline: tuple[CellNode, ...] = ()  # every `{python} x`, wherever it stands
 
     @property
     def path(self) -> str:

@@ -211,7 +211,8 @@ class Posts:
             return Subject(root, b"", post.document, sources, memo, arguments).verdict(), memo.used
 
         is_first, jobs = _RENDERER not in sys.modules, self._workspace.runner.jobs
-        verdict, used = (is_first and in_a_fork(check, self._load_renderer, jobs)) or check()
+        forked = in_a_fork(check, self._load_renderer, jobs) if is_first else None
+        verdict, used = forked or check()
         memo.used |= used
         return verdict
 
@@ -221,7 +222,8 @@ class Posts:
 
     def _make(self, path: str, post: Post | None, verdict_key: str, stamp: str) -> None:
         workspace = self._workspace
-        kept, memo = self._in_progress.pop(path, None) or self._last_time(path)
+        begun = self._in_progress.pop(path, None)
+        kept, memo = begun or self._last_time(path)
         post = post or workspace.read(path, None, memo)
         sources = post.with_saved(self.runs.sources.get(path, Sources()))
         if kept and kept.verdict_key == verdict_key:

@@ -7,6 +7,7 @@ from functools import cached_property
 from pinpress.facts.index import Facts
 from pinpress.model.documents import Document
 from pinpress.model.facts import Fact
+from pinpress.model.nodes import CallNode, CellNode
 from pinpress.model.runs import OWN_CODE
 
 _BY_DISTANCE = (1.0, 0.65, 0.5, 0.4, 0.3, 0.25, 0.2, 0.15, 0.1)  # in cells
@@ -72,11 +73,13 @@ class Layout:
         for node in self._document.tree.walk():
             if node.kind == "heading":
                 stops.append((node.start, []))
-            elif call := node.call:
+            elif isinstance(node, CallNode) and (call := node.call):
                 table = str(call.target) if call.name == "table" else None
                 stops += (
                     [(node.end - 1, facts)] if (facts := shown.get((call.script, table))) else []
                 )
-            elif node.kind != "inline-cell" and (facts := shown.get((OWN_CODE, node.cell))):
-                stops.append((node.end - 1, facts))
+            elif isinstance(node, CellNode) and node.kind == "code-cell":
+                stops += (
+                    [(node.end - 1, facts)] if (facts := shown.get((OWN_CODE, node.cell))) else []
+                )
         return sorted(stops, key=lambda stop: stop[0])

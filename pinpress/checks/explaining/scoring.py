@@ -92,4 +92,4 @@ WEIGHTS: dict[str, float] = {
 
 
 def score(signals: Signals) -> float:
-    return sum(map(mul, map(WEIGHTS.get, signals, repeat(0.0)), signals.values()))
+    return float(sum(map(mul, map(WEIGHTS.get, signals, repeat(0.0)), signals.values())))

@@ -15,7 +15,7 @@ from pinpress.facts.series import Series
 from pinpress.facts.wordings import Shown, shown_in
 from pinpress.model.documents import Document
 from pinpress.model.facts import Fact, Words
-from pinpress.model.nodes import Node
+from pinpress.model.nodes import CallNode, CellNode, Node
 from pinpress.model.runs import OWN_CODE
 
 _MOST_NAMED = 300  # a word that labels more results names none of them
@@ -101,14 +101,15 @@ class Grounds:
         return sorted((shown for shown in found if shown), key=_start)
 
     def _shown_by(self, node: Node) -> Exhibited | None:
-        call = node.call
-        if not call and (node.cell < 0 or node.kind == "inline-cell"):
+        call = node.call if isinstance(node, CallNode) else None
+        cell = node.cell if isinstance(node, CellNode) and node.kind == "code-cell" else -1
+        if not call and cell < 0:
             return None
         script = call.script if call else OWN_CODE
         own = [(n, f) for n, (label, f) in enumerate(self._today.figures) if label == script]
         output: Shown
         if call is None:
-            output, figures = (script, node.cell), [n for n, f in own if f.cell == node.cell]
+            output, figures = (script, cell), [n for n, f in own if f.cell == cell]
         elif call.name == "figure":
             wanted = call.target or 1
             called = (n for k, (n, f) in enumerate(own, 1) if wanted == k or wanted in f.names)

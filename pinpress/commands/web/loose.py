@@ -20,6 +20,7 @@ from pinpress.files import CACHE, real_path
 from pinpress.gathering.caching import NoStore, open_store
 from pinpress.gathering.subjects import Subject
 from pinpress.model.documents import Document
+from pinpress.model.nodes import LinkNode
 from pinpress.model.outputs import IMAGE_ENDINGS
 from pinpress.model.problems import Problem, SiteError
 from pinpress.model.runs import Sources
@@ -145,8 +146,9 @@ class LooseDocuments:
 
 def _files_named(document: Document) -> Iterator[str]:
     for node in document.tree.walk():
-        with suppress(ValueError):
-            yield from [unquote(urlsplit(node.url).path)] if node.url else []
+        if isinstance(node, LinkNode) and node.url:
+            with suppress(ValueError):
+                yield unquote(urlsplit(node.url).path)
 
 
 def _read_by(view: View) -> Iterator[str]:
@@ -168,6 +170,7 @@ def _as_a_post(document: Document) -> Post:
     anchors.visit(document)
     for root in (document.title, document.summary, document.tree):
         for node in root.walk():
-            node.link = None
+            if isinstance(node, LinkNode):
+                node.link = None
     fields = Fields(document.source, parse_file("empty.md", b"").front)
     return Post(document, fields, info, (), frozenset(anchors.names), ())

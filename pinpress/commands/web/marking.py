@@ -13,7 +13,7 @@ from pinpress.commands.web.lines import Line, Lines
 from pinpress.files import digest
 from pinpress.model.accounts import Account, Verdict
 from pinpress.model.documents import OPAQUE
-from pinpress.model.nodes import Node
+from pinpress.model.nodes import CallNode, CellNode, ClaimNode, MathNode, Node, TagNode
 from pinpress.model.runs import OWN_CODE, Sources
 from pinpress.patterns import regex
 from pinpress.site.content.post_types import Post
@@ -130,20 +130,20 @@ class _Marking(Markup):
         return "".join(parts)
 
     def _with_marks(self, node: Node, html: str) -> str:
-        match node.kind:
-            case "tag" if node.name in _HOLD_NO_SPANS and not node.text.endswith("/>"):
+        match node:
+            case TagNode() if node.name in _HOLD_NO_SPANS and not node.text.endswith("/>"):
                 self._in_foreign = max(0, self._in_foreign + (-1 if node.closes else 1))
-            case "title":
+            case Node(kind="title"):
                 self.title = self._all(node.children)
-            case "claim" if not self._within(node.start, node.end):
+            case ClaimNode() if not self._within(node.start, node.end):
                 return f'<span class="pp-claim" title="{tags.text(node.expression)}">{html}</span>'
-            case "math":
+            case MathNode():
                 return self._passage_mark(node.start) + self._in_formula(node, html)
-            case "inline-cell":
+            case CellNode(kind="inline-cell"):
                 for _, _, n in self._within(node.start, node.end)[:1]:
                     html = f'<span data-number="{n}">{html}</span>'
                 return self._passage_mark(node.start) + html
-            case "call" | "code-cell":
+            case CallNode() | CellNode():
                 html = outputs.marked(html, self._lines_of(node), self._old.when)
                 return _PLATE.sub(self._figure, html)
         return html
@@ -171,14 +171,17 @@ class _Marking(Markup):
                 html = html.replace(plain, f'<mn data-number="{n}">{tags.text(text)}</mn>', 1)
         return html
 
-    def _lines_of(self, node: Node) -> list[Line]:
-        call, cells = node.call, self._lines.cells
+    def _lines_of(self, node: CallNode | CellNode) -> list[Line]:
+        cells = self._lines.cells
+        if isinstance(node, CellNode):
+            return [line for part in cells.get((OWN_CODE, node.cell), ()) for line in part]
+        call = node.call
         if call and call.name == "table":
             return self._lines.tables.get((call.script, str(call.target)), [])
         if call:
             own = (parts for (script, _), parts in cells.items() if script == call.script)
             return [line for parts in own for part in parts for line in part if not line.aside]
-        return [line for part in cells.get((OWN_CODE, node.cell), ()) for line in part]
+        return []
 
     def _figure(self, plate: re.Match[str]) -> str:
         address = unquote(plate[1])

@@ -10,7 +10,7 @@ from pinpress.documents.markdown import parse
 from pinpress.documents.reading import document_bytes
 from pinpress.documents.text import confine
 from pinpress.model.documents import Included, Piece, Source
-from pinpress.model.nodes import Node
+from pinpress.model.nodes import CellNode, Node
 from pinpress.model.problems import Location
 from pinpress.patterns import regex
 
@@ -86,7 +86,7 @@ def _cells(source: Source, notebook: Notebook, hidden: range, shown: range, by: 
         for node in cell_nodes(
             source, notebook.cells[index], range(span.start + by, span.stop + by)
         ):
-            if index in hidden and node.kind == "code-cell":
+            if index in hidden and isinstance(node, CellNode):
                 node.tags = [*node.tags, "remove-cell"]
             if index in shown or node.kind == "code-cell":
                 nodes.append(node)

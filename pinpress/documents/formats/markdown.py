@@ -7,6 +7,7 @@ from pinpress.documents.formats.parsed import Parsed
 from pinpress.documents.front_matter import read_block
 from pinpress.documents.markdown import parse
 from pinpress.documents.text import decode
+from pinpress.model.nodes import FenceNode
 from pinpress.store import Memo
 
 
@@ -20,6 +21,6 @@ def read_markdown(path: str, data: bytes, memo: Memo | None = None) -> Parsed:
 def read_quarto(path: str, data: bytes) -> Parsed:
     parsed = read_markdown(path, data)
     for node in parsed.tree.walk():
-        if node.kind == "fence" and re.match(r"\{python[\s,}]", node.info):
+        if isinstance(node, FenceNode) and re.match(r"\{python[\s,}]", node.info):
             as_cell(node)
     return parsed._replace(notebook=True)

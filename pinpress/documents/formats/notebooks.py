@@ -15,7 +15,7 @@ from pinpress.documents.markdown import parse
 from pinpress.documents.text import decode, spliced
 from pinpress.model.accounts import Edit
 from pinpress.model.documents import Source
-from pinpress.model.nodes import Node
+from pinpress.model.nodes import CellNode, Node
 from pinpress.model.outputs import Output
 from pinpress.model.problems import Location, SiteError, shell_word
 from pinpress.patterns import regex
@@ -118,7 +118,7 @@ def cell_nodes(source: Source, cell: dict[str, Any], offsets: range) -> list[Nod
     with _damage(source.included.source.path if source.included else source.path):
         tags = [str(tag) for tag in cell.get("metadata", {}).get("tags") or ()]
         if cell["cell_type"] == "code":
-            node = Node("code-cell", offsets.start, offsets.stop, text, offsets)
+            node = CellNode("code-cell", offsets.start, offsets.stop, text, offsets)
             saved = tuple(map(_output, _joined(cell.get("outputs", ()))))
             node.tags, node.saved = tags, saved
             return [node] if text.strip() else []
@@ -127,8 +127,8 @@ def cell_nodes(source: Source, cell: dict[str, Any], offsets: range) -> list[Nod
     if is_left_out(cell):
         return []
     prose = parse(source, text, offsets, notes=source.text, jupyter=True)
-    for node in prose.walk() if cell.get("attachments") else ():
-        node.attachments = cell["attachments"]
+    for part in prose.walk() if cell.get("attachments") else ():
+        part.attachments = cell["attachments"]
     return prose.children
 
 

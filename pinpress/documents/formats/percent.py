@@ -9,7 +9,7 @@ from pinpress.documents.markdown import parse
 from pinpress.documents.private_cells import is_private
 from pinpress.documents.text import decode
 from pinpress.model.documents import Source
-from pinpress.model.nodes import Node
+from pinpress.model.nodes import CellNode, Node
 from pinpress.patterns import regex
 
 MARKER = regex(r"^# ?%%(?![^\s\[]).*\n?", re.M)
@@ -39,7 +39,7 @@ def read_percent(path: str, data: bytes) -> Parsed:
             if not is_private("", tags):
                 tree.children += parse(source, *prose, jupyter=True).children
         elif "[raw]" not in marker and text[start:end].strip():
-            cell = Node("code-cell", start, end, *_code(text, start, end, marker))
+            cell = CellNode("code-cell", start, end, *_code(text, start, end, marker))
             cell.tags = tags
             tree.children.append(cell)
     return Parsed(source, front, tree)

@@ -6,7 +6,7 @@ from unicodedata import category
 
 from pinpress.documents.inline import is_computed
 from pinpress.model.documents import Document, Source
-from pinpress.model.nodes import Node
+from pinpress.model.nodes import AttributeNode, HeadingNode, LinkNode
 from pinpress.site.content.addresses import resolve
 from pinpress.site.content.post_types import Link, PostInfo
 
@@ -24,16 +24,20 @@ class Anchors:
 
     def visit(self, document: Document) -> None:
         roots = (document.title, document.summary, document.tree)
-        typed: dict[str, Node] = {}
+        typed: dict[str, HeadingNode] = {}
         for node in (node for root in roots for node in root.walk() if node.kind != "text"):
-            if node.kind in ("heading", "title"):
+            if isinstance(node, HeadingNode):
                 node.id = self._anchor(node.id or _slug(node.plain()))
                 # Jupyter's anchor for a heading is its text, with dashes for spaces.
                 if document.notebook and (own := node.plain().replace(" ", "-")) not in self.names:
                     typed.setdefault(own, node)
-            elif node.kind == "attribute" and node.id:
+            elif isinstance(node, AttributeNode) and node.id:
                 self.names.add(node.id)
-            elif node.url is not None and not is_computed(node.url, node.inline):
+            elif (
+                isinstance(node, LinkNode)
+                and node.url is not None
+                and not is_computed(node.url, node.inline)
+            ):
                 where = self._source.at(node.start, node.end)
                 if links := resolve(node.url, self._post, where, self._formats):
                     node.link = len(self.links)

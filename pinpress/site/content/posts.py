@@ -16,7 +16,7 @@ from pinpress.documents.reading import parse_file
 from pinpress.documents.survey import survey
 from pinpress.gathering.sources import own_cells
 from pinpress.model.documents import Document, Mode
-from pinpress.model.nodes import Node
+from pinpress.model.nodes import HeadingNode, Node
 from pinpress.model.problems import Problem
 from pinpress.model.runs import Run
 from pinpress.patterns import regex
@@ -225,7 +225,7 @@ def _part(fields: Fields) -> int | None:
 
 def _take_title(tree: Node, title: str) -> str:
     """The title, else the first heading. A heading that opens the post with it isn't repeated."""
-    heading = next((node for node in tree.children if node.kind == "heading"), None)
+    heading = next((n for n in tree.children_that_are(HeadingNode) if n.kind == "heading"), None)
     if heading is None:
         return title
     title = title or heading.plain()

@@ -13,6 +13,7 @@ from pinpress.documents.private_cells import STAND_IN, is_private
 from pinpress.documents.reading import format_of, parse_file, read_document
 from pinpress.documents.text import decode, spliced
 from pinpress.model.documents import Document
+from pinpress.model.nodes import CellNode
 from pinpress.model.problems import Location, SiteError
 from pinpress.privacy.paths import Paths
 from pinpress.site.content.withholding import is_shown, private_lines, without_lines
@@ -51,7 +52,11 @@ def _private_spans(path: str, data: bytes) -> Iterator[tuple[int, int, str]]:
                 yield start - len(marker), end, f"# %%\n{STAND_IN}\n\n"
         return
     for node in parse_file(path, data).tree.walk():
-        if node.kind == "code-cell" and is_private(node.text, node.tags):
+        if (
+            isinstance(node, CellNode)
+            and node.kind == "code-cell"
+            and is_private(node.text, node.tags)
+        ):
             yield node.offsets[0], node.offsets[len(node.text.rstrip()) - 1] + 1, STAND_IN
 
 

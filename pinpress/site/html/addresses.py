@@ -8,7 +8,7 @@ from urllib.parse import quote, unquote
 
 from pinpress.documents.inline import is_computed
 from pinpress.files import digest
-from pinpress.model.nodes import Node
+from pinpress.model.nodes import LinkNode
 from pinpress.model.problems import Location, Problem
 from pinpress.site.config.settings import Settings
 from pinpress.site.content.addresses import external, resolve
@@ -28,7 +28,7 @@ class Addresses:
         self.in_outputs: list[Link] = []
         self.problems: list[Problem] = []
 
-    def of(self, node: Node) -> str:
+    def of(self, node: LinkNode) -> str:
         if node.link is not None:
             return self._internal(self._post.links[node.link])
         written = node.url or ""
@@ -63,7 +63,7 @@ class Addresses:
         nodes = document.tree.walk()
         return {document.source.at(n.start).cell: n.attachments for n in nodes if n.attachments}
 
-    def _attachment(self, node: Node) -> str:
+    def _attachment(self, node: LinkNode) -> str:
         where = self._post.document.source.at(node.start, node.end)
         name = (node.url or "").removeprefix("attachment:")
         # The JSON may hold anything.

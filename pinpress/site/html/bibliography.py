@@ -9,7 +9,7 @@ from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from pinpress.model.nodes import Cited, Node
+from pinpress.model.nodes import CitationNode, Cited, MathNode
 from pinpress.model.problems import Problem, SiteError, did_you_mean
 from pinpress.patterns import regex
 from pinpress.site.content.bibtex import Work, read_works
@@ -52,7 +52,7 @@ class Bibliography:
                 message, help = f"the bibliography has no entry `{key}`", "add it, or take it out"
                 self.problems.append(fields.at("nocite").warning("unsupported", message, help))
 
-    def cite(self, node: Node) -> str:
+    def cite(self, node: CitationNode) -> str:
         """A mark for each work stands in for its year, which may yet need a letter."""
         cited = node.cited
         for key, at, *_ in (item for item in cited if item.key.lower() not in self._entries):
@@ -113,7 +113,7 @@ class Bibliography:
         for latex in pieces[1::2]:
             html = _text(latex)
             with suppress(ValueError):
-                html = self._formulas().convert(latex, Node("math", 0, 0), display=False)
+                html = self._formulas().convert(latex, MathNode("math", 0, 0), display=False)
             words = words.replace(_FORMULA, html, 1)
         return words
 

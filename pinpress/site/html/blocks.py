@@ -8,7 +8,7 @@ from typing import Any
 from pinpress import limits
 from pinpress.documents.pandoc import columns_for
 from pinpress.files import digest
-from pinpress.model.nodes import Call, Node
+from pinpress.model.nodes import Call, FenceNode
 from pinpress.model.problems import Location, Problem, SiteError, did_you_mean
 from pinpress.model.runs import OWN_CODE, Figure, Run, Script
 from pinpress.site.content.post_types import Post
@@ -113,7 +113,7 @@ class Blocks:
             f for f in run.result.figures if f.cell == cell and not (f.animated or id(f) in called)
         ]
 
-    def fence(self, fence: Node) -> str:
+    def fence(self, fence: FenceNode) -> str:
         language = fence.language
         code = (
             escape(printable(fence.text.removesuffix("\n")))
@@ -181,7 +181,7 @@ class Blocks:
             caption=Html(caption),
         )
 
-    def diagram(self, fence: Node) -> str:
+    def diagram(self, fence: FenceNode) -> str:
         text = self.values.within(fence, fence.text)
         where = self._post.document.source.at(fence.start)
         try:

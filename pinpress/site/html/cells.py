@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from pinpress.documents.pandoc import LAYOUT
 from pinpress.model.documents import Cell
-from pinpress.model.nodes import Node
+from pinpress.model.nodes import CellNode
 from pinpress.model.outputs import Output
 from pinpress.model.problems import Location
 from pinpress.model.runs import OWN_CODE
@@ -35,7 +35,7 @@ class Cells:
         self._memo = memo
         self._run = blocks.runs.get(OWN_CODE)
 
-    def inline(self, node: Node) -> str:
+    def inline(self, node: CellNode) -> str:
         if outputs := self._outputs(node):
             return self._results.in_line(node, outputs[-1])
         return f"<code>{escape(printable(node.text))}</code>"
@@ -46,7 +46,7 @@ class Cells:
             help = "run the cells, or write the value"
             self._results.drop(node, "the value of an inline expression", help)
 
-    def block(self, node: Node, captions: Mapping[str, list[Caption]]) -> str:
+    def block(self, node: CellNode, captions: Mapping[str, list[Caption]]) -> str:
         cell = self._document.cells[node.cell]
         if cell.options.get("include") is False:
             return ""
@@ -68,7 +68,7 @@ class Cells:
             parts=list(map(Html, parts)),
         )
 
-    def _fence(self, node: Node, cell: Cell, captions: Mapping[str, list[Caption]]) -> str:
+    def _fence(self, node: CellNode, cell: Cell, captions: Mapping[str, list[Caption]]) -> str:
         if self._run is None:
             return self._blocks.fence(node) if cell.options["echo"] else ""
         script = self._run.script
@@ -81,7 +81,7 @@ class Cells:
             )
         return self._blocks.render("run", parts=list(map(Html, parts))) if parts else ""
 
-    def _outputs(self, node: Node) -> list[Output]:
+    def _outputs(self, node: CellNode) -> list[Output]:
         """With each stream's pieces joined."""
         cells = self._run.result.cells[node.cell :][:1] if self._run else ()
         outputs: list[Output] = []
@@ -90,7 +90,9 @@ class Cells:
             outputs += [Output.printed("".join(o.text for o in alike), kind)] if streamed else alike
         return outputs
 
-    def _arranged(self, node: Node, cell: Cell, captions: Mapping[str, list[Caption]]) -> list[str]:
+    def _arranged(
+        self, node: CellNode, cell: Cell, captions: Mapping[str, list[Caption]]
+    ) -> list[str]:
         """With sub-captions, or one caption over a layout, its pictures make one figure."""
         label, whole = str(cell.options.get("label") or ""), captions.get("fig-cap", [])
         laid_out = any(key in cell.options for key in LAYOUT)
@@ -108,7 +110,7 @@ class Cells:
         return [self._blocks.captioned("figure", body, whole[0].html if whole else "", own)]
 
     def _pieces(
-        self, node: Node, label: str, captions: Mapping[str, list[Caption]], subs: list[Caption]
+        self, node: CellNode, label: str, captions: Mapping[str, list[Caption]], subs: list[Caption]
     ) -> list[str]:
         """As in Quarto, the first part of `fig-x` has the label `fig-x-1`."""
         waiting, alts, order, pieces = iter(subs), iter(captions.get("fig-alt", ())), count(1), []
@@ -128,13 +130,15 @@ class Cells:
             pieces.append(str(shown))
         return pieces
 
-    def _all_shown(self, node: Node) -> Iterator[str | Picture]:
+    def _all_shown(self, node: CellNode) -> Iterator[str | Picture]:
         quiet = self._document.cells[node.cell].options.get("warning") is False
         for output in self._outputs(node):
             if not (output.is_plot_handle or (quiet and output.kind == "stderr")):
                 yield self._shown(node, output)
 
-    def _parts(self, node: Node, cell: Cell, captions: Mapping[str, list[Caption]]) -> list[str]:
+    def _parts(
+        self, node: CellNode, cell: Cell, captions: Mapping[str, list[Caption]]
+    ) -> list[str]:
         label, parts = str(cell.options.get("label") or ""), []
         waiting = {role: iter(captions.get(role, ())) for role in ("fig-cap", "fig-alt", "tbl-cap")}
         for shown in self._all_shown(node):
@@ -164,11 +168,11 @@ class Cells:
             parts += [str(shown)] if shown else []
         return parts
 
-    def _shown(self, node: Node, output: Output) -> str | Picture:
+    def _shown(self, node: CellNode, output: Output) -> str | Picture:
         options = self._document.cells[node.cell].options
         if output.kind == "stdout" and options.get("output") == "asis":
             return self._results.markdown(node, output.text)
         return self._results.shown(node, output)
 
-    def _at(self, node: Node) -> Location:
+    def _at(self, node: CellNode) -> Location:
         return last_line(self._document, node)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import Any
 from urllib.parse import quote
 
-from pinpress.model.nodes import Node
+from pinpress.model.nodes import FootnoteNode, Node
 from pinpress.site.html.aids import margin_mark, with_margin, without_margin
 from pinpress.site.html.escaped import Html
 from pinpress.site.html.urls import HERE, fragment
@@ -15,7 +15,7 @@ class Footnotes:
         self._waiting: dict[str, list[Node]] = {}
         self._numbers: dict[str, int] = {}
 
-    def define(self, node: Node) -> None:
+    def define(self, node: FootnoteNode) -> None:
         self._waiting.setdefault(node.name, []).extend(node.children)
 
     def mark(self, name: str) -> str:

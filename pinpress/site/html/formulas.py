@@ -7,7 +7,7 @@ from itertools import accumulate
 
 from pinpress import limits
 from pinpress.model.documents import Source
-from pinpress.model.nodes import Node
+from pinpress.model.nodes import MathNode, Node
 from pinpress.model.problems import Problem
 from pinpress.patterns import regex
 from pinpress.site.html.inline import InlineValues
@@ -47,7 +47,7 @@ class Formulas:
         )
         self.problems: list[Problem] = []
 
-    def html(self, node: Node) -> str:
+    def html(self, node: MathNode) -> str:
         """One that can't be converted is shown as it was typed."""
         latex = self._values.latex(node)
         try:
@@ -128,7 +128,7 @@ class Formulas:
         )
         if named and named[1][0] == "\\":
             help = rf"correct it, or define it above: $\newcommand{{{named[1]}}}{{…}}$"
-        if node.doubtful:
+        if isinstance(node, MathNode) and node.doubtful:
             self.problems.append(
                 where.warning(
                     "unsupported", f"this stays text, since as math it fails: {message}", help

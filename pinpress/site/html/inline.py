@@ -3,7 +3,7 @@
 import re
 
 from pinpress.documents.inline import as_written, filled
-from pinpress.model.nodes import Node
+from pinpress.model.nodes import CellNode, Node
 from pinpress.model.runs import Run
 from pinpress.patterns import regex
 
@@ -31,16 +31,20 @@ class InlineValues:
         return all(self._value(cell) is not None for cell in node.inline)
 
     def _piece(self, node: Node) -> str:
-        return self._text(node) if node.kind == "inline-cell" else self.within(node, node.text)
+        return (
+            self._text(node)
+            if isinstance(node, CellNode) and node.kind == "inline-cell"
+            else self.within(node, node.text)
+        )
 
-    def _value(self, cell: Node) -> str | None:
+    def _value(self, cell: CellNode) -> str | None:
         return self._run.result.inline_text(cell.cell) if self._run else None
 
-    def _text(self, cell: Node) -> str:
+    def _text(self, cell: CellNode) -> str:
         value = self._value(cell)
         return as_written(cell) if value is None else value
 
-    def _latex(self, cell: Node) -> str:
+    def _latex(self, cell: CellNode) -> str:
         """A number is set as one. Any other value is LaTeX, as `sympy.latex` gives it."""
         value = self._text(cell).strip()
         if number := _NUMBER.fullmatch(value):

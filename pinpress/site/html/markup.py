@@ -6,10 +6,26 @@ from collections.abc import Callable, Collection, Iterable
 from functools import cached_property, partial
 from html import escape
 from itertools import count
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from pinpress.model.accounts import CHECKED, Verdict
-from pinpress.model.nodes import Node
+from pinpress.model.nodes import (
+    AttributeNode,
+    BreakNode,
+    CallNode,
+    CalloutNode,
+    CaptionedNode,
+    CellNode,
+    DivNode,
+    FootnoteNode,
+    HeadingNode,
+    LinkNode,
+    Node,
+    PhraseNode,
+    ReferenceNode,
+    TableNode,
+    TagNode,
+)
 from pinpress.model.problems import Problem, SiteError, errors
 from pinpress.model.runs import Sources
 from pinpress.site.content.post_types import Post
@@ -94,7 +110,10 @@ class Markup:
         self._footnotes, self._tabsets = Footnotes(), count(1)
         self._curls = workspace.settings.quotes == "curly"
         # The page's title is its one h1.
-        self._shift = any(n.kind == "heading" and n.level == 1 for n in post.document.tree.children)
+        self._shift = any(
+            n.kind == "heading" and n.level == 1
+            for n in post.document.tree.children_that_are(HeadingNode)
+        )
         self.title_id = ""
         self.headings: list[Heading] = []
         self._problems: list[Problem] = []
@@ -152,7 +171,7 @@ class Markup:
         html = self._without_receipts(node.children)
         return self.receipts.statement(html, self._statements[node.start], node.start)
 
-    def _link(self, node: Node) -> str:
+    def _link(self, node: LinkNode) -> str:
         link = self._post.links[node.link] if node.link is not None else None
         term = link and link.address == "glossary/index.html" and link.anchor
         kind = "term" if term else "address" if node.plain() == node.url else ""
@@ -163,41 +182,41 @@ class Markup:
         title = tags.title(node, self._values)
         return f'{opening} href="{self.addresses.of(node)}"{title}>{text}</a>'
 
-    def _inline(self, node: Node) -> str:
+    def _inline(self, node: CellNode) -> str:
         html, at = self._cells.inline(node), bisect_left(self._starts, node.start)
         if self._plain or at == len(self._starts) or self._starts[at] >= node.end:
             return html
         return self.receipts.number(html, self._receipts[at])
 
-    def _image(self, node: Node) -> str:
+    def _image(self, node: LinkNode) -> str:
         if node.link is not None and not self.blocks.cover:
             address = first_picture([self._post.links[node.link].address])
             self.blocks.cover = Cover(address) if address else None
         return tags.image(node, self.addresses.of(node), self._values)
 
-    def _title(self, node: Node) -> str:
+    def _title(self, node: HeadingNode) -> str:
         self.title_id = node.id
         return tags.alias(node)
 
-    def _captioned(self, node: Node) -> str:
+    def _captioned(self, node: CaptionedNode) -> str:
         *content, caption = node.children
-        for image in (n for n in content if n.alt):
+        for image in (n for n in content if isinstance(n, LinkNode) and n.alt):
             image.alt = self._values.plain(caption)
         body, html = partial(self._laid_out, node, content), self._all(caption.children)
         return self.blocks.captioned(node.of, body, html, node.label)
 
-    def _div(self, node: Node) -> str:
+    def _div(self, node: DivNode) -> str:
         for formula in node.unseen:
             self._formulas.html(formula)
         return tags.labelled(node, self._laid_out(node, node.children))
 
-    def _reference(self, node: Node) -> str:
+    def _reference(self, node: ReferenceNode) -> str:
         before, after = tags.text(node.before), tags.text(node.after)
         if node.children:  # several in one pair of brackets
-            return ", ".join(map(self._reference, node.children)) + after
+            return ", ".join(map(self._reference, node.children_that_are(ReferenceNode))) + after
         return before + self._references.link(node.to, node.style, node) + after
 
-    def _callout(self, node: Node) -> str:
+    def _callout(self, node: CalloutNode) -> str:
         title, *content = node.children
         return self.blocks.render(
             "callout",
@@ -207,7 +226,7 @@ class Markup:
             body=Html(self._all(content)),
         )
 
-    def _footnote(self, node: Node) -> str:
+    def _footnote(self, node: FootnoteNode) -> str:
         self._footnotes.define(node)
         return ""
 
@@ -217,11 +236,11 @@ class Markup:
 
         return Formulas(self._post.document.source, self._references, self._values)
 
-    def _laid_out(self, div: Node, content: Iterable[Node]) -> str:
+    def _laid_out(self, div: DivNode, content: Iterable[Node]) -> str:
         parts = [self._all([node]) for node in content]
         return self.blocks.side_by_side(parts, div.values)
 
-    def _tabs(self, node: Node) -> str:
+    def _tabs(self, node: DivNode) -> str:
         before, name = self._all(n for n in node.children if n.kind != "tab"), next(self._tabsets)
         tabs = [
             {
@@ -231,6 +250,7 @@ class Markup:
                 "body": Html(tags.alias(heading) + self._all(content)),
             }
             for heading, *content in (tab.children for tab in node.children if tab.kind == "tab")
+            if isinstance(heading, HeadingNode)
         ]
         return tags.labelled(
             node, before + self.blocks.render("tabs", name=f"_tabs{name}", tabs=tabs)
@@ -238,7 +258,7 @@ class Markup:
 
     def _captions(self, node: Node) -> dict[str, list[Caption]]:
         found = defaultdict(list)
-        for phrase in node.children:
+        for phrase in node.children_that_are(PhraseNode):
             text = self._values.plain(phrase)
             found[phrase.role].append(Caption(self._all(phrase.children), text))
         return found
@@ -269,7 +289,7 @@ class Markup:
                 done = end
         return "".join(parts) + tags.linked(text[done:])
 
-    def _break(self, node: Node) -> str:
+    def _break(self, node: BreakNode) -> str:
         source = self._post.document.source.text
         beside = source[node.start - 1 : node.start] + source[node.end : node.end + 9].lstrip()[:1]
         return "<br>\n" if node.hard else "\u00a0" if "±" in beside else "\n"
@@ -279,7 +299,7 @@ class Markup:
         source = self._post.document.source.text
         return source[max(node.start - 6, 0) : node.start].rstrip("*_~")[-1:].replace("|", " ")
 
-    def _heading(self, node: Node) -> str:
+    def _heading(self, node: HeadingNode) -> str:
         level, anchor = min(node.level + self._shift, 6), node.id
         plain = printable(self._values.plain(node))
         plain = curled(plain) if self._curls else plain
@@ -291,16 +311,16 @@ class Markup:
         )
         return f'<h{level} id="{escape(anchor)}">{tags.alias(node)}{text}{link}</h{level}>\n'
 
-    def _call(self, node: Node) -> str:
+    def _call(self, node: CallNode) -> str:
         if node.call is None:
             return ""
-        phrases = {phrase.role: phrase for phrase in node.children}
+        phrases = {phrase.role: phrase for phrase in node.children_that_are(PhraseNode)}
         alt, caption = (phrases.get(role, Node("phrase", 0, 0)) for role in ("alt", "caption"))
         return self.blocks.call(
             node.call, alt.plain(), self._all(caption.children), caption.plain()
         )
 
-    def _table(self, node: Node) -> str:
+    def _table(self, node: TableNode) -> str:
         head, *body = (
             [(Html(self._all(cell.children)), self._values.plain(cell)) for cell in row.children]
             for row in node.children
@@ -309,7 +329,7 @@ class Markup:
         cells, rows = grid([html for html, _ in head], body, wanted)
         return self.blocks.render("grid", head=cells, rows=rows)
 
-    def _tag(self, node: Node) -> str:
+    def _tag(self, node: TagNode) -> str:
         """Raw HTML is the author's own, and goes out as written but for its links and claims."""
         if node.name in _NO_RECEIPTS:
             self._plain = max(
@@ -318,7 +338,7 @@ class Markup:
         if node.name in ("pre", "code", "kbd", "samp", "script", "style", "textarea"):
             self._verbatim = not node.closes
         html = printable(node.text)
-        for attribute in node.children[::-1]:
+        for attribute in node.children_that_are(AttributeNode)[::-1]:
             start, end = attribute.span
             moved = attribute.link is not None or (attribute.url or "").startswith("attachment:")
             if moved or attribute.inline:
@@ -334,7 +354,8 @@ def _labels_of_results(post: Post) -> tuple[str, ...]:
     return tuple(str(label) for label in labels if label)
 
 
-_WRITERS: dict[str, Callable[[Markup, Node], str]] = {
+# Each gets a node of the class that its kind has.
+_WRITERS: dict[str, Callable[[Markup, Any], str]] = {
     "break": Markup._break,
     "rule": lambda _, node: "<hr>\n",
     "code": lambda _, node: f"<code>{tags.text(node.text)}</code>",

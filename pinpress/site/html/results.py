@@ -8,7 +8,7 @@ from html import escape, unescape
 from typing import TYPE_CHECKING
 
 from pinpress.model.documents import Document
-from pinpress.model.nodes import Node
+from pinpress.model.nodes import CellNode
 from pinpress.model.outputs import Output, is_stand_in
 from pinpress.model.problems import Location, Problem
 from pinpress.model.runs import OWN_CODE
@@ -33,7 +33,7 @@ class Chart(str):
     """HTML with scripts, which a caption and a label may make a figure of."""
 
 
-def last_line(document: Document, cell: Node) -> Location:
+def last_line(document: Document, cell: CellNode) -> Location:
     return document.source.at(document.cells[cell.cell].lines[-1])
 
 
@@ -71,7 +71,7 @@ class Results:
             for (what, help), places in self._dropped.items()
         ]
 
-    def shown(self, node: Node, output: Output) -> str | Picture:
+    def shown(self, node: CellNode, output: Output) -> str | Picture:
         if output.kind != "display":
             return self._text(output.text, output.kind)
         if self._document.interactive and output.is_chart:
@@ -85,13 +85,13 @@ class Results:
         except NoStill as reason:
             return self.drop(node, *reason.args)
 
-    def in_line(self, node: Node, output: Output) -> str:
+    def in_line(self, node: CellNode, output: Output) -> str:
         if output.form == "text":
             return escape(printable(output.text))
         html = self.markdown(node, output.forms["text/markdown"])
         return re.sub(r"</?(?:div|p)\b[^>]*>", "", html).strip()
 
-    def _in_its_form(self, node: Node, output: Output) -> str | Picture:
+    def _in_its_form(self, node: CellNode, output: Output) -> str | Picture:
         forms = output.forms
         match output.form:
             case "html":
@@ -110,7 +110,7 @@ class Results:
             self.drop(node, f"output of the type {min(lost)}", "show it as an image or as text")
         return self._text(output.text, "")
 
-    def _latex(self, node: Node, output: Output) -> str | Picture:
+    def _latex(self, node: CellNode, output: Output) -> str | Picture:
         """One formula, or else text with formulas in it."""
         written = output.forms["text/latex"]
         latex = re.sub(r"^\s*(\$+|\\\[)|(\$+|\\\])\s*$", "", written)
@@ -132,7 +132,7 @@ class Results:
             "printed", text=printable(text), kind=kind, long=text.count("\n") > _LONG
         )
 
-    def _html(self, node: Node, html: str) -> str:
+    def _html(self, node: CellNode, html: str) -> str:
         clean = sanitised(
             html, lambda written: self._address(written, last_line(self._document, node))
         )
@@ -149,7 +149,7 @@ class Results:
         ]
         return f'<div class="{" ".join(classes)}">{clean}</div>\n'
 
-    def markdown(self, node: Node, text: str) -> str:
+    def markdown(self, node: CellNode, text: str) -> str:
         import pyromark
 
         def formula(found: re.Match[str]) -> str:
@@ -169,7 +169,7 @@ class Results:
         )
         return re.sub(r'(?s)<span class="math-(inline|display)">(.*?)</span>', formula, html)
 
-    def drop(self, node: Node, what: str, help: str) -> str:
+    def drop(self, node: CellNode, what: str, help: str) -> str:
         self._dropped[what, help].append(last_line(self._document, node))
         if label := self._document.cells[node.cell].options.get("label"):
             self._references.left_out(str(label), what, help)

@@ -4,7 +4,7 @@ import re
 from html import escape
 
 from pinpress.documents.autolinks import autolinks
-from pinpress.model.nodes import Node
+from pinpress.model.nodes import HeadingNode, LinkNode, ListNode, Node, TaskNode
 from pinpress.site.html.aids import on_the_page
 from pinpress.site.html.inline import InlineValues
 from pinpress.site.html.urls import HERE, fragment, printable
@@ -19,7 +19,7 @@ def bare_link(address: str, shown: str) -> str:
     return f'<a class="address" href="{text(address)}">{text(shown)}</a>'
 
 
-def to_tab(heading: Node, title: str) -> str:
+def to_tab(heading: HeadingNode, title: str) -> str:
     """It covers a tab's title while the page's address leads into one of the tabs."""
     href = HERE + fragment(heading.id)
     return on_the_page(f'<a class="to-tab" href="{href}" aria-label="{text(title)}" hidden></a>')
@@ -33,7 +33,7 @@ def linked(plain: str) -> str:
     return "".join(parts) + text(plain[done:]) if parts else text(plain)
 
 
-def alias(heading: Node) -> str:
+def alias(heading: HeadingNode) -> str:
     return f'<span id="{text(heading.alias)}"></span>' if heading.alias else ""
 
 
@@ -42,22 +42,22 @@ def labelled(div: Node, html: str) -> str:
     return f'<div id="{escape(label)}">\n{html}</div>\n' if label else html
 
 
-def listed(node: Node, items: str) -> str:
+def listed(node: ListNode, items: str) -> str:
     first = node.first
     tag, start = "ul" if first is None else "ol", "" if first in (None, 1) else f' start="{first}"'
     return f"<{tag}{start}>\n{items}</{tag}>\n"
 
 
-def task(node: Node) -> str:
+def task(node: TaskNode) -> str:
     state = 'checked aria-label="done"' if node.done else 'aria-label="to do"'
     return f'<input type="checkbox" disabled {state}> '
 
 
-def title(node: Node, computed: InlineValues) -> str:
+def title(node: LinkNode, computed: InlineValues) -> str:
     return f' title="{text(computed.within(node, node.title))}"' if node.title else ""
 
 
-def image(node: Node, source: str, computed: InlineValues) -> str:
+def image(node: LinkNode, source: str, computed: InlineValues) -> str:
     values = node.values
     alt = text(values.get("fig-alt") or node.alt or computed.plain(node))
     sizes = [
