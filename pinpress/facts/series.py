@@ -42,16 +42,6 @@ class Series:
         """One quantity for several rows, and not only lines that were printed together."""
         return len(self.rows) > 1 and self.name not in ("values", "counts")
 
-    @property
-    def is_a_list(self) -> bool:
-        """Printed on one line."""
-        return self.facts[0].kind == "printed" and self.facts[0].origin == self.facts[-1].origin
-
-    @cached_property
-    def is_a_sequence(self) -> bool:
-        """Its rows are known by position or by a number, as a log's are."""
-        return all(any(map(str.isdigit, name)) for name in self.rows)
-
     @cached_property
     def facts(self) -> list[Fact]:
         return list(self.rows.values())

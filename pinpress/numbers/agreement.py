@@ -180,9 +180,6 @@ class Values(Generic[T]):
         """Those whose size lies in this range."""
         return self._items[bisect_left(self._sizes, low) : bisect_right(self._sizes, high)]
 
-    def count_between(self, low: Decimal, high: Decimal) -> int:
-        return bisect_right(self._sizes, high) - bisect_left(self._sizes, low)
-
     def nearest(self, number: Number, count: int) -> list[tuple[Decimal, T]]:
         size = number.value.copy_abs()
         return sorted(
