@@ -16,7 +16,6 @@ from pinpress.lsp.tabs import Tab
 from pinpress.model.problems import SiteError
 from pinpress.model.questions import AnswerError, Edit
 from pinpress.model.runs import Progress
-from pinpress.run.runner import Runner
 
 _WAITING = "waiting for another pinpress command to finish"
 
@@ -68,11 +67,9 @@ def run_code(tab: Tab, say: Callable[[str], None]) -> str:
         raise SiteError(*opened.problems)
     if not opened.results.scripts:
         return f"{opened.path} has no code that a build would run"
-    tab.runner = Runner(progress=_Telling(say))
-    try:
-        recent, ran = opened.results.run(tab.runner)
-    finally:
-        tab.runner = None
+    recent, ran = opened.results.run(_Telling(say), tab.closed)
+    if tab.closed.is_set():
+        return f"the run was stopped, since {opened.path} was closed"
     tab.asked = Asked(True, recent)
     if failed := [each.script for each in ran if each.failed]:
         return f"{', '.join(failed)} failed"

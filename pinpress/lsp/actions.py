@@ -29,7 +29,7 @@ def code_actions(
     if view.subject and (view.opened.results.scripts or view.subject.document.needs.own):
         # A source action lights no bulb, which would otherwise follow the cursor everywhere.
         unrun = any(p.code in ("skipped-file", "script-failed") for p in view.problems)
-        is_at_issue = context.diagnostics or meet(view.top, place) or view.numbers_at(place)
+        is_at_issue = context.diagnostics or meet(view.buffer.top, place) or view.numbers_at(place)
         kind = (
             Kind.QuickFix
             if (unrun or view.opened.results.out_of_date) and is_at_issue

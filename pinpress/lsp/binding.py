@@ -1,7 +1,6 @@
 """Writes a number's source into the prose, as a claim. Each is tried before it is offered."""
 
 from collections.abc import Iterator, Sequence
-from copy import copy
 from dataclasses import replace
 from itertools import islice
 
@@ -71,7 +70,7 @@ def _spellings(facts: Facts, pick: Pick) -> list[str]:
 
 def _gives(subject: Subject, number: Account, edit: Edit, account: str) -> bool:
     """Whether the claim holds in that place. In a formula or a link, it would not even be one."""
-    trial = copy(subject)
+    trial = subject.copy()
     try:
         trial.reopen(edited(subject.path, subject.data, [edit]))
     except SiteError:

@@ -75,7 +75,17 @@ class Buffer:
     def part_at(self, where: Location) -> Part:
         return self.parts[min(max(where.cell, 1), len(self.parts)) - 1]
 
+    @property
+    def top(self) -> types.Location:
+        """Where what is said of the whole stands. A rendered Markdown cell shows no underline."""
+        code = (part for part in self.parts if part.cell_type == "code" and part.text.strip())
+        part = next(code, self.parts[0])
+        line = next((n for n, text in enumerate(part.lines, 1) if text.strip()), 1)
+        return types.Location(part.uri, part.range(Location("", line)))
+
     def locate(self, where: Location) -> types.Location:
+        if self.is_notebook and not where.cell:
+            return self.top
         part = self.part_at(where)
         return types.Location(part.uri, part.range(where))
 

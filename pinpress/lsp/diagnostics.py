@@ -35,7 +35,9 @@ def _out_of_date(view: View) -> Iterator[Underline]:
     if not view.opened.results.out_of_date:
         remedy = "run the notebook, and save it"
     for reason in view.out_of_date:
-        yield underline(view.top, "out-of-date", f"{reason}\nhelp: {remedy}", Severity.Warning)
+        yield underline(
+            view.buffer.top, "out-of-date", f"{reason}\nhelp: {remedy}", Severity.Warning
+        )
 
 
 def _of_problem(view: View, problem: Problem) -> Underline:
@@ -56,7 +58,7 @@ def _of_problem(view: View, problem: Problem) -> Underline:
         severity = Severity.Information
     elif problem.code == "unpinned" and problem.label:  # a right number that has just been typed
         severity = Severity.Information
-    place = view.buffer.locate(problem.where) if is_here else view.top
+    place = view.buffer.locate(problem.where) if is_here else view.buffer.top
     uri, found = underline(place, problem.code, "\n".join(filter(None, lines)), severity)
     if not is_here:
         there = in_a_file(view, problem.where)

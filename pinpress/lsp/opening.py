@@ -67,12 +67,14 @@ class Opened:
             if buffer.is_notebook:
                 self._watched.add(path)
                 self._notebook = (earlier and earlier._notebook) or SavedNotebook(root, path)
-            data = self.joined(buffer).data
+            data, edited = self.joined(buffer)
             with unsaved(root / path, data):
                 if self._is_a_post():
                     self._open_post(data, asked, earlier.workspace if earlier else None)
                 else:
-                    self._open_loose(asked)
+                    self._open_loose(asked.runs_cells or self._has_run(), looks_back=not edited)
+                    if self._has_only_unrun_cells():
+                        self._open_loose(True, looks_back=False)
         except SiteError as error:
             self.problems = error.problems
         above = (f / name for f in file.parents for name in (folders.SETTINGS, PYPROJECT))
@@ -127,12 +129,21 @@ class Opened:
             read = (i.name for run in self.subject.facts.runs.values() for i in run.result.inputs)
             self._watched |= {*read, *(s.path for s in scripts.values() if not s.document)}
 
-    def _open_loose(self, asked: Asked) -> None:
+    def _has_run(self) -> bool:
+        """A notebook has its own outputs. Other cells have only those of their last run."""
+        store = self.results.store(self.root)
+        return not is_notebook_file(self.path) and store.get(self.path) is not None
+
+    def _has_only_unrun_cells(self) -> bool:
+        """Then it is opened as under `--run`, so that its claims wait for them, and don't fail."""
+        subject = self.subject
+        is_bare = subject and not (subject.facts.runs or self.results.scripts)
+        return bool(subject and is_bare and subject.document.needs.own)
+
+    def _open_loose(self, run: bool, *, looks_back: bool) -> None:
+        """History is slow to read, and says nothing of outputs that are out of date."""
         root, path = self.root, self.path
         against, folder = configured(root).get(path), (root / path).parent
-        # A notebook has its own outputs. Other cells have only those of their last run.
-        ran = not is_notebook_file(path) and self.results.store(root).get(path)
-        run = asked.runs_cells or bool(ran)
         arguments = " ".join([shell_word(path), *["--run"] * run])
         with closing(Repositories()) as repositories:
             history = History(root, repositories, remembers=False)
@@ -145,7 +156,7 @@ class Opened:
                 run=run,
                 arguments=lambda _: arguments,
                 history=history,
-                looks_back=True,
+                looks_back=looks_back,
             )
             self.subject = next(loose.subjects(), None)
             repository = repositories.holding(folder)

@@ -26,6 +26,8 @@ _HINT_CHARS = 48
 def hover(view: View, place: types.Location) -> types.Hover | None:
     for number in view.numbers_at(place):
         head = f"{_code(number.text)} is **{number.account}** ({_MEANINGS[number.account]})"
+        if view.is_faulted(number):
+            head = f"{_code(number.text)} **does not agree** with its source"
         source = f"Source: {_code(number.source)}" if number.source else ""
         if number.account in ("given", "exempt"):
             source = _code(number.source) if number.source else ""
@@ -71,7 +73,8 @@ def hints(view: View, place: types.Location) -> Iterator[types.InlayHint]:
         if label and (at := view.locate(number.start, claim.until if claim else number.end)):
             label = shortened(view.masked(label), _HINT_CHARS)
             old = " (out of date)" * bool(view.out_of_date)
-            yield types.InlayHint(at.range.end, f"← {label}{old}", padding_left=True)
+            sign = "≠" if view.is_faulted(number) else "←"
+            yield types.InlayHint(at.range.end, f"{sign} {label}{old}", padding_left=True)
 
 
 def _brief(number: Account) -> str:

@@ -43,11 +43,14 @@ def places_in(source: Source, run: Run, exhibit: Exhibit, facts: Facts) -> list[
 
 
 def _matches(text: str, value: str) -> list[re.Match[str]]:
-    return [m for m in re.finditer(rf"(?<![\w.]){_NUMBER}", text) if _is(m[0], value)]
+    return [m for m in re.finditer(rf"(?<![\w.]){_NUMBER}%?", text) if _is(m[0], value)]
 
 
 def _is(number: str, value: str) -> bool:
-    return len(number) < 100 and in_full(Decimal(number)) == value
+    digits = number.removesuffix("%")
+    with suppress(ArithmeticError):
+        return in_full(Decimal(digits).scaleb(-2 * (digits != number))) == value
+    return False
 
 
 def _on_line(source: Source, line: int, value: str) -> list[Location]:

@@ -4,10 +4,11 @@ import pickle
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import closing, nullcontext
 from pathlib import Path
+from threading import Event
 
 from pinpress.files import CACHE
 from pinpress.gathering.caching import NoStore, locked, open_store, refusals_as_problems
-from pinpress.model.runs import Project, Ran, Run, RunResult, Script
+from pinpress.model.runs import Progress, Project, Ran, Run, RunResult, Script
 from pinpress.run.cache import RunCache
 from pinpress.run.environment import installed_versions, script_environment
 from pinpress.run.probes import Prober, describe
@@ -94,12 +95,18 @@ class LastResults(Runner):
         if recent := self._recent.get(script.id):
             yield "" if cache.keys(recent.script)[0] == code else "the code", recent.result
 
-    def run(self, runner: Runner) -> tuple[dict[str, Run], list[Ran]]:
+    def run(self, progress: Progress, stop: Event) -> tuple[dict[str, Run], list[Ran]]:
         """Runs those of its scripts that a command would. Cells run as they were typed."""
         assert self.project
-        root = Path(self.project.root)
-        lock = locked(root, runner.progress) if self.project.prose else nullcontext()
+        root, runner = Path(self.project.root), Runner(lasting=True, progress=progress, patience=0)
+        lock = locked(root, progress) if self.project.prose else nullcontext()
         with refusals_as_problems(root), lock, closing(runner):
             store = open_store(root, self._name).only_own()
             answers = runner.results(self.project, store, self.scripts, None)
-        return {s.id: Run(s, answers.results[s.id]) for s in self.scripts}, answers.ran
+            ran, runner.catching_up = answers.ran, True
+            while runner.busy and not stop.wait(0.05):
+                if runner.has_news:
+                    answers = runner.results(self.project, store, self.scripts, None)
+                    ran += answers.ran
+        done = (script for script in self.scripts if script.id in answers.results)
+        return {script.id: Run(script, answers.results[script.id]) for script in done}, ran

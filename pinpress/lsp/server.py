@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 from typing import TypeVar
@@ -24,6 +25,7 @@ from pinpress.model.questions import AnswerError, Edit
 
 T = TypeVar("T")
 _EDIT_SECONDS = 30  # for the editor to make an edit, since the lock is held meanwhile
+_ACTING = ThreadPoolExecutor()  # not the loop's own, for which the server would wait as it ends
 
 
 class Server(LanguageServer):
@@ -64,10 +66,6 @@ class Server(LanguageServer):
             tab.close()
             self._clear(tab.buffer.parts)
 
-    def close_tabs(self) -> None:
-        while self.tabs:
-            self.tabs.popitem()[1].close()
-
     def tab_of(self, uri: str) -> Tab | None:
         """By the address of a file, a notebook or a cell."""
         notebook = self.workspace.get_notebook_document(cell_uri=uri)
@@ -100,7 +98,7 @@ class Server(LanguageServer):
         return Part(uri, text.source, text.position_codec, text.version, cell_type)
 
     def _publish(self, buffer: Buffer, found: Underlines, is_news: bool) -> None:
-        for part in buffer.parts:
+        for part in (part for part in buffer.parts if part.uri in found):
             self.text_document_publish_diagnostics(
                 types.PublishDiagnosticsParams(part.uri, found[part.uri], part.version)
             )
@@ -163,7 +161,8 @@ def _notebook_saved(params: types.DidSaveNotebookDocumentParams) -> None:
 @server.feature(types.SHUTDOWN)
 def _shut_down(_: None) -> None:
     server.was_shut_down = True
-    server.close_tabs()
+    while server.tabs:
+        server.tabs.popitem()[1].close()
 
 
 def _cursor(params: types.HoverParams | types.DefinitionParams) -> types.Location:
@@ -230,10 +229,14 @@ async def _answer(digest: str, place: types.Location, title: str) -> None:
 async def _run(uri: str) -> None:
     if (tab := server.tab_of(uri)) is None:
         server.say("only a Markdown or Quarto file, a `# %%` script or a notebook can be run")
-    elif tab.runner:
+    elif tab.is_running:
         server.say("its code is running already")
     else:
-        await _act(tab, partial(acting.run_code, tab))
+        tab.is_running = True
+        try:
+            await _act(tab, partial(acting.run_code, tab))
+        finally:
+            tab.is_running = False
 
 
 async def _act(tab: Tab, work: Callable[[Callable[[str], None]], str | None]) -> None:
@@ -243,7 +246,7 @@ async def _act(tab: Tab, work: Callable[[Callable[[str], None]], str | None]) ->
         loop.call_soon_threadsafe(server.say, message)
 
     try:
-        if outcome := await asyncio.to_thread(work, say):
+        if outcome := await loop.run_in_executor(_ACTING, work, say):
             server.say(outcome)
     except AnswerError as error:
         server.say(f"that was not taken: {error}", types.MessageType.Error)

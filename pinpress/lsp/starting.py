@@ -1,6 +1,7 @@
 """Starts the server on standard input and output, which nothing else may then touch."""
 
 import gc
+import logging
 import os
 import sys
 from importlib.util import find_spec
@@ -21,8 +22,9 @@ def start() -> NoReturn:
     os.dup2(2, 1)
     from pinpress.lsp.server import server
 
+    logging.getLogger("pygls").setLevel(logging.ERROR)  # it warns of each late cancellation
     gc.freeze()  # so that no keystroke waits for a search for cycles among the modules
     server.start_io(incoming, outgoing)
-    server.close_tabs()
     sys.stdout.flush()
-    os._exit(0 if server.was_shut_down else 1)  # a thread may still be waiting for a lock
+    # A thread may still be waiting for a lock or a script. Scripts end with this process.
+    os._exit(0 if server.was_shut_down else 1)

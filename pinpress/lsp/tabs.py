@@ -6,17 +6,17 @@ import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import TypeVar
+from threading import Event
+from typing import NamedTuple, TypeVar
 
 from lsprotocol import types
+from lsprotocol.types import DiagnosticSeverity as Severity
 
 from pinpress.documents.reading import format_of, marks_cells
 from pinpress.lsp.buffers import Buffer
 from pinpress.lsp.diagnostics import diagnostics, underline
 from pinpress.lsp.opening import Asked, Opened
 from pinpress.lsp.views import View
-from pinpress.model.problems import Location
-from pinpress.run.runner import Runner
 
 T = TypeVar("T")
 Underlines = dict[str, list[types.Diagnostic]]
@@ -25,11 +25,17 @@ _PAUSE_SECONDS = 1.0  # in typing, after which the text is opened anew if that m
 _MOST_EDITS = 200  # on one index of the results, which remembers a little of each check
 
 
+class _Checked(NamedTuple):
+    buffer: Buffer
+    view: View | None  # None if it is no document
+    underlines: Underlines
+
+
 class Tab:
     """Checks take turns in a thread of its own, and each takes the newest text, so none queue up.
 
     Opening it anew reads the disk and can be slow, so that happens beside them.
-    `publish` gets each set of underlines, and whether more than the text has changed.
+    `publish` gets the underlines that are new, and whether more than the text has changed.
     """
 
     def __init__(
@@ -37,12 +43,14 @@ class Tab:
     ) -> None:
         self.file, self.buffer, self._publish = file, buffer, publish
         self.asked = Asked()
-        self.runner: Runner | None = None  # while its code runs
+        self.is_running, self.closed = False, Event()
         self._view: View | None = None
         self._checked: Buffer | None = None
         self._edits, self._typed_at = 0, 0.0
-        self._is_suspect = self._is_closed = False
+        self._is_suspect = False
+        self._sent: dict[str, tuple[int | None, list[types.Diagnostic]]] = {}
         self._loop, self._thread = asyncio.get_running_loop(), ThreadPoolExecutor(1)
+        self._reloading = asyncio.Lock()
         self._watching = self._loop.create_task(self._watch())
         self.typed(buffer)
 
@@ -68,17 +76,16 @@ class Tab:
         return View.of(buffer, Opened(self.file, buffer, self.asked))
 
     async def reload(self) -> None:
-        self._is_suspect, buffer, asked = False, self.buffer, self.asked
-        view = await asyncio.to_thread(self._safely, buffer, self.opened_anew)
-        if not self._is_closed and asked is self.asked:
-            await self._loop.run_in_executor(self._thread, self._take, buffer, view)
+        async with self._reloading:  # so that a slow one never replaces a newer one
+            self._is_suspect = False
+            fresh = await asyncio.to_thread(self._safely, self.buffer, self.opened_anew)
+            if not self.closed.is_set():
+                await self._loop.run_in_executor(self._thread, self._take, fresh)
 
     def close(self) -> None:
-        self._is_closed = True
+        self.closed.set()
         self._watching.cancel()
         self._thread.shutdown(wait=False, cancel_futures=True)
-        if self.runner:
-            self.runner.close()
 
     async def _watch(self) -> None:
         while True:
@@ -94,7 +101,7 @@ class Tab:
 
     def _catch_up(self) -> None:
         if (buffer := self.buffer) is not self._checked:
-            self._show(buffer, self._safely(buffer, self._retyped), is_news=False)
+            self._show(self._safely(buffer, self._retyped), is_news=False)
 
     def _retyped(self, buffer: Buffer) -> View:
         self._edits += 1
@@ -102,38 +109,34 @@ class Tab:
         view = earlier and View.retyped(buffer, earlier)
         return view or View.of(buffer, Opened(self.file, buffer, self.asked, earlier))
 
-    def _take(self, buffer: Buffer, view: View | Exception | None) -> None:
-        self._edits = 0
-        if buffer is not self.buffer:
-            self._view = view if isinstance(view, View) else None
-            buffer = self.buffer
-            view = self._safely(buffer, self._retyped)
-        self._show(buffer, view, is_news=True)
+    def _take(self, fresh: _Checked) -> None:
+        self._edits, self._view = 0, fresh.view
+        is_newest = fresh.buffer is self.buffer
+        self._show(fresh if is_newest else self._safely(self.buffer, self._retyped), is_news=True)
 
-    def _safely(self, buffer: Buffer, check: Callable[[Buffer], View]) -> View | Exception | None:
+    def _safely(self, buffer: Buffer, check: Callable[[Buffer], View]) -> _Checked:
+        found: Underlines = {part.uri: [] for part in buffer.parts}
         if not buffer.parts or (
             format_of(self.file.name) == "py"
             and not marks_cells(buffer.parts[0].text.encode(errors="replace"))
         ):
-            return None
+            return _Checked(buffer, None, found)
         try:
-            return check(buffer)
+            return _Checked(buffer, view := check(buffer), diagnostics(view))
         except Exception as error:  # the next keystroke may well mend it
             logging.exception("checking %s failed", self.file)
-            return error
+            message = f"pinpress failed on this text ({type(error).__name__}); its log has more"
+            uri, failure = underline(buffer.top, "bad-input", message, Severity.Error)
+            return _Checked(buffer, None, found | {uri: [failure]})
 
-    def _show(self, buffer: Buffer, view: View | Exception | None, *, is_news: bool) -> None:
-        self._checked, self._view = buffer, view if isinstance(view, View) else None
-        found: Underlines = {part.uri: [] for part in buffer.parts}
-        if isinstance(view, View):
-            found = diagnostics(view)
-        elif view:
-            message = f"pinpress failed on this text ({type(view).__name__}); its log has more"
-            top = buffer.locate(Location(""))
-            uri, failure = underline(top, "bad-input", message, types.DiagnosticSeverity.Error)
-            found[uri].append(failure)
-        self._loop.call_soon_threadsafe(self._send, buffer, found, is_news)
+    def _show(self, checked: _Checked, *, is_news: bool) -> None:
+        self._checked, self._view, found = checked
+        self._loop.call_soon_threadsafe(self._send, checked.buffer, found, is_news)
 
     def _send(self, buffer: Buffer, found: Underlines, is_news: bool) -> None:
-        if buffer is self.buffer and not self._is_closed:
-            self._publish(buffer, found, is_news)
+        if buffer is self.buffer and not self.closed.is_set():
+            # Of a notebook's many cells, a keystroke changes what is said of few.
+            now = {part.uri: (part.version, found[part.uri]) for part in buffer.parts}
+            changed = {uri: found[uri] for uri in now if now[uri] != self._sent.get(uri)}
+            self._sent = now
+            self._publish(buffer, changed, is_news)

@@ -14,6 +14,7 @@ from pinpress.model.runs import Record, Unusable
 from pinpress.numbers.agreement import as_decimal
 
 _FEW, _MANY = 40, 1000  # of one variable's parts, before and after its name has been typed
+_SHORT_LIST = 10
 _MOST_LABELS = 100  # of a table, along each of its axes
 
 
@@ -25,7 +26,7 @@ class Readable(NamedTuple):
 
 def readables(name: str, pickled: bytes, typed: str) -> Iterator[Readable]:
     """The variable, and then its parts. What has been `typed` leads into a large one."""
-    is_named = typed.startswith(name)
+    is_named = typed.startswith((f"{name}.", f"{name}["))
     pending, room = deque([(name, pickle.loads(pickled))]), _MANY if is_named else _FEW
     while pending:
         expression, value = pending.popleft()
@@ -38,6 +39,9 @@ def readables(name: str, pickled: bytes, typed: str) -> Iterator[Readable]:
         if not (shape := _shape(value)):
             continue
         yield Readable(expression, None, shape)
+        has_labels = isinstance(value, Record | dict) or hasattr(value, "loc")
+        if not (has_labels or len(value) <= _SHORT_LIST or typed.startswith(f"{expression}[")):
+            continue
         parts = ((expression + step, part) for step, part in _parts(value))
         if typed.startswith(expression) and typed != expression:
             leading = (p for p in parts if p[0].startswith(typed) or typed.startswith(p[0]))

@@ -1,7 +1,6 @@
 """One version of an editor's text, checked."""
 
 from collections.abc import Iterator
-from copy import copy
 from functools import cached_property
 
 from lsprotocol import types
@@ -11,7 +10,7 @@ from pinpress.lsp.buffers import Buffer, meet
 from pinpress.lsp.opening import Opened
 from pinpress.model.accounts import Account, Verdict
 from pinpress.model.documents import Claim, Document
-from pinpress.model.problems import Location, SiteError, each_once, unless_ignored
+from pinpress.model.problems import SiteError, each_once, unless_ignored
 from pinpress.model.runs import OWN_CODE
 from pinpress.privacy.secrets import Secrets
 
@@ -53,7 +52,7 @@ class View:
         """With the results as they have been indexed. None if more than the prose has changed."""
         if not opened.subject:
             return None
-        subject = copy(opened.subject)
+        subject = opened.subject.copy()
         try:
             data, edited = opened.joined(buffer)
             subject.reopen(data)
@@ -88,17 +87,21 @@ class View:
 
     def numbers_at(self, place: types.Location) -> list[Account]:
         lines = range(place.range.start.line + 1, place.range.end.line + 2)
-        near = (account for account in self.verdict.accounts if account.line in lines)
+        near = (
+            account
+            for account in self.verdict.accounts
+            if account.line in lines and self.buffer.part_at(account.where).uri == place.uri
+        )
         return [account for account in near if self.touches(account.start, account.end, place)]
 
     def claims(self) -> Iterator[Claim]:
         for passage in self.subject.document.passages if self.subject else ():
             yield from passage.claims
 
-    @property
-    def top(self) -> types.Location:
-        """Where what is said of the whole document stands."""
-        return self.buffer.locate(Location(self.path))
+    def is_faulted(self, number: Account) -> bool:
+        """Whether it disagrees with the source that its account names."""
+        faults = ("drift", "false-claim", "mismatch", "truncated", "arithmetic")
+        return any(p.code in faults and p.where == number.where for p in self.verdict.problems)
 
 
 def _grounds(document: Document, placed: bool) -> object:

@@ -66,7 +66,7 @@ def test_each_name_is_one_that_a_claim_can_read(site, editor):
     items = post.completions("[?](=")
     assert {"post.s", "s.s", "fit.slope", "grid[0][1]", "days.iloc[1]", "odd[0.01]"} <= set(items)
     assert 'both.loc[("b", 2), "x"]' in items
-    assert "long[4321]" not in items
+    assert "long[0]" not in items
     assert "long[4321]" in post.type("(=", "(=long[432").completions("long[432")
     filled = (
         f"[{item['additionalTextEdits'][0]['newText']}](={label})"

@@ -48,7 +48,7 @@ def test_a_moved_cell_keeps_its_outputs(book):
 
 def test_outputs_are_out_of_date_from_an_edit_of_code_until_the_save(project, book):
     book.cells[1].type("4162", "5162")
-    book.cells[0].comes_to("out-of-date")
+    book.cells[1].comes_to("out-of-date")
     assert "out of date" in book.cells[3].hover("0.416")
     cells = (
         "md:# Fit",
@@ -57,7 +57,7 @@ def test_outputs_are_out_of_date_from_an_edit_of_code_until_the_save(project, bo
         f"md:{book.cells[3].text}",
     )
     project.notebook(*cells, path="fit.ipynb")
-    book.cells[0].comes_to()
+    book.cells[1].comes_to()
     assert "0.516" in book.cells[3].diagnostics[0]["message"]
 
 
@@ -76,8 +76,8 @@ def test_a_post_has_its_saved_outputs_until_it_is_run(site, editor):
 
 def test_a_damaged_file_gets_a_diagnostic_until_it_is_saved_again(project, book):
     whole = project.read("fit.ipynb").encode()
-    assert book.cells[0].underlined == []
+    assert book.cells[1].underlined == []
     project.write({"fit.ipynb": whole[:200]})
-    book.cells[0].comes_to("bad-input")
+    book.cells[1].comes_to("bad-input")
     project.write({"fit.ipynb": whole})
-    book.cells[0].comes_to()
+    book.cells[1].comes_to()

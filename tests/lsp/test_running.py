@@ -1,6 +1,9 @@
 """Opening runs nothing. A command does."""
 
 import sys
+from contextlib import suppress
+
+import psutil
 
 from pinpress.gathering.caching import open_store
 from tests.lsp.client import Editor
@@ -40,7 +43,7 @@ def test_opening_runs_and_writes_nothing_and_the_command_runs_the_post(site, edi
 def test_cells_run_as_they_are_typed_and_a_failure_stands_at_its_line(project, editor):
     text = "Start.\n\n```{python}\nrate = 1 / 0\n```\n\nIt is [0.25](=rate).\n"
     paper = editor.open(project.root / "a.qmd", text)
-    assert "skipped-file" in [code for code, _ in paper.underlined]
+    assert paper.underlined == [("out-of-date", "Start.")]
     paper.run().comes_to("script-failed")
     assert paper.underlined == [("script-failed", "1 / 0")]
     assert paper.type("Start.", "One.\n\nTwo.").underlined == [("script-failed", "1 / 0")]
@@ -89,3 +92,34 @@ def test_without_the_extra_it_says_how_to_install_it(site, monkeypatch):
     status, text = site.cli("lsp")
     assert status == 2
     assert 'pip install "PATH/TO/pinpress[lsp]"' in text
+
+
+def start_a_long_run(site, editor, wait_until):
+    script = 'import os, time\nopen("pid", "w").write(str(os.getpid()))\ntime.sleep(600)'
+    post = editor.open(site.post("It waits.", script).root / "posts/a.md")
+    editor.start("workspace/executeCommand", {"command": "pinpress.run", "arguments": [post.uri]})
+    pid = int(wait_until(lambda: (site.root / "pid").exists() and site.read("pid")))
+    return post, psutil.Process(pid)
+
+
+def has_ended(process):
+    with suppress(psutil.NoSuchProcess):
+        return process.status() == psutil.STATUS_ZOMBIE
+    return True
+
+
+def test_typing_goes_on_during_a_run_and_closing_stops_it(site, editor, wait_until):
+    post, script = start_a_long_run(site, editor, wait_until)
+    assert ("arithmetic", "26") in post.type("It waits.", "So 12 + 13 = 26.").underlined
+    assert "running already" in post.run().editor.messages[-1]
+    editor.notify("textDocument/didClose", textDocument=post.id)
+    editor.until(lambda: "was stopped" in editor.messages[-1])
+    wait_until(lambda: has_ended(script))
+
+
+def test_nothing_outlives_an_editor_that_crashes(site, as_this_user, wait_until):
+    editor = Editor(as_this_user)
+    _, script = start_a_long_run(site, editor, wait_until)
+    editor.process.stdin.close()
+    assert editor.process.wait(60) == 1
+    wait_until(lambda: has_ended(script))

@@ -80,3 +80,11 @@ def test_a_number_with_no_source_leads_nowhere(post):
 def test_hints_give_each_numbers_source(post):
     post.type("More to come.", "Accuracy is [0.937](=s.accuracy) in 2019, but 7.77 is not.")
     assert post.hints() == {"0.416": "← s.loss['ridge']", "[0.937](=s.accuracy)": "← code/s.py:3"}
+
+
+def test_a_number_that_has_drifted_gets_no_receipt_that_vouches_for_it(site, post):
+    site.replace("code/s.py", "0.416207", "0.418207")
+    site.check()
+    post.comes_to("drift", "output-changed")
+    assert "does not agree" in post.hover("0.416")
+    assert post.hints()["0.416"].startswith("≠")
