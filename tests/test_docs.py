@@ -70,3 +70,11 @@ def test_every_code_is_documented():
 def test_ci_runs_the_readmes_test_command():
     [command] = re.findall(r"^python3 .*pytest.*$", (ROOT / "README.md").read_text("utf-8"), re.M)
     assert command in (ROOT / ".ci/run").read_text("utf-8").splitlines()
+
+
+def test_the_files_that_the_architecture_names_are_there():
+    text = (ROOT / "docs/architecture.md").read_text("utf-8")
+    named = re.findall(r"`([\w/]+\.(?:py|txt|json))`", text)
+    assert len(named) > 30
+    homes = (ROOT, ROOT / "pinpress")
+    assert [name for name in named if not any((home / name).exists() for home in homes)] == []
