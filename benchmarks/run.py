@@ -3,6 +3,7 @@
 import argparse
 import os
 import platform
+import re
 import tempfile
 from argparse import Namespace
 from pathlib import Path
@@ -11,6 +12,8 @@ from peers import command, version_of
 from timing import Bench, in_turns, timed
 from tracing import HALVES
 from waiting import changed_table, figure_memory, pending_rereads, resumed_and_whole
+
+TABLE = ["| work | pinpress | compared with | pinpress is | aim |", "|---|--:|---|--:|--:|"]
 
 
 def row(
@@ -23,7 +26,8 @@ def row(
     wanted = "" if not aim else "level" if aim == 1 else f"{aim:g}×"
     digits = (2 if ours >= 0.1 else 3) if unit == "s" else 0
     times = f"{ours:.{digits}f} {unit} | {peer} {theirs:.{min(digits, 2)}f} {unit}"
-    print(f"| {work} | {times} | {ratio} | {wanted} |", flush=True)
+    TABLE.append(f"| {work} | {times} | {ratio} | {wanted} |")
+    print(TABLE[-1], flush=True)
 
 
 def scripts(work: Path, options: Namespace) -> None:
@@ -67,7 +71,7 @@ def scripts(work: Path, options: Namespace) -> None:
 def notebooks(work: Path, options: Namespace) -> None:
     ours, theirs = (Bench(work, tool, 20, 2000, "notebooks") for tool in ("pinpress", "nbconvert"))
     title = "20 notebooks with code and a plot, from nothing"
-    cold, their_cold = in_turns(min(options.repeats, 3), ours.from_nothing, theirs.from_nothing)
+    cold, their_cold = in_turns(options.repeats, ours.from_nothing, theirs.from_nothing)
     row(title, cold, "nbconvert", their_cold, 6)
     if not options.no_quarto:
         row(title, cold, "Quarto", Bench(work, "quarto", 20, 2000, "notebooks").from_nothing())
@@ -119,7 +123,7 @@ def lint(work: Path, options: Namespace) -> None:
                 0
             ]
 
-    times = in_turns(min(options.repeats, 3), ours, lambda: timed(convert, work)[0])
+    times = in_turns(options.repeats, ours, lambda: timed(convert, work)[0])
     row(f"a lint of {len(files)} notebooks, with no history", times[0], "nbconvert", times[1], 1)
 
 
@@ -140,12 +144,13 @@ def main() -> None:
         default=Path(tempfile.gettempdir(), "pinpress-benchmark"),
         help="where the peers and sites go",
     )
-    parser.add_argument("--repeats", type=int, default=5, choices=range(1, 7))
+    parser.add_argument("--repeats", type=int, default=3, choices=range(1, 7))
     parser.add_argument(
         "--notebooks", type=Path, help="for the lint: the folder that benchmarks/tracing.py takes"
     )
     parser.add_argument("--only", nargs="+", choices=[part.__name__ for part in PARTS])
     parser.add_argument("--no-quarto", action="store_true")
+    parser.add_argument("--into", type=Path, help="a page whose first table this replaces")
     options = parser.parse_args()
     # pip compiles the peers as it installs them. Here the runs that set a site up do the same.
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
@@ -154,14 +159,17 @@ def main() -> None:
     parts = [part for part in PARTS if not options.only or part.__name__ in options.only]
     tools = {tool for part in parts for tool in PARTS[part]}
     tools -= {"quarto"} if options.no_quarto else set()
-    print(
-        f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}",
-        *(f"{tool} {version_of(work, tool)}" for tool in sorted(tools)),
-        sep="; ",
-    )
-    print("\n| work | pinpress | compared with | pinpress is | aim |\n|---|--:|---|--:|--:|")
+    versions = "".join(f", {tool} {version_of(work, tool)}" for tool in sorted(tools))
+    machine = f"{os.cpu_count()} cores ({platform.machine()})"
+    method = f"Measured on {machine} with Python {platform.python_version()}{versions}."
+    method += f" Each median is of {options.repeats} runs."
+    print(method, "", *TABLE, sep="\n")
     for part in parts:
         part(work, options)
+    if options.into:
+        measured, page = "\n".join([*TABLE, "", method]), options.into.read_text("utf-8")
+        page = re.sub(r"(?ms)^\| work .*?^Measured on [^\n]*", lambda _: measured, page, count=1)
+        options.into.write_text(page, "utf-8")
 
 
 if __name__ == "__main__":
