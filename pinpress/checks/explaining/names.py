@@ -2,9 +2,9 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property, lru_cache
-from itertools import takewhile
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache, cached_property, lru_cache
+from itertools import chain, pairwise, takewhile
 
 from pinpress.english.words import stem, words
 from pinpress.numbers.units import without_unit
@@ -26,6 +26,7 @@ class Names:
 
     def __init__(self, readings: Iterable[tuple[str, str]]) -> None:
         self._readings = [pair for pair in readings if len(pair[0]) < _CHARACTERS]
+        self.like = cache(self._like)
 
     @cached_property
     def _same(self) -> dict[object, list[str]]:
@@ -36,11 +37,12 @@ class Names:
         return found
 
     @cached_property
-    def _by_start(self) -> dict[str, list[tuple[str, str]]]:
-        found = defaultdict(list)
-        for reading in self._readings:
-            for start in _starts(reading[0], "<>"):
-                found[start].append(reading)
+    def _by_start(self) -> dict[str, set[int]]:
+        """The positions of the readings."""
+        found = defaultdict(set)
+        for at, (reading, _) in enumerate(self._readings):
+            for start in chain(*_starts(reading, "<>")):
+                found[start].add(at)
         return found
 
     def same_as(self, *typed: str) -> dict[str, float]:
@@ -48,15 +50,29 @@ class Names:
         found = (self._same.get(key) for name in typed for key in _keys(name))
         return dict.fromkeys(next(filter(None, found), ()), SAME)
 
-    def like(self, typed: str) -> dict[str, float]:
+    def _like(self, typed: str) -> Mapping[str, float]:
+        """A name that is longer than the typed one has to meet each of its parts."""
+        if not any(meeting := self._meeting(typed)):
+            return {}
+        longest, readings = len(_parts(typed)) + 1, self._readings
+        short = (at for at in set[int]().union(*meeting) if len(_parts(readings[at][0])) <= longest)
+        if (plain := _REMARK.sub(" ", typed)) != typed:
+            meeting = self._meeting(plain) or meeting
         found: dict[str, float] = {}
-        starts = _starts(typed, "><")
-        for reading, name in dict.fromkeys(
-            x for start in starts for x in self._by_start.get(start, ())
+        for reading, name in (
+            readings[at] for at in sorted(set.intersection(*meeting).union(short))
         ):
             if score := likeness(typed, reading):
                 found[name] = max(found.get(name, 0), score)
         return found
+
+    def _meeting(self, typed: str) -> list[set[int]]:
+        """For each of its parts, the readings that may have it."""
+        index = self._by_start
+        return [
+            set().union(*map(index.__getitem__, index.keys() & starts))
+            for starts in _starts(typed, "><")
+        ]
 
 
 def without_what_all_share(names: Sequence[str]) -> list[str]:
@@ -78,21 +94,22 @@ def _keys(name: str) -> tuple[object, ...]:
 @lru_cache(maxsize=20_000)
 def _parts(name: str) -> tuple[str, ...]:
     found = _PART.findall(without_unit(name).replace("²", "2"))
-    parts = tuple(stem(p) if p[0].isdecimal() else p.lower() for p in found if stem(p))
+    kept = (p for p in found if stem(p) or p.isupper())  # the TF of TF-IDF is no filler
+    parts = tuple(stem(p) if p[0].isdecimal() else p.lower() for p in kept)
     return parts[:-1] if parts[1:] and parts[-1] == "score" else parts  # an F1 score is an F1
 
 
 @lru_cache(maxsize=20_000)
-def _starts(name: str, marks: str) -> tuple[str, ...]:
-    """Two names that are at all alike have one of these in common. The `marks` make the start of
-    a short part meet only the initials of two others."""
-    parts, found = _parts(name), list[str]()
-    for n, part in enumerate(parts if len(parts) <= _LONGEST else ()):
-        found += (part[:3], stem(part)[:3]) if part.isalpha() or len(parts) < 4 else ()
-        found += [marks[0] + part[:2]] if len(part) < 6 else ()
-        for after in parts[n + 1 : n + 2]:
-            found += (marks[1] + part[0] + after[0], (part + after)[:3])
-    return tuple(dict.fromkeys(found))
+def _starts(name: str, marks: str) -> list[set[str]]:
+    """For each part, what it has in common with any name that has it. The `marks` make the start
+    of a short part meet only the initials of two others."""
+    parts = _parts(name) if len(_parts(name)) <= _LONGEST else ()
+    pairs = [{marks[1] + a[0] + b[0], (a + b)[:3]} for a, b in pairwise(parts)]
+    found = []
+    for n, part in enumerate(parts):
+        own = {part[:3], stem(part)[:3] or part, *([marks[0] + part[:2]] if len(part) < 6 else ())}
+        found.append(own.union(*pairs[max(n - 2, 0) : n + 1]))
+    return found
 
 
 @lru_cache(maxsize=50_000)
@@ -121,13 +138,12 @@ def likeness(typed: str, result: str) -> float:
 
 def _meetings(short: Sequence[str], long: Sequence[str]) -> Iterator[tuple[range, range]]:
     """Each part of the one, with the parts of the other that it stands for."""
+    stems = [stem(other) or other for other in long]
     for n, part in enumerate(short):
         for at, other in enumerate(long):
-            if part[0] != other[0] and stem(part) != stem(other):
-                continue
-            if stem(part) == stem(other):
+            if (stem(part) or part) == stems[at]:
                 yield range(n, n + 1), range(at, at + 1)
-            elif part.isalpha() and (taken := _shortens(part, long[at:])):
+            elif part[0] == other[0] and part.isalpha() and (taken := _shortens(part, long[at:])):
                 if taken > 1 or len(part) > 2:
                     yield range(n, n + 1), range(at, at + taken)
 
