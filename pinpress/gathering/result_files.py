@@ -11,6 +11,7 @@ from pinpress import limits
 from pinpress.documents.reading import document_bytes, format_of, read_document
 from pinpress.documents.text import decode, read_bytes
 from pinpress.facts.tables import unit_of
+from pinpress.facts.text_tables import table_at
 from pinpress.files import digest
 from pinpress.gathering.csv_files import read_csv
 from pinpress.gathering.searching.skimming import without_long_lists
@@ -65,12 +66,26 @@ def _of_json(source: Source, brief: bool) -> RunResult:
         small = {name: tuple(_leaves(value, "")) for name, value in named.items()}
         if table := _by_columns(found):
             small = {"rows": (("", table),)}
-        return RunResult(variables={k: pickle.dumps(v) for k, v in named.items()}, small=small)
+        reports = "".join(_reports(found, ""))
+        return RunResult(
+            cells=((Output.printed(reports),),) if reports else (),
+            variables={k: pickle.dumps(v) for k, v in named.items()},
+            small=small,
+        )
     except (ValueError, RecursionError) as error:
         raise source.at(getattr(error, "pos", 0)).refuse(
             f"this is not valid JSON: {getattr(error, 'msg', 'it is too deep or too large')}",
             "write it again; for a JSON value on each line, name the file .jsonl",
         ) from None
+
+
+def _reports(value: Any, title: str) -> Iterator[str]:
+    """Printed tables that are kept as strings, like scikit-learn's report, each under its keys."""
+    if isinstance(value, dict):
+        for key, item in value.items():
+            yield from _reports(item, f"{title} {key}".strip())
+    elif isinstance(value, str) and table_at(value.lstrip("\n").split("\n"), 0):
+        yield f"{title}:\n{value}\n\n\n"
 
 
 def _of_lines(source: Source) -> Table | None:

@@ -6,7 +6,7 @@ Names come first. The values choose among names that fit, and find a line that n
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import chain, islice
 from typing import NamedTuple
 
@@ -21,9 +21,17 @@ from pinpress.checks.explaining.names import (
     without_what_all_share,
 )
 from pinpress.checks.explaining.readings import Way, ways_to_read
-from pinpress.checks.explaining.result_tables import MEAN, SPREAD, ResultTable, plain
+from pinpress.checks.explaining.result_tables import (
+    MEAN,
+    SPREAD,
+    ResultTable,
+    is_one_of_several,
+    plain,
+)
 from pinpress.checks.prose.mentions import Mention
+from pinpress.english.cues import STEPS
 from pinpress.english.words import words
+from pinpress.model.facts import Words
 from pinpress.model.snapshots import Reading
 from pinpress.numbers.agreement import reach
 
@@ -95,7 +103,7 @@ class Aligner:
     """For one typed table."""
 
     def __init__(self, typed: TypedTable) -> None:
-        self._typed = typed
+        self._typed, self._title = typed, words(typed.title)
         self._rests = without_what_all_share([row.name for row in typed.rows])
         self._numbers = {
             (i, j): _Number(numbers[0])
@@ -109,12 +117,12 @@ class Aligner:
         axes = [(results.row_names, results.rows), (results.column_names, list(results.columns))]
         for turned in (False, True):
             (of_rows, all_rows), (of_columns, all_columns) = axes[turned], axes[not turned]
-            columns = _claimed({j: self._header(j, of_columns) for j in self._columns})
+            columns = self._claimed({j: self._header(j, of_columns) for j in self._columns})
             if not any(columns.values()) and len(self._columns) > 1 and not self._meets(results):
                 continue
-            rows = _claimed({i: self._row(i, of_rows) for i in self.rows})
+            rows = self._claimed({i: self._row(i, of_rows) for i in self.rows})
             if any(columns.values()) or any(rows.values()):
-                pairing = _Pairing(self._numbers, results, turned)
+                pairing = _Pairing(self._numbers, results, turned, self._title)
                 self._widen(rows, all_rows, [row.name for row in self._typed.rows])
                 self._widen(columns, all_columns, self._typed.headers)
                 if found := pairing.of(rows, columns, all_rows, all_columns):
@@ -127,10 +135,12 @@ class Aligner:
 
     def _header(self, column: int, names: Names) -> Options:
         header = self._typed.headers[column]
+        if _is_a_change(header):
+            return {name: fit for name, fit in names.like(header).items() if fit >= NARROWER}
         if "±" in header or "+/-" in header or not SPREAD.search(header):
             bare = SPREAD.sub("", MEAN.sub("", header))
             only_mean = ["mean"] if bare != header and not words(bare) else []
-            return names.like(bare) | names.same_as(header, bare, *only_mean)
+            return {**names.like(bare), **names.same_as(header, bare, *only_mean)}
         return names.like(header)
 
     def _row(self, row: int, names: Names) -> Options:
@@ -151,29 +161,53 @@ class Aligner:
         if len(options) > 1 or any(options.values()):
             return
         [at] = options
+        if _is_a_change(typed[at]):
+            return
         if len(every) == 1:
-            options[at] = {every[0]: WIDER if words(typed[at]) else CLOSE}
+            is_open = is_one_of_several(every[0]) and not _in_title(every[0], self._title)
+            options[at] = {every[0]: WIDER if is_open or words(typed[at]) else CLOSE}
         elif not words(typed[at]):
-            title = words(self._typed.title)
-            named = (name for name in every if words(plain(name)) and words(plain(name)) <= title)
+            named = (name for name in every if frozenset() < words(plain(name)) <= self._title)
             options[at] = dict.fromkeys(named, NARROWER)
 
+    def _claimed(self, options: Mapping[int, Options]) -> dict[int, Options]:
+        """A line that has one typed line's very name is no option for the others."""
 
-def _claimed(options: Mapping[int, Options]) -> dict[int, Options]:
-    """A line that has one typed line's very name is no option for the others."""
-    taken = {name for found in options.values() for name, fit in found.items() if fit == SAME}
-    left = (
-        (at, [item for item in found.items() if item[1] == SAME or item[0] not in taken])
-        for at, found in options.items()
-    )
-    return {at: dict(sorted(items, key=lambda item: -item[1])[:_OPTIONS]) for at, items in left}
+        def rank(item: tuple[str, float]) -> tuple[int, int, float]:
+            return -_grade(item[1]), -_in_title(item[0], self._title), -item[1]
+
+        taken = {name for found in options.values() for name, fit in found.items() if fit == SAME}
+        left = (
+            (at, [item for item in found.items() if item[1] == SAME or item[0] not in taken])
+            for at, found in options.items()
+        )
+        return {at: dict(sorted(items, key=rank)[:_OPTIONS]) for at, items in left}
+
+
+def _in_title(name: str, title: Words) -> int:
+    """How many of its words stand above the table. Under "Recall", "Cats" is `cats.recall`."""
+    return len(title & words(plain(name)))
+
+
+def _is_a_change(name: str) -> bool:
+    """A gain in accuracy is no accuracy."""
+    return "Δ" in name or bool(STEPS["change"].search(name))
+
+
+def _grade(fit: float) -> int:
+    """A word more or less in a name does not change it."""
+    return int(fit * 10 + 0.01)
 
 
 class _Pairing:
     def __init__(
-        self, numbers: Mapping[tuple[int, int], _Number], results: ResultTable, turned: bool
+        self,
+        numbers: Mapping[tuple[int, int], _Number],
+        results: ResultTable,
+        turned: bool,
+        title: Words,
     ) -> None:
-        self._numbers, self._results, self._turned = numbers, results, turned
+        self._numbers, self._results, self._turned, self._title = numbers, results, turned, title
 
     def _value(self, row: str, column: str) -> float | None:
         fact = self._results.value(*((column, row) if self._turned else (row, column)))
@@ -203,12 +237,13 @@ class _Pairing:
                 if (i, j) in self._numbers
             )
 
+        assign = partial(_assign, self._title)
         named = {j: names for j, names in columns.items() if names}
         if not named:
-            named = _chosen(_assign(columns, all_columns, down(rows)))
-        by_row = _assign(rows, all_rows, across(named)) if named else {}
-        by_column = _assign(columns, all_columns, down(_chosen(by_row))) if by_row else {}
-        by_row = _assign(rows, all_rows, across(_chosen(by_column))) if by_column else {}
+            named = _chosen(assign(columns, all_columns, down(rows)))
+        by_row = assign(rows, all_rows, across(named)) if named else {}
+        by_column = assign(columns, all_columns, down(_chosen(by_row))) if by_row else {}
+        by_row = assign(rows, all_rows, across(_chosen(by_column))) if by_column else {}
         return Alignment(by_row, by_column, self._turned) if by_row else None
 
 
@@ -231,15 +266,18 @@ class _Bid(NamedTuple):
     at: int
     name: str
     company: int = 0  # the words that it shares with the lines that agree
+    titled: int = 0  # and with what stands above the table
 
     @property
     def strength(self) -> tuple[int, ...]:
-        """What tells two apart. A word more or less in a name does not."""
-        fit = int(self.fit * 10 + 0.01)
-        return self.mostly_agrees, self.company, fit, self.agreeing, self.cells
+        """What tells two apart."""
+        fit = _grade(self.fit)
+        return self.mostly_agrees, self.company, fit, self.agreeing, self.titled, self.cells
 
 
-def _assign(options: Mapping[int, Options], every: Sequence[str], cells: _Cells) -> dict[int, Line]:
+def _assign(
+    title: Words, options: Mapping[int, Options], every: Sequence[str], cells: _Cells
+) -> dict[int, Line]:
     """Each typed line gets at most one, and no two get the same."""
     bids: list[_Bid] = []
     taken = {name for found in options.values() for name, fit in found.items() if fit >= CLOSE}
@@ -248,7 +286,7 @@ def _assign(options: Mapping[int, Options], every: Sequence[str], cells: _Cells)
         if not any(bid.mostly_agrees or bid.fit >= CLOSE for bid in own) and len(every) <= _MOST:
             others = (name for name in every if name not in named and name not in taken)
             own += filter(None, (_bid(at, name, BY_VALUES, cells) for name in others))
-        bids += own
+        bids += (bid._replace(titled=_in_title(bid.name, title)) for bid in own)
     # Where "Ridge" turns out to be `ridge, new data`, "Lasso" is `lasso, new data`.
     leading = {bid.at: bid for bid in sorted(bids, key=lambda bid: bid.strength)}.values()
     if shown := [

@@ -4,16 +4,19 @@ import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import groupby, pairwise
+from functools import cached_property
+from itertools import accumulate, groupby, islice, pairwise
 from typing import NamedTuple
 
 from pinpress.checks.prose.mentions import Mention
+from pinpress.facts.text_tables import table_at
 from pinpress.model.documents import OPAQUE, Document
+from pinpress.model.nodes import Node
 from pinpress.patterns import regex
 
 _PLUS_MINUS = regex(r"(?:±|\+/?[-−]|\()\s*\Z")
 _CITES = regex(r"(?i)\b(?:et al|reported|literature|published|paper)\b")
-_HEADING = regex(r"(?m)^#{1,6} +(.*)")
+_NAME = regex(r"\D*?[^\W\d]{2}|[^\W\d].{0,40}?[^\W\d]{2}|\d+-[^\W\d]{2}")
 _LABEL = regex(r"(?:\A|[\n,;|·])([^\n,;|·:=]{1,40}?) ?[:=] *[~≈]? ?\Z")
 _UP_TO = regex(r" ?(?:to|[–-]|/) ?\d|-[a-z]")
 _INTERVAL = regex(r"(?i)\b(?:CI|interval)\b[\s:=]*(?:of |is )?[\[(]?\s*\Z")
@@ -34,9 +37,15 @@ class TypedTable(NamedTuple):
     start: int
     headers: Sequence[str]
     rows: Sequence[Row]
-    title: str  # its heading, and the words that lead to it
+    title: str  # its headings, and the words that lead to it
     is_quoted: bool  # those say that it is from elsewhere
     is_prose: bool = False  # it is a list, or an interval
+
+
+def all_tables(document: Document, mentions: Sequence[Mention]) -> Iterator[TypedTable]:
+    """With what only reads like one."""
+    for kind in (typed_lists, typed_tables, pasted_tables):
+        yield from kind(document, mentions)
 
 
 def is_a_spread(second: Mention) -> bool:
@@ -44,7 +53,7 @@ def is_a_spread(second: Mention) -> bool:
 
 
 def typed_tables(document: Document, mentions: Sequence[Mention]) -> Iterator[TypedTable]:
-    inside = [m for m in mentions if m.passage.headers]
+    inside, headings = [m for m in mentions if m.passage.headers], _Headings(document)
     by_table = defaultdict(list)
     for mention in inside:
         by_table[mention.passage.table].append(mention)
@@ -59,13 +68,16 @@ def typed_tables(document: Document, mentions: Sequence[Mention]) -> Iterator[Ty
                 while waiting and waiting[-1].start < cell.end:
                     numbers.append(waiting.pop())
             rows.append(_row(headers, [cell.plain() for cell in row.children], cells))
-        yield TypedTable(node.start, headers, rows, *_lead(document, node.start))
+        yield TypedTable(node.start, headers, rows, *headings.lead(node.start))
 
 
 def _row(headers: Sequence[str], texts: Sequence[str], cells: list[list[Mention]]) -> Row:
-    """A number in a name, as in "Precision@10" or "ResNet 18", is no cell of its own."""
-    if cells[0] and cells[0][0].number.start and re.search(r"[^\W\d]{2}", texts[0][:40]):
+    """A number in a name, as in "Precision@10" or "5-fold CV", is no cell of its own. The name
+    may stand second, after a rank."""
+    if _NAME.match(texts[0]):
         cells[0] = []
+    elif any(cells[2:]) and _NAME.match(texts[1]) and not texts[1][0].isdigit():
+        cells[1] = []
     worded = [text for text, numbers in zip(texts, cells, strict=False) if text and not numbers]
     with_headers = [
         f"{header} {text}" if numbers else text
@@ -80,11 +92,55 @@ def _row(headers: Sequence[str], texts: Sequence[str], cells: list[list[Mention]
     )
 
 
-def _lead(document: Document, start: int) -> tuple[str, bool]:
-    text = document.source.text
-    lead = re.split(r"\n\n|[.!?] ", text[max(start - 200, 0) : start].rstrip())[-1]
-    headings = _HEADING.findall(text, max(start - 3000, 0), start)
-    return " ".join([*headings[-1:], lead]), bool(_CITES.search(lead))
+class _Headings:
+    def __init__(self, document: Document) -> None:
+        self._document = document
+
+    @cached_property
+    def _all(self) -> list[Node]:
+        return [node for node in self._document.tree.walk() if node.kind == "heading"]
+
+    def lead(self, start: int) -> tuple[str, bool]:
+        """The nearest heading, the one over that unless it is the title, and the last words."""
+        text = self._document.source.text
+        lead = re.split(r"\n\n|[.!?] ", text[max(start - 200, 0) : start].rstrip())[-1]
+        above = self._all[: bisect_left(self._all, start, key=lambda node: node.start)][::-1]
+        outer = (node for node in above if 1 < node.level < above[0].level)
+        titles = [node.plain() for node in (*above[:1], *islice(outer, 1))]
+        return " ".join([*titles, lead]), bool(_CITES.search(lead))
+
+
+def pasted_tables(document: Document, mentions: Sequence[Mention]) -> Iterator[TypedTable]:
+    """Those that a program printed, like a classification report in a fence."""
+    headings = _Headings(document)
+    fenced = (mention for mention in mentions if mention.passage.kind == "pre")
+    for _, group in groupby(fenced, lambda mention: id(mention.passage)):
+        inside = list(group)
+        lines, by_line = inside[0].passage.text.split("\n"), defaultdict(list)
+        ends = list(accumulate(len(line) + 1 for line in lines))
+        for mention in inside:
+            by_line[bisect_right(ends, mention.number.start)].append(mention)
+        at, start = 0, inside[0].passage.offsets[0]
+        while at < len(lines):
+            if table := table_at(lines, at):
+                headers, texts = table.grid
+                pairs = zip(texts, table.lines, strict=True)
+                rows = [_row(headers, row, _in_cells(row, by_line[n])) for row, n in pairs]
+                yield TypedTable(start, headers, rows, *headings.lead(start))
+            at = table.end if table else at + 1
+
+
+def _in_cells(texts: Sequence[str], on_line: Sequence[Mention]) -> list[list[Mention]]:
+    if not on_line:
+        return [[] for _ in texts]
+    text, found = on_line[0].passage.text, []
+    end = text.rfind("\n", 0, on_line[0].number.start) + 1
+    for cell in texts:
+        start = end
+        for word in cell.split():
+            end = text.find(word, end) + len(word)
+        found.append([m for m in on_line if start <= m.number.start < end])
+    return found
 
 
 def typed_lists(document: Document, mentions: Sequence[Mention]) -> Iterator[TypedTable]:
@@ -108,7 +164,7 @@ def typed_lists(document: Document, mentions: Sequence[Mention]) -> Iterator[Typ
         before = lists[: bisect_right(lists, (item[0].start, 0))][::-1][:20]
         return next((a for a, b in before if item[0].start < b), item[0].passage.offsets[0])
 
-    starts = [mention.start for mention in prose]
+    starts, headings = [mention.start for mention in prose], _Headings(document)
     for start, items in groupby(labelled, block):
         rows = []
         for mention, name in items:
@@ -120,7 +176,7 @@ def typed_lists(document: Document, mentions: Sequence[Mention]) -> Iterator[Typ
             ]
             rows.append(Row(name, [name], [[], [mention, *spread]]))
         if len({row.name for row in rows}) == len(rows):
-            yield TypedTable(start, ["", ""], rows, *_lead(document, start), True)
+            yield TypedTable(start, ["", ""], rows, *headings.lead(start), True)
 
 
 def _label(mention: Mention) -> str:

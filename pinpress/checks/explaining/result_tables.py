@@ -7,7 +7,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from pinpress.checks.explaining.names import Names
 from pinpress.facts.index import Facts
@@ -81,6 +81,11 @@ def plain(name: str) -> str:
     return name.partition(_APART)[0]
 
 
+def is_one_of_several(name: str) -> bool:
+    """As the row is that stands for one model's file."""
+    return _APART in name
+
+
 def _without_their_prefix(names: Sequence[tuple[str, str]]) -> list[tuple[str, str]]:
     """A word that most of them start with, like `eval_`, tells none apart."""
     parted = [(*re.split("[ _./]", text, maxsplit=1), name) for text, name in names]
@@ -89,7 +94,12 @@ def _without_their_prefix(names: Sequence[tuple[str, str]]) -> list[tuple[str, s
     return [(parts[1], parts[2]) for parts in parted if len(parts) > 2 and parts[0] in shared]
 
 
-def result_tables(facts: Facts) -> Iterator[ResultTable]:
+@lru_cache(maxsize=2)  # a look at a document's history and its check go by the same facts
+def result_tables(facts: Facts) -> Sequence[ResultTable]:
+    return list(_every_cut(facts))
+
+
+def _every_cut(facts: Facts) -> Iterator[ResultTable]:
     yield from _as_they_stand(facts)
     in_files = defaultdict(list)
     for fact, series in facts.series_of.items():
@@ -136,7 +146,8 @@ def _cut(
         )
         yield from _table(facts, by_output, 1)
         return
-    yield from _table(facts, (((name, *names), fact) for names, fact in named), 1)
+    row = f"{name}{_APART}" if name else ""
+    yield from _table(facts, (((row, *names), fact) for names, fact in named), 1)
     for depth in range(1, _DEEPEST + 1):
         yield from _table(facts, named, depth)
     titled = [((fact.headings[0], *names), fact) for names, fact in named if fact.headings]

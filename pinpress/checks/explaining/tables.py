@@ -2,19 +2,20 @@
 
 import statistics
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from decimal import Decimal
 from functools import cached_property
 from typing import NamedTuple
 
 from pinpress.checks.explaining.aligning import Aligner, Alignment, telling_digits, ways_in_a_table
 from pinpress.checks.explaining.candidates import Candidate, factor, work_out
-from pinpress.checks.explaining.grids import TypedTable, is_a_spread, typed_lists, typed_tables
+from pinpress.checks.explaining.grids import TypedTable, all_tables, is_a_spread, typed_tables
 from pinpress.checks.explaining.layout import Layout
 from pinpress.checks.explaining.names import CLOSE, NARROWER, WIDER
 from pinpress.checks.explaining.readings import Way
 from pinpress.checks.explaining.result_tables import MEAN, ResultTable, result_tables
 from pinpress.checks.prose.mentions import Mention
+from pinpress.english.words import words
 from pinpress.facts.index import Facts
 from pinpress.model.documents import Document
 from pinpress.model.facts import Fact
@@ -33,6 +34,8 @@ class Cell(NamedTuple):
     firm: bool = True  # if the number differs, it is wrong, and not about something else
     fit: float = 1  # of its row's and its column's names
     rival: Candidate | None = None  # another value, which another file has under these names
+    is_backed: bool = False  # most of its table's cells agree
+    among: Collection[Mention] = ()  # the cells of its table that have a value in the results
 
 
 class _Match(NamedTuple):
@@ -61,7 +64,11 @@ class Tables:
 
     @cached_property
     def cells(self) -> Mapping[Mention, Cell]:
-        return {mention: cell for match in self._matches for mention, cell in match.cells.items()}
+        return {
+            mention: cell._replace(is_backed=match.is_mostly_right, among=match.cells.keys())
+            for match in self._matches
+            for mention, cell in match.cells.items()
+        }
 
     @cached_property
     def strays(self) -> list[Sequence[Mention]]:
@@ -69,9 +76,9 @@ class Tables:
 
     @cached_property
     def _matches(self) -> list[_Match]:
-        typed = list(typed_tables(self._document, self._mentions))
-        typed += typed_lists(self._document, self._mentions) if self._facts.files else ()
-        results = list(result_tables(self._facts)) if typed else []
+        kind = all_tables if self._facts.files else typed_tables
+        typed = list(kind(self._document, self._mentions))
+        results = result_tables(self._facts) if typed else []
         found = [match for table in typed if (match := self._best(table, results))]
         # Beside a table that has these results, one that has few of them is about others.
         taken = {m.cells[x].candidate.fact for m in found if m.is_mostly_right for x in m.right}
@@ -91,10 +98,11 @@ class Tables:
             if (match := self._match(typed, len(aligner.rows), table, alignment))
         ]
 
-        def merit(match: _Match) -> tuple[float, float]:
+        def merit(match: _Match) -> tuple[float, int, float]:
             fact = next(iter(match.cells.values())).candidate.fact
-            nearness = self._layout.nearness(typed.start, fact)
-            return round(match.merit, 3), round(nearness + self._facts.is_seen(fact), 1)
+            titled = words(typed.title) & words(self._facts.files.get(fact.origin.script, ""))
+            nearness = self._layout.nearness(typed.start, fact) + self._facts.is_seen(fact)
+            return round(match.merit, 3), len(titled), round(nearness, 1)
 
         if not found:
             return None
@@ -108,6 +116,8 @@ class Tables:
                     cells[mention] = _beside(mention, cells[mention], best, cell, other)
                 elif other.is_mostly_right and len(other.right) > 1:  # from a second file
                     cells[mention] = cell._replace(certain=False, firm=False)
+                elif self._lists_results(typed) and cell.fit >= CLOSE * CLOSE:
+                    cells[mention] = cell._replace(certain=False)
         if not best.is_mostly_right and any(
             c.certain > cells[m].certain for m, c in best.cells.items()
         ):
@@ -118,10 +128,32 @@ class Tables:
         strays = [row for row in best.strays if cells.keys().isdisjoint(row)]
         return _Match(typed, cells, right, strays)
 
+    def _lists_results(self, typed: TypedTable) -> bool:
+        """As "Metric | Value" does. Each of its rows may come from another file, or from none."""
+        filled = {j for row in typed.rows for j, numbers in enumerate(row.cells) if numbers and j}
+        return bool(self._facts.files) and len(filled) == 1
+
     def _match(
         self, typed: TypedTable, size: int, results: ResultTable, lines: Alignment
     ) -> _Match | None:
         """`size` is the number of typed rows that have a number."""
+        found = self._as_a_whole(typed, size, results, lines)
+        if found or not self._facts.files:
+            return found
+        # Of a few rows among many, only their very names say that they are these results.
+        rows = {i: line for i, line in lines.rows.items() if line.fit >= CLOSE}
+        if self._lists_results(typed):
+            is_named = len(rows) > 1 or any(len(words(typed.rows[i].name)) > 1 for i in rows)
+        else:
+            is_named = bool(rows) and sum(c.fit >= CLOSE for c in lines.columns.values()) > 1
+        if is_named:
+            listed = typed._replace(is_prose=True)
+            found = self._as_a_whole(listed, len(rows), results, lines._replace(rows=rows))
+        return found and found._replace(strays=[])
+
+    def _as_a_whole(
+        self, typed: TypedTable, size: int, results: ResultTable, lines: Alignment
+    ) -> _Match | None:
         columns: dict[tuple[str, bool], list[tuple[Mention, Sequence[Fact]]]] = defaultdict(list)
         places: dict[Mention, tuple[int, int]] = {}
         for i, j in ((i, j) for i in lines.rows for j in lines.columns):
@@ -204,12 +236,12 @@ class Tables:
         for mention, facts in pairs:
             found = self._own(mention, facts[kind], way, pairs[0])
             if found.gives(mention) or not self._lacks_the_digits(mention, found):
-                certain = firm and bool(
-                    agreeing or not (kinds[1:] or self._is_pooled(mention, found.fact))
-                )
+                is_pooled = not agreeing and self._is_pooled(mention, found.fact)
+                certain = firm and not is_pooled and bool(agreeing or not kinds[1:])
                 in_scale = factor(found.value, mention.number.value) < _SAME_SCALE**3
                 digits = found.has_the_digits_of(mention.number)
-                yield mention, Cell(found, certain and in_scale and digits, firm)
+                is_doubted = is_pooled and found.fact.origin.script in self._facts.found
+                yield mention, Cell(found, certain and in_scale and digits, firm and not is_doubted)
 
     def _lacks_the_digits(self, mention: Mention, found: Candidate) -> bool:
         """0.00 may stand for 0.004. But a 1.0 above a 0.963 has only lost its zeros."""
