@@ -40,6 +40,7 @@ SKIMMED_FILES = 500  # that a search for results looks into
 SKIMMED_BYTES = 200 * MB  # for all of them
 SKIMMED_VERSIONS = 200  # of files that have none of a document's numbers or labels today
 FOUND_FILES = 60  # that one document is checked against
+FOUND_VALUES = 20_000  # in all of them
 FOUND_FILE_BYTES = 1 * MB
 FOUND_NOTEBOOK_BYTES = 25 * MB
 FOUND_ROWS = 200  # of a table or a list, above which its values say nothing of what it is

@@ -4,11 +4,10 @@ import posixpath
 import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import chain
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from pinpress.checks.explaining.grids import typed_lists, typed_tables
+from pinpress.checks.explaining.grids import all_tables
 from pinpress.checks.prose.mentions import Mention
 from pinpress.english.words import words
 from pinpress.gathering.searching.listing import ENDINGS
@@ -17,7 +16,9 @@ from pinpress.model.documents import Document
 from pinpress.numbers.prose import numbers_of
 from pinpress.patterns import regex
 
-_FILE_NAME = regex(rf"(?i)(?<![\w./*-])[\w./*-]+(?:{'|'.join(map(re.escape, ENDINGS))})(?!\w)")
+_FILE_NAME = regex(
+    rf"(?i)(?<![\w./*-])[\w./*-]+(?:{'|'.join(map(re.escape, (*ENDINGS, '.md')))})(?!\w)"
+)
 _REMARK = regex(r"\([^()]*\)|\[[^\[\]]*\]")
 _MANY_ROWS = 50  # above which a table needs more of the labels, since it may be one of data
 _BEYOND_CHANCE = 4  # times as many of its numbers as a file holds of those a few units away
@@ -101,8 +102,7 @@ class Evidence:
         return list(self._tables())
 
     def _tables(self) -> Iterator[_Labels]:
-        found = (kind(self._document, self._mentions) for kind in (typed_tables, typed_lists))
-        for table in chain(*found):
+        for table in all_tables(self._document, self._mentions):
             results = [
                 n
                 for n in range(len(table.headers))

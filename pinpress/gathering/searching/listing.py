@@ -37,6 +37,11 @@ def may_hold_results(path: str) -> bool:
     return not is_a_setting or name.endswith(".ipynb") or bool(_OF_RESULTS.search(name))
 
 
+def may_be_a_log(path: str) -> bool:
+    """A script may save its report as Markdown."""
+    return path.lower().endswith(".md") and is_called_results(posixpath.basename(path))
+
+
 def is_called_results(path: str) -> bool:
     return bool(_OF_RESULTS.search(path.lower()))
 

@@ -1,6 +1,7 @@
 """Chooses a document's files of results among those of its repository."""
 
 import posixpath
+from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 
@@ -39,7 +40,7 @@ class Search:
             self._shelves[top] = _Shelf(top, repository)
         shelf = self._shelves[top]
         found = self._candidates(shelf, evidence, shelf.project_of(relative_path(file, top)))
-        found, rest = found[: limits.FOUND_FILES], found[limits.FOUND_FILES :]
+        found, rest = shelf.within_limits(found)
         start = relative_path(top, self._root)
         for path, reason in (shelf.unfit | dict.fromkeys(rest, TOO_MANY)).items():
             self.passed_over[posixpath.normpath(f"{start}/{path}")] = reason
@@ -50,7 +51,7 @@ class Search:
     def _candidates(self, shelf: "_Shelf", evidence: Evidence, project: str) -> list[str]:
         """With a file go the others of its kind, as of other runs or models. Those, and labels
         alone, say little in another project of the repository."""
-        named = dict.fromkeys(evidence.named(shelf.paths)[: limits.SKIMMED_FILES])
+        named = dict.fromkeys(evidence.named([*shelf.paths, *shelf.logs])[: limits.SKIMMED_FILES])
         skims = [skim for path in (named | shelf.searched) if (skim := shelf.skim(path))]
         found = {
             skim.path: skim
@@ -84,6 +85,7 @@ class _Shelf:
         self.top, self.repository = top, repository
         self._all, self.is_whole = (repository.files(), True) if repository else listing.walked(top)
         self.paths = list(filter(listing.may_hold_results, self._all))
+        self.logs = list(filter(listing.may_be_a_log, self._all))  # of use only if they are named
         self.unfit: dict[str, str] = {}
         self._skims: dict[str, Skim | None] = {}
         self._room = limits.SKIMMED_BYTES
@@ -102,8 +104,18 @@ class _Shelf:
             folder = posixpath.dirname(folder)
         return f"{folder}/" if folder else ""
 
+    def within_limits(self, paths: Sequence[str]) -> tuple[list[str], list[str]]:
+        """Those that one document is checked against, and the rest."""
+        kept, room = list[str](), limits.FOUND_VALUES
+        for path in paths:
+            values = len(skim.sizes) if (skim := self.skim(path)) else 0
+            if len(kept) < limits.FOUND_FILES and (values <= room or not kept):
+                kept.append(path)
+                room -= values
+        return kept, [path for path in paths if path not in kept]
+
     def skim(self, path: str) -> Skim | None:
-        """None for a data set, or a file that is unfit."""
+        """None for a data set, prose, or a file that is unfit."""
         if path not in self._skims:
             self._skims[path] = None
             self.unfit[path] = TOO_MANY
@@ -111,7 +123,7 @@ class _Shelf:
                 if self._room > 0:
                     self._room -= len(data := content(self.top / path))
                     skim = Skim(path, data)
-                    self._skims[path] = None if skim.is_a_data_set else skim
+                    self._skims[path] = None if skim.is_a_data_set or skim.is_prose else skim
                     del self.unfit[path]
             except UnfitError as error:
                 self.unfit[path] = error.flaw

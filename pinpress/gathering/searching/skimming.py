@@ -75,6 +75,14 @@ class Skim:
         commas = max(map(self.text.count, ",;\t")) if self._is_separated else 0
         return commas > limits.TABLE_CELLS and not self.path.lower().endswith(".json")
 
+    @property
+    def is_prose(self) -> bool:
+        """Markdown is a log only if nearly all its numbers are in fences, as they were printed.
+        Other prose may be as stale as the document."""
+        if not self.path.lower().endswith(".md"):
+            return False
+        return 5 * len(_NUMBER.findall("".join(self.text.split("```")[::2]))) >= len(self.sizes)
+
     @cached_property
     def sizes(self) -> list[float]:
         """In order, with a table's count of rows."""
