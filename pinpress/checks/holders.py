@@ -1,18 +1,22 @@
 """Says where in its files of results a number stood, in a version in which it was right."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
+from decimal import Decimal
 
 from pinpress.checks.explaining.candidates import Candidate, work_out
 from pinpress.checks.explaining.first_look import FirstLook
 from pinpress.checks.explaining.readings import closest_way
 from pinpress.checks.prose.mentions import Mention
 from pinpress.english.others import is_credited
+from pinpress.facts.index import Facts
 from pinpress.model.facts import Fact
+from pinpress.numbers.agreement import reach
 
 Holders = Callable[[Mention], Collection[str]]  # the files that had a number when it was written
 _RARE = 3  # digits, which a value seldom has by chance
 _DECOYS = 10  # units of its last digit, on either side
 _MOST = 4
+_NAMED = 0.75  # of the words of a column, or of a row
 _CLEARLY = 3  # times the weight that its sentence gives another value
 
 
@@ -22,7 +26,8 @@ def sources_in_files(mention: Mention, look: FirstLook, files: Collection[str]) 
     found, facts = look.at(mention), look.facts
     if found.fault or mention.bound:
         return []
-    holding = [c for c in _giving(mention, look) if c.fact.origin.script in files]
+    near = values_near(mention, facts, reach(mention.number))
+    holding = [c for c in near if c.gives(mention) and c.fact.origin.script in files]
     own = [c for c in found.sources if found.is_sure and c.fact.origin.script in files]
     own = [c for c in own if facts.is_seen(c.fact) and not c.operation]
     if own and (mention in look.tables.cells or not own[0].is_derived):
@@ -35,21 +40,19 @@ def sources_in_files(mention: Mention, look: FirstLook, files: Collection[str]) 
     return [first, *(c for c in twins if _is_the_same(c, first))][:_MOST]
 
 
-def _giving(mention: Mention, look: FirstLook) -> list[Candidate]:
-    facts, size = look.facts, abs(mention.number.value)
-    near = (
-        fact
-        for middle in {size, size.scaleb(2), size.scaleb(-2)}
-        for _, fact in facts.values.between(middle * 9 / 10, middle * 11 / 10)
-        if facts.is_seen(fact) and fact.kind != "literal"
-    )
-    ways = ((fact, closest_way(mention, fact)) for fact in near)
-    found = (work_out(facts, "", [fact], way.reading) for fact, way in ways if way)
-    return [candidate for candidate in found if candidate.gives(mention)]
+def values_near(mention: Mention, facts: Facts, room: Decimal) -> Iterator[Candidate]:
+    """Those in outputs and files, as they are or as percentages."""
+    size = abs(mention.number.value)
+    for n in (0, 2, -2):
+        for _, fact in facts.values.between((size - room).scaleb(n), (size + room).scaleb(n)):
+            if facts.is_seen(fact) and fact.kind != "literal":
+                way = closest_way(mention, fact)
+                yield from [work_out(facts, "", [fact], way.reading)] if way else []
 
 
 def _the_only_one(mention: Mention, look: FirstLook, holding: list[Candidate]) -> Candidate | None:
-    """In each file that has it. Few digits need a word of the key, and many need no company."""
+    """In each file that has it. Few digits need a word of the key, and among like values, a word
+    of its row too."""
     if not holding or len({c.fact.origin.script for c in holding}) < len(holding):
         return None
     first, naming = min(holding, key=lambda c: c.doubt), look.namings.of(mention)
@@ -57,10 +60,13 @@ def _the_only_one(mention: Mention, look: FirstLook, holding: list[Candidate]) -
         return None
     if is_credited(mention.sentence, mention.passage, look.facts.wording_of(first.facts)):
         return None
-    is_named = any(naming.fit(label).clause for label in first.fact.labels)
-    is_rare = mention.digits >= _RARE and not _has_company(mention, first.fact, look)
-    is_meant = (is_named or is_rare) and not look.points_elsewhere(mention, holding, _CLEARLY)
-    return first if is_meant else None
+    fits = [naming.fit(label) for label in first.fact.labels]
+    is_named = any(fit.clause for fit in fits)
+    if _has_company(mention, first.fact, look):
+        is_meant = is_named and all(fit.anywhere >= _NAMED for fit in fits)
+    else:
+        is_meant = is_named or mention.digits >= _RARE
+    return first if is_meant and not look.points_elsewhere(mention, holding, _CLEARLY) else None
 
 
 def _has_company(mention: Mention, fact: Fact, look: FirstLook) -> bool:

@@ -300,3 +300,150 @@ def test_the_hook_stops_the_commit_of_results_whose_readme_is_now_stale(repo):
     assert repo.cli(*command).status == 0
     status, text = repo.write({"out/a.csv": RERUN}).cli(*command)
     assert status == 1 and "README.md:4:19: error[drift]" in text and "notes.md" not in text
+
+
+REPORT = """\
+              precision    recall  f1-score   support
+
+        cats       0.91      0.84      0.87       120
+        dogs       0.78      0.88      0.83       100
+"""
+CLASSES = markdown(
+    ["Class", "Precision", "Recall"], ["Cats", "0.91", "0.84"], ["Dogs", "0.78", "0.95"]
+)
+POOLS = {
+    model: {kind: {"recall": value, "rank": value - 0.04} for kind, value in values.items()}
+    for model, values in {
+        "ridge": {"near": 0.4121, "far": 0.2134},
+        "lasso": {"near": 0.5232, "far": 0.3345},
+    }.items()
+}
+
+
+@pytest.mark.parametrize(
+    ("text", "files", "wrong"),
+    [
+        (f"```\n{REPORT.replace('0.88', '0.95')}```", {"r.txt": REPORT}, [("0.95", "0.88")]),
+        (CLASSES, {"r.json": {"test": {"report": REPORT}}}, [("0.95", "0.88")]),
+        (f"{CLASSES}\n\nSee report.md.", {"report.md": f"```\n{REPORT}```"}, [("0.95", "0.88")]),
+        (
+            "## Lasso\n\nAccuracy: 0.684",
+            {"a_ridge.json": {"accuracy": 0.671}, "a_lasso.json": {"accuracy": 0.525}},
+            [("0.684", "0.525")],
+        ),
+        (
+            "## Recall\n\n"
+            + markdown(
+                ["", "Near", "Far"], ["Ridge", "0.371", "0.213"], ["Lasso", "0.481", "0.291"]
+            ),
+            {"r.json": POOLS},
+            [("0.371", "0.412"), ("0.481", "0.523"), ("0.291", "0.335")],
+        ),
+        (
+            markdown(
+                ["Metric", "Value"],
+                ["Test accuracy", "98.3%"],
+                ["5-fold speed", "0.984"],
+                ["Size", "18.2"],
+            ),
+            {"r.json": {"test_accuracy": 0.9141, "loss": 0.2}},
+            [("98.3%", "91.4%")],
+        ),
+        (
+            markdown(
+                HEAD,
+                ["Theirs", "0.71", "0.62"],
+                ["Others", "0.5", "0.4"],
+                ["Ridge", "0.851", "0.792"],
+            ),
+            {"r.csv": SCORES},
+            [("0.851", "0.812"), ("0.792", "0.774")],
+        ),
+        (
+            markdown(["Metric", "Full", "Small"], ["Test accuracy", "96.37%", "varies"]),
+            {"r.txt": "Test accuracy: 0.9636\nSeed: 96"},
+            [("96.37%", "96.36%")],
+        ),
+    ],
+    ids=[
+        "a pasted report",
+        "a report in a string",
+        "a report saved as Markdown",
+        "a heading names the file",
+        "a heading names the measure",
+        "one of many metrics",
+        "one of many models",
+        "a slip in the last digit",
+    ],
+)
+def test_these_never_agreed_and_are_problems(repo, text, files, wrong):
+    text += f"\n\nSee {', '.join(files)}."
+    committed(repo, {"README.md": text, **files})
+    assert problems(repo) == [("mismatch", *pair) for pair in wrong]
+
+
+@pytest.mark.parametrize(
+    ("text", "files"),
+    [
+        ("The accuracy is about 92%.", {"r.json": {"accuracy": 0.951}}),
+        ("The accuracy is 85.95%.", {"r.json": {"accuracy": 0.859571}}),
+        ("The accuracy is 0.8596.", {"r.json": {"accuracy": 0.859547}}),
+        ("Threshold: 0.4523", {"r.json": {"threshold": 0.3}}),
+        ("It prints:\n\n```\nconfidence: 0.952\n```", {"r.json": {"confidence": 0.811}}),
+        ("The mean is 261 tokens.", {"r.json": {"mean": 233.79}}),
+        (
+            "The accuracy peaked at 70.6%.",
+            {"a.json": {"accuracy": 0.581}, "b.json": {"accuracy": 0.52}},
+        ),
+        (
+            "- Shaft: 29.2 Hz\n- Cage: 162.2 Hz\n- Ball: 107.4 Hz",
+            {"r.json": {"weight_shaft": 0.0559, "weight_cage": 0.0693, "weight_ball": 0.0777}},
+        ),
+        (
+            markdown(
+                ["Model", "Δ accuracy"], *[[n, "0.712"] for n in ("Ridge", "Forest", "Lasso")]
+            ),
+            {"r.csv": "model,accuracy\nridge,0.8121\nforest,0.8568\nlasso,0.7933"},
+        ),
+        (CLASSES, {"results.md": CLASSES.replace("0.95", "0.88")}),
+    ],
+    ids=[
+        "a rough figure",
+        "cut digits",
+        "rounded twice",
+        "a setting",
+        "an example",
+        "a count",
+        "no run is named",
+        "another unit",
+        "a change",
+        "other prose",
+    ],
+)
+def test_these_may_be_something_else_and_fail_nothing(repo, text, files):
+    text += f"\n\nSee {', '.join(files)}."
+    assert problems(committed(repo, {"README.md": text, **files})) == []
+    assert fixed(repo) == text
+
+
+def test_history_takes_no_row_of_a_sweep_for_a_source_by_its_digits(repo):
+    def sweep(shift):
+        return "trial,score\n" + "".join(f"ppo_t{n},0.{350 + 7 * n + shift}\n" for n in range(9))
+
+    text = "PPO ends at 0.371 over three seeds. See trials.csv."
+    committed(repo, {"README.md": text, "trials.csv": sweep(0)}, {"trials.csv": sweep(200)})
+    assert problems(repo) == [] and fixed(repo) == text
+
+
+def test_rare_digits_are_traced_and_a_count_beside_a_like_word_is_not_asked_about(repo):
+    text = "Hits: 44,345 in all, in week 3. See r.json."
+    committed(repo, {"README.md": text, "r.json": {"matrix": [[44345, 6661]], "week": 2}})
+    report = repo.json("check", "README.md", "--no-history")
+    assert [n["account"] for n in report["numbers"]] == ["traced", "exempt"]
+    assert report["warnings"] == []
+
+
+def test_past_the_limit_on_values_a_file_is_counted(repo, monkeypatch):
+    monkeypatch.setattr(limits, "FOUND_VALUES", 6)
+    text = committed(repo, {"README.md": TABLE, "a.csv": SCORES, "b.csv": SCORES}).cli("check").text
+    assert "with a.csv\n" in text and "1 past the limit on what is searched (b.csv)" in text
