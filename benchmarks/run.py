@@ -118,10 +118,8 @@ def lint(work: Path, options: Namespace) -> None:
 
     def ours() -> float:
         with tempfile.TemporaryDirectory() as cache:
-            # The notebooks have problems, so the command ends with status 1.
-            return timed(["env", f"XDG_CACHE_HOME={cache}", *check], options.notebooks, fails=True)[
-                0
-            ]
+            uncached = ["env", f"XDG_CACHE_HOME={cache}", *check]
+            return timed(uncached, options.notebooks, statuses=(0, 1))[0]
 
     times = in_turns(options.repeats, ours, lambda: timed(convert, work)[0])
     row(f"a lint of {len(files)} notebooks, with no history", times[0], "nbconvert", times[1], 1)

@@ -5,7 +5,7 @@ import shutil
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
@@ -36,7 +36,7 @@ def in_turns(repeats: int, *trials: Trial) -> list[float]:
 
 
 def timed(
-    program: Sequence[str | Path], folder: Path, *, fails: bool = False
+    program: Sequence[str | Path], folder: Path, *, statuses: Collection[int] = (0,)
 ) -> tuple[float, float]:
     """The seconds of a whole command, and the megabytes of its largest process."""
     os.sync()  # so that no run pays for writing out the files of the one before
@@ -44,7 +44,7 @@ def timed(
     process = subprocess.Popen(program, cwd=folder, stdout=subprocess.DEVNULL)
     _, process.returncode, usage = os.wait4(process.pid, 0)
     seconds = time.perf_counter() - start
-    if bool(process.returncode) != fails:
+    if process.returncode not in statuses:
         sys.exit(f"{program[0]} ended with status {process.returncode} in {folder}")
     return seconds, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
 

@@ -67,7 +67,7 @@ def changed_table(work: Path, rows: int) -> float:
     write_files(root, {"posts/a.md": prose, "code/s.py": script(0, rows)})
     timed([*program, "pin"], root)
     (root / "code/s.py").write_text(script(1, rows + 1), "utf-8")
-    return timed([*program, "pin"], root, fails=True)[0]
+    return timed([*program, "pin"], root, statuses=(1,))[0]
 
 
 def pending_rereads(work: Path, passages: int) -> float:
@@ -88,7 +88,7 @@ def pending_rereads(work: Path, passages: int) -> float:
     timed([*program, "pin"], root)
     (root / "code/s.py").write_text(script(1), "utf-8")
     subprocess.run([*program, "pin"], cwd=root, stdout=subprocess.DEVNULL)
-    return timed([*program, "check"], root, fails=True)[0]
+    return timed([*program, "check"], root, statuses=(1,))[0]
 
 
 def figure_memory(work: Path) -> tuple[float, float]:
