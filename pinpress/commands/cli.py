@@ -122,7 +122,9 @@ def _dispatch(options: argparse.Namespace, runner: Runner, console: Console) -> 
     if name == "review" and options.web:
         from pinpress.commands.serve import review_in_browser
 
-        return review_in_browser(targets, runner, console, options.port or 0)
+        return review_in_browser(
+            targets, runner, console, options.port or 0, everything=options.all
+        )
     if name not in ("check", "explain"):
         return _look_closely(options, targets, runner, console)
     numbers = options.json or name == "explain"

@@ -35,7 +35,9 @@ def serve(root: Path, runner: Runner, console: Console, port: int) -> None:
                 console.say(f"serving {server.open()}/ (Ctrl-C stops)")
 
 
-def review_in_browser(targets: Targets, runner: Runner, console: Console, port: int) -> bool:
+def review_in_browser(
+    targets: Targets, runner: Runner, console: Console, port: int, *, everything: bool
+) -> bool:
     """Until the author finishes. False if they leave a problem."""
     has_posts = targets.whole_site or bool(targets.posts)
     if has_posts and not runner.runs_code:
@@ -48,7 +50,8 @@ def review_in_browser(targets: Targets, runner: Runner, console: Console, port: 
     own = Runner(runner.jobs, runner.scheduler, runner.fresh, progress=console)
     own.runs_code, own.loads_pickles = runner.runs_code, runner.loads_pickles
     loose = LooseDocuments(targets, own) if targets.loose else None
-    desk, runner.lasting = Desk(targets.root, posts, loose, can_finish=True), True
+    desk = Desk(targets.root, posts, loose, can_finish=True, everything=everything)
+    runner.lasting = True
     with _listening(port, desk) as server, suppress(KeyboardInterrupt):
         for _ in _previews(server, runner, console, reports=False):
             if not (server.is_open or runner.busy):

@@ -265,3 +265,12 @@ def test_a_false_claim_in_words_is_shown_at_its_passage(site):
     prose = "Start.\n\nRidge is [worse](=s.scores['ridge'] < s.scores['lasso'])."
     [fault] = Layer(scored(site, prose)).state["faults"]
     assert fault["passage"] == 1 and fault["stops"]
+
+
+def test_saving_a_description_does_not_confirm_the_caption_on_its_line(site):
+    call = '{{ figure("s.py", alt="A line", caption="It falls.") }}'
+    script = "import matplotlib.pyplot as plt\nplt.plot([2, 1])"
+    site.post(call, script).pin().write({"code/s.py": script.replace("1", "3")})
+    layer = Layer(site)
+    assert not layer.act("edit", passage=0, text=call.replace("A line", "One line"), confirm=True)
+    assert [doubt["passage"] for doubt in layer.state["doubts"]] == [1]

@@ -30,7 +30,8 @@ class _NotUnderReview(Exception):
 
 
 class Desk:
-    """If it `can_finish`, the page has a button that ends the command."""
+    """If it `can_finish`, the page has a button that ends the command. With `everything`, it
+    also asks about the open numbers that are no problem as they stand."""
 
     def __init__(
         self,
@@ -39,8 +40,10 @@ class Desk:
         loose: LooseDocuments | None = None,
         *,
         can_finish: bool = False,
+        everything: bool = False,
     ) -> None:
         self.root, self.posts, self.loose, self.can_finish = root, posts, loose, can_finish
+        self.everything = everything
         self._shelves = [shelf for shelf in (posts, loose) if shelf]
         self.token, self.nonce = secrets.token_urlsafe(24), secrets.token_urlsafe(16)
         self.finished = threading.Event()

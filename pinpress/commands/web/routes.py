@@ -53,6 +53,7 @@ def layer(desk: Desk, path: str, *, is_loose: bool = False) -> str:
         "path": path,
         "frame": desk.frame,
         "loose": is_loose,
+        "everything": desk.everything,
         "canFinish": desk.can_finish,
     }
     return (

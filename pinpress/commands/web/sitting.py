@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
-from pinpress.checks.prose.blocks import Block
+from pinpress.checks.prose.blocks import Block, Blocks
 from pinpress.commands.pin import pin
 from pinpress.documents.editing import edited, write_unless_changed
 from pinpress.documents.reading import read_document
@@ -106,16 +106,22 @@ class Sitting:
         """Unless the new text raises a question, `confirm` also says that it is right."""
         subject, source = self.subject, self.subject.document.source
         span = lines_of(source, block)
+        starts = self._starts_within(span)
         with self._step("the edit"):
             if edit := _changed_lines(source, span, text):
                 self._try_out(edit)
                 subject.edit([edit])
             if confirm and self.can_be_answered and not self.is_held:
-                own = range(span.start, span.start + len(text))
+                now = self._starts_within(range(span.start, span.start + len(text)))
+                # A caption may share its line with a description, which is asked about by itself.
+                own = now[starts.index(block.span.start) :][:1] if starts[1:] else now
                 doubts = (d for d in subject.verdict(pinning=True).doubts if d.span.start in own)
                 sound = [d for d in doubts if d.reason and not any(q.pressing for q in d.questions)]
                 if sound:
                     subject.answer([Confirm(doubt.span.start) for doubt in sound])
+
+    def _starts_within(self, span: range) -> list[int]:
+        return [b.span.start for b in Blocks(self.subject.document).all if b.span.start in span]
 
     def confirm_the_rest_and_pin(self) -> None:
         subject = self.subject

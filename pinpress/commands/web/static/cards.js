@@ -5,7 +5,7 @@ import { all, button, count, fill, h, oldAndNew, sentence, withCode } from "./do
 import { edit, editorParts } from "./editor.js";
 import { ACCOUNTS, accountOf, light, putOut } from "./marks.js";
 import { hostAt, proseOf, putCard } from "./page.js";
-import { REST, alone, canAnswer, canConfirm, canPin, choicesFor, doc, doubtAt, faultsAt, numberAt, openIn, questionFor, redraw, settings, stopping, theRest, ui } from "./store.js";
+import { REST, alone, askedIn, canAnswer, canConfirm, canPin, choicesFor, doc, doubtAt, faultsAt, numberAt, openIn, questionFor, redraw, settings, stopping, theRest, ui } from "./store.js";
 
 export const FIRST_CHOICES = 3;
 const cards = new Map();
@@ -86,7 +86,7 @@ function passageParts(passage, number, refusal) {
 
 function numberParts(n, doubt, refusal, editing) {
   const number = doc.numbers[n], question = questionFor(n), account = accountOf(n), choices = choicesFor(n);
-  const others = openIn(doubt).filter(other => other.number !== n), isFree = number.free && canAnswer();
+  const others = askedIn(doubt).filter(other => other.number !== n), isFree = number.free && canAnswer();
   const shown = ui.unfolded.has(n) ? choices : choices.slice(0, FIRST_CHOICES);
   // After its semicolon, a message names the values that the choices show.
   const words = question ? (choices.length ? question.message.split("; ")[0] : question.message) : `${number.text} is ${account}: ${ACCOUNTS[account]}`;
@@ -102,7 +102,7 @@ function numberParts(n, doubt, refusal, editing) {
     ui.typing === n && field(n, refusal),
     h("div.pp-row", {},
       isFree && account !== "given" && button("Given", "g", () => give(n)),
-      canAnswer() && ui.typing !== n && button(isFree ? "Type a number or expression" : "Type the number", "t", () => startTyping(n)),
+      canAnswer() && ui.typing !== n && button(isFree ? "Type a number or =expression" : "Type the number", "t", () => startTyping(n)),
       editing,
       others.length > 0 && h("span.pp-quiet.pp-others", {}, "Also open here: ",
         others.slice(0, 6).map(other => button(doc.numbers[other.number].text, "", () => choose(other.number), ".pp-link")), others.length > 6 && "…")));

@@ -14,7 +14,7 @@ export function h(name, attributes = {}, ...children) {
 
 export function button(words, key, onclick, kind = "") {
   const attributes = { type: "button", onclick, "aria-keyshortcuts": key || null, "data-focus": words };
-  return h("button.pp-button" + kind, attributes, words, key && h("kbd", { "aria-hidden": "true" }, key));
+  return h("button.pp-button" + kind, attributes, words, key && h("kbd", { "aria-hidden": "true" }, key.replace("Control", "Ctrl")));
 }
 
 export const all = (selector, within = document) => [...within.querySelectorAll(selector)];

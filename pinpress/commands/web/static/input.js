@@ -7,7 +7,7 @@ import { button, h, isInView } from "./dom.js";
 import { edit } from "./editor.js";
 import { lightNumber, lightQuotes, putOut } from "./marks.js";
 import { hostAt, isOriginal, passageOf } from "./page.js";
-import { REST, choicesFor, doc, numberAt, ui } from "./store.js";
+import { REST, choicesFor, doc, numberAt, redraw, ui } from "./store.js";
 
 const ANYWHERE = {
   j: () => act.step(), s: () => act.step(), k: () => act.step(-1), J: () => act.stepAmongAll(1), K: () => act.stepAmongAll(-1),
@@ -58,6 +58,13 @@ async function press(mark, byKeyboard) {
   await chosen;
 }
 
+/** One of the rest gets its card on a click, unless that was for a link or to select some text. */
+function openPassage(target) {
+  if (!target.closest("[data-state=rest]") || target.closest("a, button, summary, label, .pp-ui") || !getSelection().isCollapsed) return;
+  act.stay(passageOf(target));
+  redraw(ui.passage);
+}
+
 const pencil = h("div.pp-ui.pp-pencil", { hidden: true }, button("Edit", "", () => edit(pencil.passage), ".pp-quiet"));
 
 function onPoint(event) {
@@ -84,7 +91,8 @@ export function listen() {
   addEventListener("pinpress-draw", () => { pencil.hidden = true; });
   addEventListener("click", event => {
     const mark = event.target.closest("[data-number], [data-value]");
-    if (!mark || ui.finished) return;
+    if (ui.finished) return;
+    if (!mark) return openPassage(event.target);
     event.preventDefault();
     press(mark, false);
   });

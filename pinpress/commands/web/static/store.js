@@ -60,11 +60,12 @@ export const doubtAt = passage => doubts.get(passage);
 export const faultsAt = passage => faults.get(passage) || [];
 export const questionFor = number => questions.get(number);
 export const openIn = doubt => doubt?.questions.filter(q => q.pressing && !q.mend) || [];
+export const askedIn = doubt => doubt?.questions.filter(q => (q.pressing || settings.everything) && !q.mend) || [];
 export const theRest = () => doc.doubts.filter(doubt => doubt.withTheRest).map(doubt => doubt.passage);
 
 /** The passages that are shown by themselves. */
 export function alone() {
-  const shown = doc.doubts.filter(d => !d.withTheRest && (d.reason || openIn(d).length));
+  const shown = doc.doubts.filter(d => askedIn(d).length || (d.reason && !d.withTheRest));
   return [...new Set([...shown.map(doubt => doubt.passage), ...faults.keys()])].sort((a, b) => a - b);
 }
 
@@ -77,7 +78,7 @@ export function stopping() {
 /** The number that a passage's card asks about. */
 export function numberAt(passage) {
   if (passage === ui.passage && ui.number !== null) return ui.number;
-  return openIn(doubtAt(passage))[0]?.number ?? null;
+  return askedIn(doubtAt(passage))[0]?.number ?? null;
 }
 
 export function choicesFor(number) {
