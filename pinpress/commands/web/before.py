@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from pinpress.checks.rereading.changes import _summary as summary_of
+from pinpress.commands.web.lines import BETWEEN_CELLS, tables_of
 from pinpress.documents.text import decode
 from pinpress.facts.index import Facts
 from pinpress.facts.outputs import shown_lines
@@ -64,6 +65,9 @@ def before_of(subject: Subject, changes: tuple[Change, ...], cache: Store) -> Be
         if run.result.saved and (old := _as_committed(subject.root, run)):
             shown = shown_lines(output for cell in old.cells for output in cell)
             outputs.setdefault(f"output {run.script.label}", shown)
+            for name, table in tables_of(old).items():
+                rows = map(BETWEEN_CELLS.join, [table.headings(), *table.shown(None)])
+                outputs[f"table {run.script.label} {name}"] = list(rows)
             figures |= _other_pictures(old, run.result)
     return Before(changes, outputs, figures, _COMMITTED)
 

@@ -15,7 +15,7 @@ from pinpress.facts.outputs import Aside, readable_parts
 from pinpress.facts.tables import Grid
 from pinpress.model.documents import Document
 from pinpress.model.facts import Exhibit, Fact
-from pinpress.model.runs import Run, Table
+from pinpress.model.runs import Run, RunResult, Table
 from pinpress.numbers.reading import Number, read_numbers
 from pinpress.snapshots.comparing import same_output
 
@@ -84,7 +84,7 @@ class Lines:
             self._compare(before.get(f"output {label}"), every)
             calls = (c for c in document.calls[::-1] if (c.name, c.script) == ("table", label))
             digits = {str(call.target): call.digits for call in calls}
-            for name, table in _tables_of(run).items():
+            for name, table in tables_of(run.result).items():
                 part = self.tables[label, name] = self._table(label, name, table, digits.get(name))
                 self._compare(before.get(f"table {label} {name}"), part)
 
@@ -174,11 +174,11 @@ class Lines:
                     now[0].changed, now[0].old = True, was
 
 
-def _tables_of(run: Run) -> dict[str, Table]:
+def tables_of(result: RunResult) -> dict[str, Table]:
     """Its frames, or the one table that a file of results is."""
-    leaves = ((name, leaf) for name, some in run.result.small.items() for leaf in some)
+    leaves = ((name, leaf) for name, some in result.small.items() for leaf in some)
     whole = {name: leaf for name, (path, leaf) in leaves if isinstance(leaf, Table) and not path}
-    return {**whole, **run.result.tables}
+    return {**whole, **result.tables}
 
 
 def _numbers(text: str) -> list[Number]:

@@ -20,8 +20,8 @@ def sheet(facts: Facts, lines: Lines, when: str) -> str:
         if fact.kind == "variable" and not fact.size and id not in lines.placed:
             others[fact.origin.script].append(fact)
     sections = []
-    for name, (script, _) in facts.runs.items():
-        parts = [*_shown(script.label, lines, when), _values(name, others[script.label], lines)]
+    for script, _ in facts.runs.values():
+        parts = [*_shown(script.label, lines, when), _values(others[script.label], lines)]
         title = "Its own cells" if script.label == OWN_CODE else script.path
         if any(parts):
             sections.append(f"<section><h3>{tags.text(title)}</h3>{''.join(parts)}</section>")
@@ -38,9 +38,9 @@ def _shown(label: str, lines: Lines, when: str) -> Iterator[str]:
             yield outputs.written(part[:_MOST_ROWS], when) + _more(len(part))
 
 
-def _values(name: str, facts: list[Fact], lines: Lines) -> str:
+def _values(facts: list[Fact], lines: Lines) -> str:
     rows = "".join(
-        f'<tr><th scope="row">{tags.text(fact.quote.removeprefix(f"{name}."))}</th>'
+        f'<tr><th scope="row">{tags.text(fact.key)}</th>'
         f'<td><span data-value="{lines.ids[fact]}">{brief(fact.value)}</span></td></tr>'
         for fact in facts[:_MOST_ROWS]
     )

@@ -78,7 +78,7 @@ function passageParts(passage, number, refusal) {
     mends.length > 0 && !doubt.reason && number === null && h("p.pp-why", {}, `${mends.length > 1 ? "These numbers follow their sources" : "This number follows its source"}, as shown`),
     number !== null && numberParts(number, doubt, refusal, editing),
     (number === null || canConfirm(passage)) && h("div.pp-row", {},
-      canConfirm(passage) && button(mends.length ? "Right as shown" : "Still right", "y", () => confirm(passage), ".pp-main"),
+      canConfirm(passage) && button(mends.length ? "Right as shown" : "Still right", "y", () => confirm(passage)),
       canConfirm(passage) && doubt.reason && button("Never depends on results", "i", () => confirm(passage, true)),
       number === null && editing),
   ];
@@ -167,7 +167,7 @@ function restParts(refusal) {
   return [
     h("p.pp-why", {}, rest.length ? `${count(rest.length, "other passage")} to read together` : doc.needsPin ? "Pin today's results" : "Still open"),
     h("p.pp-quiet", {}, rest.length
-      ? "They have a dotted line beside them. Only small moves bear on them, or no result in particular."
+      ? "They have a dotted line beside them. No large change bears on their words. Numbers are written as shown."
       : doc.needsPin && "A pin records the outputs and each number's source, so that a later change is noticed."),
     rest.length > 0 && h("details", {}, h("summary", {}, "Read them here"), h("ul.pp-rest", {}, rest.map(passage => h("li", {}, wordsOf(passage), " ", button("Go there", "", () => goTo(passage), ".pp-link"))))),
     h("div.pp-row", {},

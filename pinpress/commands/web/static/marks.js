@@ -78,9 +78,10 @@ export function light(ids, beside, ...words) {
   peek.replaceChildren(...words.filter(Boolean), ...[...rows.values()].slice(0, 2));
   peek.hidden = !peek.children.length;
   const box = beside.getBoundingClientRect(), { width, height } = peek.getBoundingClientRect();
+  const panel = parseFloat(getComputedStyle(document.documentElement).paddingRight);
   const isAbove = box.top - height > 12 || box.bottom + height + 8 > floor();
   peek.style.top = `${Math.max(4, isAbove ? box.top - height - 8 : box.bottom + 8)}px`;
-  peek.style.left = `${Math.max(8, Math.min(box.left - 16, document.documentElement.clientWidth - width - 8))}px`;
+  peek.style.left = `${Math.max(8, Math.min(box.left - 16, document.documentElement.clientWidth - panel - width - 8))}px`;
 }
 
 export function lightNumber(mark) {

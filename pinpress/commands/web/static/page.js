@@ -22,6 +22,9 @@ function parsed(html) {
   const template = Object.assign(h("template"), { innerHTML: html });
   if (settings.loose) {
     all("script, meta, base, link, style, iframe, object, embed", template.content).forEach(part => part.remove());
+    for (const image of all("img:is([src^='http' i], [src^='//'])", template.content)) {
+      image.replaceWith(h("span.pp-elsewhere", { title: "A picture on another host, which is not loaded" }, image.alt || "picture"));
+    }
   }
   return template.content;
 }
