@@ -33,7 +33,7 @@ def command(work: Path, tool: str) -> list[str]:
         subprocess.run([home / "bin/pip", "install", "-q", *PACKAGES[tool]], check=True)
         (home / "ready").touch()
     if tool == "nbconvert":
-        return [str(home / "bin/jupyter-nbconvert"), "--log-level=ERROR"]
+        return [str(home / "bin/jupyter-nbconvert"), "--log-level=CRITICAL"]
     if tool != "quarto":
         return [str(home / "bin" / tool)]
     conda = shutil.which("micromamba") or sys.exit("Quarto needs micromamba; or pass --no-quarto")

@@ -42,7 +42,8 @@ def timed(
     os.sync()  # so that no run pays for writing out the files of the one before
     start = time.perf_counter()
     process = subprocess.Popen(program, cwd=folder, stdout=subprocess.DEVNULL)
-    _, process.returncode, usage = os.wait4(process.pid, 0)
+    _, status, usage = os.wait4(process.pid, 0)
+    process.returncode = os.waitstatus_to_exitcode(status)
     seconds = time.perf_counter() - start
     if process.returncode not in statuses:
         sys.exit(f"{program[0]} ended with status {process.returncode} in {folder}")
