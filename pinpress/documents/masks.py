@@ -33,7 +33,7 @@ _STARS = regex(r"\\.|\*+|\n[ \t>]*\n", re.S)
 _SITE_VARIABLE = regex(r"\]\((?:\{\{ *site\.(?:base)?url *\}\})+")
 # Jupyter writes an attached image's name as it is, with any spaces and brackets.
 _ATTACHMENT = regex(r"\]\(attachment:([^\n\"]{1,255}?\.\w{3,4})\)")
-_CLAIM_PART = regex(r"""[()`]|"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|\n[ \t>]*\n""")
+_CLAIM_PART = regex(r"""[()`]|"(?>(?:[^"\\\n]|\\.)*)"|'(?>(?:[^'\\\n]|\\.)*)'|\n[ \t>]*\n""")
 
 
 class Masked(NamedTuple):

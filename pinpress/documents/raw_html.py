@@ -13,7 +13,7 @@ from pinpress.patterns import regex
 
 _MARKUP = regex(
     r"""<!--.*?(?:-->|\Z)|<(script|style|textarea)\b.*?(?:</\1\s*>|\Z)|<[!?][^<>]*>"""
-    r"""|<(?P<close>/?)(?P<name>[A-Za-z][\w:-]*+)(?:[^<>"']|"[^"]*+"|'[^']*+')*+>""",
+    r"""|<(?P<close>/?)(?P<name>[A-Za-z][\w:-]*+)(?>(?:[^<>"']++|"[^"]*+"|'[^']*+')*)>""",
     re.S | re.I,
 )
 _ATTRIBUTE = regex(r"""\s([\w:-]++)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+))""")

@@ -33,7 +33,7 @@ _SOFTWARE = frozenset(
 )
 # Matched against the text backwards: the numbers listed before this one, then the word before them.
 _LEAD = regex(
-    r"(?P<run>(?:(?:\s?[-–]\s?|--|\s(?:dna|ot|ro)\s,?|\s,)[a-z]?[\d.]*\d(?![A-Za-z]))*+)"
+    r"(?P<run>(?>(?:(?:\s?[-–]\s?|--|\s(?:dna|ot|ro)\s,?|\s,)[a-z]?[\d.]*\d(?![A-Za-z]))*))"
     r"\(?(?:\s?(?:=?[<>=]|≥))?\s?(?P<word>§§?|#"
     r"(?!\S)|\.?[A-Za-z]++(?:[-.][A-Za-z]++)?)(?P<rate> rep\b)?"
 )

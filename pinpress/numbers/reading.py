@@ -21,7 +21,7 @@ UNITS = frozenset(
 _LETTER = r"A-Za-z_À-ÖØ-öø-ɏͰ-ԯḀ-ỿ"
 _IS_LETTER = regex(f"[{_LETTER}]")
 _DIGIT = regex(r"\d")
-_REST_OF_NAME = regex(rf"(?:[\d{_LETTER}]|[.-](?=\d))*+")
+_REST_OF_NAME = regex(rf"(?>(?:[\d{_LETTER}]++|[.-](?=\d))*)")
 _ADDRESS = regex(
     r"(?<![\w.+@/-])(?:(?:[a-z]{2,10}+://|www\.)[^\s<>]*+|[\w.+-]++@[\w-]++\.[\w.-]++"
     r"|[\w./-]{1,120}\.(?:py|csv|tsv|json|txt|md|html|png|svg|jpe?g|pdf|zip|npy|npz|parquet|toml|com|org)\b)"
@@ -32,7 +32,7 @@ _NOTATION = regex(
     r"|(?P<date>\d{4}([-/])[01]?\d\3[0-3]?\d(?:T[\d:.]+(?:Z|[-+][\d:]+)?)?"
     r"|[0-3]?\d([-/.])[0-3]?\d\4(?:19|20)\d\d|(?:19|20)\d\d-(?:0\d|1[0-2])(?![.,]?\d))"
     r"|(?P<time>(?:[01]?\d|2[0-4]):[0-5]\d(?::[0-5]\d(?:\.\d+)?)?(?!\.\d)|1?\d ?[ap]\.?m\b)"
-    r"|(?P<version>\d++\.\d++(?:(?:\.\d++)++(?:(?:a|b|rc)\d+)?|\.x\b))"
+    r"|(?P<version>\d++\.\d++(?:(?>(?:\.\d++)+)(?:(?:a|b|rc)\d+)?|\.x\b))"
     r"|(?P<citation>\d{1,4} ?\(\d{1,3}\)[:,] ?\d+(?:[-–]|--)\d+)"
     r"|(?P<identifier>(?:(?<=arXiv:)|(?<=arXiv )|(?<=arXiv: ))\d{4}\.\d{4,5}(?:v\d+)?"
     r"|97[89](?:-\d+){2,4}))(?!\d)"
@@ -43,7 +43,8 @@ _POWER = (
 )
 _NUMBER = regex(
     rf"(?:{_POWER.format('p')}"
-    r"|(?P<digits>(?:(?<!\d,)[1-9]\d{0,2}(?:[,\u202f\u2009]\d{3})++(?!,?\d)|\d++)(?:\.\d++)?|\.\d++)"
+    r"|(?P<digits>(?:(?<!\d,)[1-9]\d{0,2}(?>(?:[,\u202f\u2009]\d{3})+)(?!,?\d)|\d++)"
+    r"(?:\.\d++)?|\.\d++)"
     rf"(?:[eE](?P<e>[-−+]?\d{{1,4}})(?!\d)| ?[×x*·] ?{_POWER.format('t')})?)"
     r"(?P<percent>%|[ \u00a0\u202f](?:%(?! ?\d)|per ?cent\b))?"
 )

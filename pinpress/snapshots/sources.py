@@ -20,11 +20,11 @@ _EXPLANATION = regex(
     r"(?: times (?P<scale>1e-?\d\d?|[1-9]\d{0,20}(?:/[1-9]\d{0,20})?))?"
 )
 _OF_A_STEP = regex(rf"\s+{_OPERAND}")
-_EARLIER = rf"(?: after {_NUMBER})*+"
+_EARLIER = rf"(?>(?: after {_NUMBER})*)"
 _ROW = regex(rf"(?P<name>{TEXT}) {_VALUE}(?P<earlier>{_EARLIER})")
 _ANY_ROW = rf"{TEXT} {_NUMBER}(?: in {TEXT})?{_EARLIER}"
 _COLUMN = regex(
-    rf"{PLACE}: (?P<rows>{_ANY_ROW}(?:, {_ANY_ROW})*+)"
+    rf"{PLACE}: (?P<rows>{_ANY_ROW}(?>(?:, {_ANY_ROW})*))"
     rf"(?:; (?P<size>\d{{1,9}}) rows(?: with mean (?P<mean>{_NUMBER}))?)?"
 )
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from pinpress.model.facts import Place
 
-TEXT = r'"(?:[^"\\\x00-\x1f]|\\["\\/bfnrt]|\\u[0-9a-fA-F]{4})*+"'  # as JSON has it
+TEXT = r'"(?>(?:[^"\\\x00-\x1f]++|\\["\\/bfnrt]|\\u[0-9a-fA-F]{4})*)"'  # as JSON has it
 PLACE = (
     rf"(?P<script>{TEXT}) (?P<key>{TEXT})(?: under (?P<under>{TEXT}))?"
     r"(?: number (?P<nth>[1-9]\d{0,8}) of (?P<of>\d{1,9}))?"
