@@ -30,7 +30,7 @@ class Facts:
         self._summaries: dict[tuple[Series, str], Fact] = {}
         self.summarised: dict[Fact, tuple[Series, str]] = {}
         self.column_and_row, self.as_float = cache(self._column_and_row), cache(self._as_float)
-        self._shared_words = cache(_shared_words)
+        self._shared_words, self._of_summary = cache(_shared_words), cache(self._precise_summary)
 
     @cached_property
     def code(self) -> dict[str, Code]:
@@ -197,7 +197,7 @@ class Facts:
     def precise(self, fact: Fact) -> tuple[Decimal, Decimal]:
         """Its value in the most precise form that there is, and how far off that may still be."""
         if fact.kind == "summary":
-            return self._precise_summary(fact)
+            return self._of_summary(fact)
         if twin := self.twin(fact):
             return twin[1], Decimal(0)
         counted = fact.quantum == 1 and not fact.unit

@@ -121,7 +121,7 @@ def _in_line(
     gaps = [line[start : number.start] for start, number in zip(starts, numbers, strict=False)]
     gaps.append(line[starts[-1] :])
     first = int(_opens_with_a_rank(numbers, gaps, repeated))
-    row, own = _row_and_label(gaps[first], more=any(map(_WORDED.search, gaps[first + 1 : -1])))
+    row, own = _row_and_label(gaps[first], list(filter(_WORDED.search, gaps[first + 1 : -1])))
     setting, firm = "", True
     for position in range(first, len(numbers)):
         number, before, after = numbers[position], gaps[position], gaps[position + 1]
@@ -152,14 +152,17 @@ def _is_rank(gaps: list[str], repeated: bool) -> bool:
     )
 
 
-def _row_and_label(lead: str, *, more: bool) -> tuple[str, str]:
-    """In "ridge precision 0.8 recall 0.7" the first word is about both numbers."""
+def _row_and_label(lead: str, more: list[str]) -> tuple[str, str]:
+    """In "ridge precision 0.8 recall 0.7" the first word is about both numbers, and in
+    "train loss 0.4 test loss 0.5" it is not. `more` has the words before the later numbers."""
     lead = lead.rstrip(" :=([{")
     if not more:
         return "", _clean(lead)
     parts = re.split(r":\s|\s{2,}|\s\|\s|[({]", lead.strip())
     if len(parts) == 1:
         parts = parts[0].rsplit(" ", 1)
+        if len(parts) > 1 and _clean(more[0]).split()[1:] == parts[1:] and " " not in parts[0]:
+            return "", _clean(lead)
     return _clean(" ".join(parts[:-1])), _clean(parts[-1])
 
 

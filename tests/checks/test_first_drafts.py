@@ -123,3 +123,17 @@ def test_unsure_is_a_warning_until_pinned_or_a_problem_until_answered(desk, rule
     post = desk("Some say 0.42 is enough.", prints("width 0.42", "height 0.42"), **rules)
     assert [(p.code, not p.warning) for p in said(post)] == [("unsure", stops)]
     assert stops or said(post.pin()) == []
+
+
+def test_two_labels_of_two_words_in_one_line_are_kept_apart(desk):
+    post = desk("The test loss is 0.4172.", prints("train loss 0.4172  test loss 0.4172"))
+    assert post.pin().snapshot.ties[0].sources[0].operands[0].place.key == "prints test loss"
+
+
+@pytest.mark.parametrize(
+    ("words", "source"), [("validation rows", "len(s.validation)"), ("rows", "perhaps")]
+)
+def test_of_equal_sizes_only_one_that_is_named_is_sure(site, words, source):
+    script = "import numpy as np\ntest, validation = np.zeros(437), np.ones(437)"
+    [number] = site.post(f"We have 437 {words}.", script).check().numbers
+    assert number.source.startswith(source)

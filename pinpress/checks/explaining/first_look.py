@@ -184,9 +184,20 @@ class FirstLook:
         if self._is_exempt_or_given(mention):
             return not self._is_named_beside(mention, best)
         as_good = (score(q.forms[0].signals) >= score(best.signals) for q in found.agreeing[1:2])
-        if any(as_good) or names_another(self.facts, found):
+        if (
+            any(as_good)
+            or self._is_one_of_many_sizes(found.agreeing[0])
+            or names_another(self.facts, found)
+        ):
             return True
         return mention.digits < _RARE and not any(map(is_pointed_at, found.agreeing[0].forms))
+
+    def _is_one_of_many_sizes(self, quantity: Quantity) -> bool:
+        """Many arrays have the same length, and only the sentence can say whose it means."""
+        if not self._sources(quantity)[0].fact.size:
+            return False
+        sizes = [guess for guess in quantity.forms if not guess.operation and guess.facts[0].size]
+        return len(sizes) > 1 and not any(guess.signals.get("column in clause") for guess in sizes)
 
     def _is_named_beside(self, mention: Mention, guess: Guess) -> bool:
         """Only that outranks a rule: "7 false alarms" for `false alarms: 7`."""
@@ -235,6 +246,8 @@ class FirstLook:
                 g.facts[0].kind == "literal" and not g.facts[0].firm,
             )
         )
+        if plain and plain[0].facts[0].size:  # of equal sizes, the one that it names
+            plain.sort(key=lambda g: (not g.facts[0].size, -g.signals.get("column close", 0)))
         best = plain[0] if plain and not plain[0].reading.complement else quantity.forms[0]
         forms = [g for g in plain if is_a_form_of(g.facts[0], best.facts[0], self.facts)]
         firm = {g.facts: g for g in forms[::-1] if g.facts[0].firm and not best.operation}
