@@ -10,7 +10,7 @@ from operator import is_
 
 from pinpress.checks.explaining import odds
 from pinpress.checks.explaining.candidates import Candidate, Guess
-from pinpress.checks.explaining.layout import Layout
+from pinpress.checks.explaining.layout import ELSEWHERE, Layout
 from pinpress.checks.explaining.limits import Limits
 from pinpress.checks.explaining.mismatches import Mismatches
 from pinpress.checks.explaining.mix_ups import names_another
@@ -35,8 +35,10 @@ from pinpress.model.snapshots import Reading
 _LIKELY = 0.4  # the certainty at which a number says something of its neighbours
 _POSSIBLE = 0.02  # below this share of the weight, a value that agrees explains nothing
 _POINTED = 0.5  # the weight of a value that a small count has to answer to
+_SURE_IF_COMMON = 0.8  # for one digit, or for a number in the code, which are everywhere
+_NEAR = 0.2
 _RARE = 3  # so many digits seldom agree by chance
-_FAR_BEHIND = 3  # in score. Such a literal has the same digits, and no more
+_FAR_BEHIND = 1.5  # in score
 _MOST_SOURCES, _MOST_CHOICES = 3, 9
 _NOTHING = Outcome("unaccounted")
 
@@ -183,6 +185,9 @@ class FirstLook:
             return True
         if self._is_exempt_or_given(mention):
             return not self._is_named_beside(mention, best)
+        is_common = mention.digits == 1 or best.facts[0].kind == "literal"
+        if _is_too_far(best) or (is_common and found.certainty < _SURE_IF_COMMON):
+            return True
         as_good = (score(q.forms[0].signals) >= score(best.signals) for q in found.agreeing[1:2])
         if (
             any(as_good)
@@ -238,8 +243,7 @@ class FirstLook:
     def _sources(self, quantity: Quantity) -> tuple[Candidate, ...]:
         """What to tie it to. A result outranks a step that equals it, and a name a position."""
         plain = [g for g in quantity.forms if not g.operation and g.facts[0].kind != "summary"]
-        floor = score(plain[0].signals) - _FAR_BEHIND if plain else 0
-        plain = [g for g in plain if g.facts[0].kind != "literal" or score(g.signals) > floor]
+        plain = [guess for guess in plain if self._may_stand_for(guess, plain[0])]
         plain.sort(
             key=lambda g: (
                 g.reading.complement,
@@ -253,6 +257,11 @@ class FirstLook:
         firm = {g.facts: g for g in forms[::-1] if g.facts[0].firm and not best.operation}
         kept = [guess for guess in forms if firm.get(guess.facts) is guess][:_MOST_SOURCES]
         return tuple(exact(self.facts, guess) for guess in kept or [best])
+
+    def _may_stand_for(self, guess: Guess, best: Guess) -> bool:
+        """Far away, a value with the same digits is another value."""
+        is_as_good = score(guess.signals) > score(best.signals) - _FAR_BEHIND
+        return is_as_good or is_a_form_of(guess.facts[0], best.facts[0], self.facts)
 
     def choices(self, mention: Mention) -> list[Candidate]:
         """The values that the sentence best points at, whether or not they agree."""
@@ -304,3 +313,14 @@ class FirstLook:
     def _is_same(self, one: Candidate, other: Candidate) -> bool:
         alike = all(map(self.facts.are_one, one.facts, other.facts))
         return alike or abs(one.value - other.value) <= max(one.doubt, other.doubt)
+
+
+def _is_too_far(guess: Guess) -> bool:
+    """Code is full of numbers, so a literal has to be near. Anything else may be named instead."""
+    signals = guess.signals
+    if guess.operation:
+        return False
+    is_named = signals.get("column in clause") or signals.get("row in clause")
+    if guess.facts[0].kind == "literal":
+        return signals["nearness"] < (_NEAR if is_named else ELSEWHERE)
+    return signals["nearness"] < _NEAR and not is_named
