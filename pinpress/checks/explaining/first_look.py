@@ -10,13 +10,13 @@ from operator import is_
 
 from pinpress.checks.explaining import odds
 from pinpress.checks.explaining.candidates import Candidate, Guess
+from pinpress.checks.explaining.doubts import RARE, counts, may_be_chance
 from pinpress.checks.explaining.layout import ELSEWHERE, Layout
 from pinpress.checks.explaining.limits import Limits
 from pinpress.checks.explaining.mismatches import Mismatches
-from pinpress.checks.explaining.mix_ups import names_another
 from pinpress.checks.explaining.naming import Namings
 from pinpress.checks.explaining.neighbours import Neighbour, Neighbours
-from pinpress.checks.explaining.odds import Odds, Quantity, exact, is_pointed_at, weigh
+from pinpress.checks.explaining.odds import Odds, Quantity, exact, weigh
 from pinpress.checks.explaining.quotes import Quotes
 from pinpress.checks.explaining.readings import Way
 from pinpress.checks.explaining.sameness import is_a_form_of
@@ -35,9 +35,6 @@ from pinpress.model.snapshots import Reading
 _LIKELY = 0.4  # the certainty at which a number says something of its neighbours
 _POSSIBLE = 0.02  # below this share of the weight, a value that agrees explains nothing
 _POINTED = 0.5  # the weight of a value that a small count has to answer to
-_SURE_IF_COMMON = 0.8  # for one digit, or for a number in the code, which are everywhere
-_NEAR = 0.2
-_RARE = 3  # so many digits seldom agree by chance
 _FAR_BEHIND = 1.5  # in score
 _MOST_SOURCES, _MOST_CHOICES = 3, 9
 _NOTHING = Outcome("unaccounted")
@@ -184,25 +181,13 @@ class FirstLook:
         if is_credited(mention.sentence, mention.passage, self.facts.wording_of(best.facts)):
             return True
         if self._is_exempt_or_given(mention):
-            return not self._is_named_beside(mention, best)
-        is_common = mention.digits == 1 or best.facts[0].kind == "literal"
-        if _is_too_far(best) or (is_common and found.certainty < _SURE_IF_COMMON):
-            return True
-        as_good = (score(q.forms[0].signals) >= score(best.signals) for q in found.agreeing[1:2])
-        if (
-            any(as_good)
-            or self._is_one_of_many_sizes(found.agreeing[0])
-            or names_another(self.facts, found)
-        ):
-            return True
-        return mention.digits < _RARE and not any(map(is_pointed_at, found.agreeing[0].forms))
-
-    def _is_one_of_many_sizes(self, quantity: Quantity) -> bool:
-        """Many arrays have the same length, and only the sentence can say whose it means."""
-        if not self._sources(quantity)[0].fact.size:
-            return False
-        sizes = [guess for guess in quantity.forms if not guess.operation and guess.facts[0].size]
-        return len(sizes) > 1 and not any(guess.signals.get("column in clause") for guess in sizes)
+            in_math = mention.passage.in_math(mention.number.start)
+            is_near = best.signals.get("nearness", 0) >= ELSEWHERE and not in_math
+            return not (is_near and self._is_named_beside(mention, best)) or counts(
+                self.facts, best
+            )
+        source = self._sources(found.agreeing[0])[0]
+        return may_be_chance(self.facts, mention, found, source.fact)
 
     def _is_named_beside(self, mention: Mention, guess: Guess) -> bool:
         """Only that outranks a rule: "7 false alarms" for `false alarms: 7`."""
@@ -281,7 +266,7 @@ class FirstLook:
 
     def says_what_it_measures(self, mention: Mention, sources: Sequence[Candidate]) -> bool:
         """Among many values, a row and two or three digits don't settle which column is meant."""
-        if mention.digits > _RARE or sources[0].is_derived or mention in self.tables.cells:
+        if mention.digits > RARE or sources[0].is_derived or mention in self.tables.cells:
             return True
         around = self._neighbours.of(mention, self._likely_source)
         for source in sources:
@@ -294,7 +279,7 @@ class FirstLook:
             named = signals.get("column named") or signals.get("words in its code", 0) > 0.3
             if (
                 named
-                or (columns < 2 and mention.digits >= _RARE)
+                or (columns < 2 and mention.digits >= RARE)
                 or signals.get("same column", 0) > 0.7
             ):
                 return True
@@ -313,14 +298,3 @@ class FirstLook:
     def _is_same(self, one: Candidate, other: Candidate) -> bool:
         alike = all(map(self.facts.are_one, one.facts, other.facts))
         return alike or abs(one.value - other.value) <= max(one.doubt, other.doubt)
-
-
-def _is_too_far(guess: Guess) -> bool:
-    """Code is full of numbers, so a literal has to be near. Anything else may be named instead."""
-    signals = guess.signals
-    if guess.operation:
-        return False
-    is_named = signals.get("column in clause") or signals.get("row in clause")
-    if guess.facts[0].kind == "literal":
-        return signals["nearness"] < (_NEAR if is_named else ELSEWHERE)
-    return signals["nearness"] < _NEAR and not is_named

@@ -1,0 +1,87 @@
+"""The reasons to ask about a number although the odds are in its favour."""
+
+from itertools import pairwise
+
+from pinpress.checks.explaining.candidates import Guess
+from pinpress.checks.explaining.layout import ELSEWHERE
+from pinpress.checks.explaining.odds import Odds, is_pointed_at
+from pinpress.checks.explaining.scoring import score
+from pinpress.checks.prose.mentions import Mention
+from pinpress.facts.index import Facts
+from pinpress.model.facts import Fact
+
+RARE = 3  # so many digits seldom agree by chance
+_SURE_IF_COMMON = 0.8  # for one digit, or for a number in the code: those are everywhere
+_NEAR, _NAMED = 0.2, 0.75
+_ROW, _COLUMN = "row in clause", "column in clause"
+
+
+def may_be_chance(facts: Facts, mention: Mention, odds: Odds, source: Fact) -> bool:
+    forms, runners_up = odds.agreeing[0].forms, odds.agreeing[1:2]
+    best = forms[0]
+    is_common = mention.digits == 1 or best.facts[0].kind == "literal"
+    return (
+        (is_common and odds.certainty < _SURE_IF_COMMON)
+        or (mention.digits < RARE and not any(map(is_pointed_at, forms)))
+        or any(score(other.forms[0].signals) >= score(best.signals) for other in runners_up)
+        or _is_too_far(best)
+        or counts(facts, best)
+        or (source.size and _is_one_of_many_sizes(odds))
+        or _names_another(facts, odds)
+    )
+
+
+def counts(facts: Facts, guess: Guess) -> bool:
+    """A log that counts its epochs has every number up to the last, so only that one is news."""
+    series = None if guess.operation else facts.series_of.get(guess.facts[0])
+    if series is None or len(series.facts) < 3 or guess.facts[0] is series.facts[-1]:
+        return False
+    return all(b.value - a.value == 1 for a, b in pairwise(series.facts[:12]))
+
+
+def _is_too_far(guess: Guess) -> bool:
+    """Code is full of numbers, so a literal has to be near. Anything else may be named instead."""
+    if guess.operation:
+        return False
+    is_named = max(guess.signals.get(signal, 0) for signal in (_ROW, _COLUMN)) >= _NAMED
+    if guess.facts[0].kind == "literal":
+        return guess.signals["nearness"] < (_NEAR if is_named else ELSEWHERE)
+    return guess.signals["nearness"] < _NEAR and not is_named
+
+
+def _is_one_of_many_sizes(odds: Odds) -> bool:
+    """Many arrays have the same length, and only the sentence can say whose it means."""
+    sizes = [g for g in odds.agreeing[0].forms if not g.operation and g.facts[0].size]
+    return len(sizes) > 1 and not any(guess.signals.get(_COLUMN) for guess in sizes)
+
+
+def _names_another(facts: Facts, odds: Odds) -> bool:
+    """As "the recall of ridge" does, with lasso's recall or with ridge's precision."""
+    own = [guess for guess in odds.agreeing[0].forms if not guess.operation]
+    others = [guess for q in odds.others for guess in q.forms if not guess.operation]
+    has_row, has_column = (any(g.signals.get(signal) for g in own) for signal in (_ROW, _COLUMN))
+    return any(
+        (not has_row and other.signals.get(_ROW) == 1 and _share_a_column(facts, guess, other))
+        or (
+            not has_column
+            and other.signals.get(_COLUMN) == 1
+            and (
+                facts.share_a_row(guess.facts[0], other.facts[0])
+                or (not has_row and _are_plain_names(guess, other))
+            )
+        )
+        for guess in own
+        for other in others
+    )
+
+
+def _share_a_column(facts: Facts, one: Guess, other: Guess) -> bool:
+    series = facts.series_of.get(one.facts[0])
+    return bool(series and series.is_a_column and series is facts.series_of.get(other.facts[0]))
+
+
+def _are_plain_names(one: Guess, other: Guess) -> bool:
+    """Two variables, or two printed lines, that each have a name and no row."""
+    kinds = {guess.facts[0].kind for guess in (one, other)}
+    named = all(g.signals["has a column"] and not g.signals["has a row"] for g in (one, other))
+    return named and kinds in ({"variable"}, {"printed"})
