@@ -51,8 +51,8 @@ def values_near(mention: Mention, facts: Facts, room: Decimal) -> Iterator[Candi
 
 
 def _the_only_one(mention: Mention, look: FirstLook, holding: list[Candidate]) -> Candidate | None:
-    """In each file that has it. Few digits need a word of the key, and among like values, a word
-    of its row too."""
+    """In each file that has it. Digits that may agree by chance need the names of its column and
+    its row beside them."""
     if not holding or len({c.fact.origin.script for c in holding}) < len(holding):
         return None
     first, naming = min(holding, key=lambda c: c.doubt), look.namings.of(mention)
@@ -62,10 +62,8 @@ def _the_only_one(mention: Mention, look: FirstLook, holding: list[Candidate]) -
         return None
     fits = [naming.fit(label) for label in first.fact.labels]
     is_named = any(fit.clause for fit in fits)
-    if _has_company(mention, first.fact, look):
-        is_meant = is_named and all(fit.anywhere >= _NAMED for fit in fits)
-    else:
-        is_meant = is_named or mention.digits >= _RARE
+    is_rare = mention.digits >= _RARE and not _has_company(mention, first.fact, look)
+    is_meant = is_rare or (is_named and all(fit.anywhere >= _NAMED for fit in fits))
     return first if is_meant and not look.points_elsewhere(mention, holding, _CLEARLY) else None
 
 
