@@ -24,8 +24,10 @@ def _in_words(document: Coverage) -> str:
             f", with {sources}" if sources else ", by its own sums"
         )
     none = f"none of its {results:,} results was" if results > 1 else "its 1 result was not"
-    why = f"nothing in {sources} bears on" if sources else "no file of results was read for"
-    return f"{none} compared: {why} {'them' if results > 1 else 'it'}"
+    them = "them" if results > 1 else "it"
+    if sources:
+        return f"{none} compared: nothing in {sources} bears on {them}"
+    return f"{none} compared: no file of results was read for {them}; --against names one"
 
 
 def _listed(names: Sequence[str]) -> str:
