@@ -1,7 +1,7 @@
 """Offers the names that a claim can read, and fills in the number of the one that is taken."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from decimal import Decimal
 from itertools import islice
 
@@ -48,7 +48,7 @@ def completions(view: View, part: Part, position: types.Position) -> types.Compl
     for order, found in enumerate(islice(_offered(view, typed.replace("'", '"')), _MOST_ITEMS)):
         is_whole = found.value is not None
         closing = ")" * (is_whole and is_alone and not is_closed)
-        shown = view.masked(_shown(found)) + " (out of date)" * bool(view.out_of_date)
+        shown = _shown(found, view.masked) + " (out of date)" * bool(view.out_of_date)
         item = types.CompletionItem(
             found.expression,
             types.CompletionItemLabelDetails(description=shown),
@@ -68,9 +68,12 @@ def completions(view: View, part: Part, position: types.Position) -> types.Compl
 
 
 def _offered(view: View, typed: str) -> Iterator[Readable]:
-    """The variable that is being typed comes first, and then those with one value."""
+    """The variables, then their parts, and then the site's other scripts."""
     assert view.subject
-    runs, variables = view.subject.facts.runs, {}
+    runs, variables = dict(view.subject.facts.runs), {}
+    first, dot, _ = typed.partition(".")
+    if dot and first not in runs:
+        runs |= view.opened.other_script(first)
     for script, run in runs.items():
         for name in filter(is_a_name, run.result.variables):
             is_shared = name in runs or sum(name in r.result.variables for r in runs.values()) > 1
@@ -87,10 +90,10 @@ def _offered(view: View, typed: str) -> Iterator[Readable]:
                 yield Readable(claim_name(path), None, f"{path}, which the post does not use yet")
 
 
-def _shown(found: Readable) -> str:
+def _shown(found: Readable, masked: Callable[[str], str]) -> str:
     if isinstance(found.value, Decimal):
         return brief(found.value)
-    return found.shape or shortened(repr(found.value), 60)
+    return found.shape or shortened(masked(repr(found.value)), 60)
 
 
 def _filling(found: Readable, after: str) -> str:

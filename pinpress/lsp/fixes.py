@@ -97,7 +97,7 @@ def _for_number(
 
 
 def _title(number: Account, choice: Choice) -> str:
-    source = shortened(choice.source, 140)
+    source = choice.source
     if choice.agrees:
         return f"{number.text} comes from: {source}"
     return f"Change {number.text} to {choice.text}: {source}"

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from pinpress import limits
 from pinpress.documents.reading import is_notebook_file, read_document, unsaved
 from pinpress.files import relative_path
+from pinpress.gathering.caching import NoStore
 from pinpress.gathering.choosing import ResultFiles, Wanted
 from pinpress.gathering.finding import PYPROJECT, configured, mentions_documents
 from pinpress.gathering.git import Repositories
@@ -23,6 +24,7 @@ from pinpress.lsp.buffers import Buffer
 from pinpress.lsp.notebooks import Joined, SavedNotebook
 from pinpress.lsp.results import LastResults
 from pinpress.model.accounts import snapshot_path
+from pinpress.model.documents import Needs
 from pinpress.model.problems import Location, Problem, SiteError, shell_word
 from pinpress.model.runs import Run
 from pinpress.site import folders
@@ -98,6 +100,15 @@ class Opened:
     def is_behind(self) -> bool:
         """Whether a file that it follows from has changed."""
         return self._is_torn or _stamps(self._stamps) != self._stamps
+
+    def other_script(self, name: str) -> dict[str, Run]:
+        """A script of the site that the post does not name yet, if its results are up to date."""
+        if not self.workspace:
+            return {}
+        scripts, _ = self.workspace.scripts.of(self.path, Needs(names=(name,)))
+        last = LastResults("runs", {})
+        found = last.results(self.workspace.project, NoStore(), scripts.values(), None).results
+        return {} if last.out_of_date else {n: Run(s, found[s.id]) for n, s in scripts.items()}
 
     def _files(self) -> set[str]:
         problems = (*self.problems, *(self.subject.obstacles if self.subject else ()))

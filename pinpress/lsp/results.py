@@ -18,6 +18,7 @@ from pinpress.store import Store
 # An editor seldom has the variables of the shell in which the author builds.
 _OF_THE_ENVIRONMENT = ("env", "environ")
 _OF_A_PATH = ("file", "wrote", "link", "time", "times", "list", "sizes")
+_OF_ANY_FILE = ("site", "prose", "others", "git")
 _MOST_WATCHED = 500  # of one script's files
 
 
@@ -37,6 +38,7 @@ class LastResults(Runner):
         self.scripts: list[Script] = []
         self.out_of_date: list[str] = []  # each reason, as a sentence
         self.watched: set[str] = {f"{CACHE}/{store}"}
+        self.reads_more = False  # than the files that are watched
 
     def store(self, root: Path) -> Store:
         """Opening a document makes no folder."""
@@ -62,6 +64,8 @@ class LastResults(Runner):
             found[script.id] = result
             read = [i.name for i in result.inputs if i.own and i.kind in _OF_A_PATH]
             self.watched.update(read[:_MOST_WATCHED])
+            is_unseen = any(i.kind in _OF_ANY_FILE for i in result.inputs)
+            self.reads_more |= is_unseen or len(read) > _MOST_WATCHED
         return Answers(found, {}, [], unrun)
 
     def _best(self, script: Script, store: Store, prober: Prober) -> tuple[RunResult | None, str]:

@@ -61,6 +61,10 @@ class Server(LanguageServer):
             self._clear(part for part in before.parts if not buffer.part(part.uri))
             tab.typed(buffer)
 
+    def saved(self, uri: str) -> None:
+        for other, tab in self.tabs.items():
+            tab.saved(own=other == unquote(uri))
+
     def close(self, uri: str) -> None:
         if tab := self.tabs.pop(unquote(uri), None):
             tab.close()
@@ -148,14 +152,12 @@ def _notebook_closed(params: types.DidCloseNotebookDocumentParams) -> None:
 
 @server.feature(types.TEXT_DOCUMENT_DID_SAVE)
 def _saved(params: types.DidSaveTextDocumentParams) -> None:
-    for tab in server.tabs.values():
-        tab.suspect()
+    server.saved(params.text_document.uri)
 
 
 @server.feature(types.NOTEBOOK_DOCUMENT_DID_SAVE)
 def _notebook_saved(params: types.DidSaveNotebookDocumentParams) -> None:
-    for tab in server.tabs.values():
-        tab.suspect()
+    server.saved(params.notebook_document.uri)
 
 
 @server.feature(types.SHUTDOWN)

@@ -1,6 +1,7 @@
 """Keeps one open document checked, as its text and the files around it change."""
 
 import asyncio
+import gc
 import logging
 import time
 from collections.abc import Callable
@@ -58,9 +59,9 @@ class Tab:
         self.buffer, self._typed_at = buffer, time.monotonic()
         self._thread.submit(self._catch_up)
 
-    def suspect(self) -> None:
-        """Some file has been saved, which it may rest on without knowing."""
-        self._is_suspect = True
+    def saved(self, *, own: bool) -> None:
+        """Its own file has been saved, or another, which its scripts may read unwatched."""
+        self._is_suspect |= own or bool(self._view and self._view.opened.results.reads_more)
 
     async def ask(self, question: Callable[[View], T]) -> T | None:
         """About the newest text. None if that is no document."""
@@ -81,6 +82,8 @@ class Tab:
             fresh = await asyncio.to_thread(self._safely, self.buffer, self.opened_anew)
             if not self.closed.is_set():
                 await self._loop.run_in_executor(self._thread, self._take, fresh)
+        # The old index of results is large and full of cycles. Python would be long in freeing it.
+        gc.collect()
 
     def close(self) -> None:
         self.closed.set()

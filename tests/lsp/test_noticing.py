@@ -82,3 +82,26 @@ def test_a_frozen_post_needs_no_cache_and_says_when_its_code_changes(site, edito
     assert "0.416207" in post.hover("0.416")
     site.replace("code/s.py", "0.93714", "0.5")
     post.comes_to("frozen")
+
+
+def test_a_save_shows_a_change_to_what_only_a_child_program_reads(site, editor):
+    script = """
+        import subprocess, sys
+        code = "print(open('data/n.txt').read())"
+        loss = float(subprocess.check_output([sys.executable, "-c", code]))
+    """
+    site.write({"data/n.txt": "0.4162"}).post("It is [0.416](=s.loss).", script).pin()
+    post, other = editor.open(site.root / "posts/a.md"), editor.open(site.root / "posts/b.md", "B")
+    assert post.underlined == []
+    site.write({"data/n.txt": "0.5"})
+    editor.notify("textDocument/didSave", textDocument=other.id)
+    post.comes_to("out-of-date")
+
+
+def test_an_edit_to_a_helper_module(site, editor):
+    site.write({"code/helper.py": "loss = 0.4162"})
+    site.post("It is [0.416](=s.loss).", "from helper import loss").pin()
+    post = editor.open(site.root / "posts/a.md")
+    assert post.underlined == []
+    site.write({"code/helper.py": "loss = 0.5"})
+    post.comes_to("out-of-date")

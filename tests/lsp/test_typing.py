@@ -111,3 +111,24 @@ def test_closing_a_document_takes_its_underlines_away(editor, post):
     assert post.type("0.416", "0.461").underlined
     editor.notify("textDocument/didClose", textDocument=post.id)
     editor.until(lambda: editor.published[post.uri]["diagnostics"] == [])
+
+
+def test_naming_another_script_brings_its_results(site, editor, post):
+    site.write({"code/other.py": "gain = 0.25", "posts/b.md": "It is [0.25](=other.gain).\n"}).pin()
+    assert "other" in post.type("More to come.", "[?](=)").completions("[?](=")
+    post.type("(=)", "(=other.)").complete("(=other.", "other.gain")
+    assert post.text.endswith("[0.25](=other.gain)\n")
+    assert [code for code, _ in post.underlined] == ["output-changed"]
+    post.type("[0.25](=other.gain)", "").comes_to()
+
+
+def test_a_credential_is_shown_nowhere(site, editor):
+    token = bytes.fromhex("68665f").decode() + "madeUp" * 6
+    site.post(
+        "The loss is 0.4162. [?](=", f'key = "{token}"\nprint(key, "loss", 4162 / 1e4)'
+    ).check()
+    post = editor.open(site.root / "posts/a.md")
+    shown = [post.diagnostics, post.hover("0.4162"), post.hints(), list(post.actions("0.4162"))]
+    shown.append(post.completions("[?](=")["s.key"])
+    assert "****" in str(shown[:-1]) and "****" in str(shown[-1]), shown
+    assert "madeUp" not in str(shown)
