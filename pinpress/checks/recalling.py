@@ -14,8 +14,8 @@ from pinpress.checks.comparing.numbers import Numbers
 from pinpress.checks.comparing.pairing import pair_up
 from pinpress.checks.explaining.candidates import Candidate
 from pinpress.checks.findings import Findings
-from pinpress.checks.found import Doubts
-from pinpress.checks.holders import Holders, sources_in_files
+from pinpress.checks.found.doubts import Doubts
+from pinpress.checks.found.holders import Holders, sources_in_files
 from pinpress.checks.prose.mentions import Mention
 from pinpress.checks.verdicts import Check
 from pinpress.checks.written import read_written

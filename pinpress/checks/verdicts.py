@@ -7,7 +7,7 @@ from functools import cached_property
 from pinpress.checks import messages
 from pinpress.checks.comparing.numbers import Numbers
 from pinpress.checks.findings import Findings
-from pinpress.checks.found import Doubts
+from pinpress.checks.found.doubts import Doubts
 from pinpress.checks.offers import first_offer, verdict_of
 from pinpress.checks.outcomes import Outcome
 from pinpress.checks.outputs import outputs_to_pin

@@ -386,7 +386,7 @@ def test_these_never_agreed_and_are_problems(repo, text, files, wrong):
     ("text", "files"),
     [
         ("The accuracy is about 92%.", {"r.json": {"accuracy": 0.951}}),
-        ("The accuracy is 85.95%.", {"r.json": {"accuracy": 0.859571}}),
+        ("The accuracy is 85.95%.\n\nWe like that 85.95%.", {"r.json": {"accuracy": 0.859571}}),
         ("The accuracy is 0.8596.", {"r.json": {"accuracy": 0.859547}}),
         ("Threshold: 0.4523", {"r.json": {"threshold": 0.3}}),
         ("It prints:\n\n```\nconfidence: 0.952\n```", {"r.json": {"confidence": 0.811}}),

@@ -6,6 +6,7 @@ from decimal import Decimal
 from pinpress.checks.explaining.candidates import Candidate, work_out
 from pinpress.checks.explaining.first_look import FirstLook
 from pinpress.checks.explaining.readings import closest_way
+from pinpress.checks.found.rivals import RARE
 from pinpress.checks.prose.mentions import Mention
 from pinpress.english.others import is_credited
 from pinpress.facts.index import Facts
@@ -13,7 +14,6 @@ from pinpress.model.facts import Fact
 from pinpress.numbers.agreement import reach
 
 Holders = Callable[[Mention], Collection[str]]  # the files that had a number when it was written
-_RARE = 3  # digits, which a value seldom has by chance
 _DECOYS = 10  # units of its last digit, on either side
 _MOST = 4
 _NAMED = 0.75  # of the words of a column, or of a row
@@ -62,7 +62,7 @@ def _the_only_one(mention: Mention, look: FirstLook, holding: list[Candidate]) -
         return None
     fits = [naming.fit(label) for label in first.fact.labels]
     is_named = any(fit.clause for fit in fits)
-    is_rare = mention.digits >= _RARE and not _has_company(mention, first.fact, look)
+    is_rare = mention.digits >= RARE and not _has_company(mention, first.fact, look)
     is_meant = is_rare or (is_named and all(fit.anywhere >= _NAMED for fit in fits))
     return first if is_meant and not look.points_elsewhere(mention, holding, _CLEARLY) else None
 

@@ -1,0 +1,1 @@
+"""What holds for files of results that pinpress found, and nobody named."""
