@@ -3,7 +3,8 @@
     python benchmarks/finding.py
 
 It makes two repositories with the same README, four files of results and 30 commits. The large
-one also has 10,000 small files of data and a data set of 1 GB. Each time is the least of seven.
+one also has 10,000 small files of data and a data set of 1 GB. Each time is the least of seven,
+in seconds of CPU, with git's.
 """
 
 import json
@@ -12,7 +13,6 @@ import random
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 MODELS = ("ridge", "lasso", "forest", "boosting")
@@ -70,10 +70,9 @@ def make(root: Path, *, large: bool) -> None:
 
 
 def check(root: Path, *flags: str) -> tuple[float, float, int]:
-    """Seconds, megabytes of memory, and problems. Nothing is left in the cache from before."""
+    """Seconds of CPU, megabytes of memory, and problems. The cache starts empty."""
     with tempfile.TemporaryDirectory() as cache:
         command = [sys.executable, "-m", "pinpress", "check", "README.md", "--json", *flags]
-        started = time.perf_counter()
         with subprocess.Popen(
             command,
             cwd=root,
@@ -83,7 +82,7 @@ def check(root: Path, *flags: str) -> tuple[float, float, int]:
         ) as process:
             assert process.stdout
             report, (_, _, usage) = json.load(process.stdout), os.wait4(process.pid, 0)
-        return time.perf_counter() - started, usage.ru_maxrss / 1000, len(report["problems"])
+        return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1000, len(report["problems"])
 
 
 def main() -> None:

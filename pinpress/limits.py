@@ -36,6 +36,7 @@ PAUSED_BYTES = 4_000 * MB  # for all of them
 VERSIONS = 20  # of a document, in its history
 COMMITS = 2_000  # that are read for the history of files of results
 WALKED_FILES = 50_000  # that are listed in a folder that is no git repository
+FOLDER_FILES = 200  # in one folder, above which they are the items of a data set
 SKIMMED_FILES = 500  # that a search for results looks into
 SKIMMED_BYTES = 200 * MB  # for all of them
 SKIMMED_VERSIONS = 200  # of files that have none of a document's numbers or labels today

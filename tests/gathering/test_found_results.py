@@ -233,6 +233,17 @@ def test_past_the_limit_on_files_the_likeliest_are_read_and_the_rest_counted(rep
     assert "with z/a.csv" in text and "56 past the limit" in text
 
 
+@pytest.mark.parametrize(("folder", "is_read"), [("boxes", False), ("results", True)])
+def test_a_folder_of_hundreds_is_a_data_set_unless_it_is_called_results(
+    repo, monkeypatch, folder, is_read
+):
+    monkeypatch.setattr(limits, "FOLDER_FILES", 3)
+    items = {f"{folder}/{n}.json": {"size": 0.8121 + n} for n in range(4)}
+    text = committed(repo, {"README.md": "The size is 0.8121.", **items}).cli("check").text
+    assert (f"with {folder}/0.json" in text) == is_read
+    assert ("4 in a folder of hundreds" in text) != is_read
+
+
 def test_labels_alone_dont_reach_into_another_project(repo):
     committed(
         repo,

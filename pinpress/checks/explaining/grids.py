@@ -11,7 +11,7 @@ from typing import NamedTuple
 from pinpress.checks.prose.mentions import Mention
 from pinpress.facts.text_tables import table_at
 from pinpress.model.documents import OPAQUE, Document
-from pinpress.model.nodes import Node
+from pinpress.model.nodes import HeadingNode
 from pinpress.patterns import regex
 
 _PLUS_MINUS = regex(r"(?:±|\+/?[-−]|\()\s*\Z")
@@ -97,8 +97,8 @@ class _Headings:
         self._document = document
 
     @cached_property
-    def _all(self) -> list[Node]:
-        return [node for node in self._document.tree.walk() if node.kind == "heading"]
+    def _all(self) -> list[HeadingNode]:
+        return [node for node in self._document.tree.walk() if isinstance(node, HeadingNode)]
 
     def lead(self, start: int) -> tuple[str, bool]:
         """The nearest heading, the one over that unless it is the title, and the last words."""

@@ -2,7 +2,8 @@
 
 import os
 import posixpath
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 
@@ -22,6 +23,7 @@ _SETTINGS = regex(
     r"|config(?:uration)?s?(?![a-z])|^(?:package|composer|cmakelists|robots|runtime|\w+_map)\."
 )
 _OF_RESULTS = regex(r"result|metric|score|eval|bench|report|summary|compar|perf|stats|sweep")
+_DIGITS = regex(r"\d+")
 _OF_DATA = regex(r"(?:^|/)(?:data|data_?sets?|raw|inputs?|fixtures|samples?|corpus)/")
 
 
@@ -39,7 +41,7 @@ def may_hold_results(path: str) -> bool:
 
 def may_be_a_log(path: str) -> bool:
     """A script may save its report as Markdown."""
-    return path.lower().endswith(".md") and is_called_results(posixpath.basename(path))
+    return path.endswith(".md") and is_called_results(posixpath.basename(path))
 
 
 def is_called_results(path: str) -> bool:
@@ -68,6 +70,19 @@ def walked(folder: Path) -> tuple[list[str], bool]:
 
     found = list(islice(paths(), limits.WALKED_FILES + 1))
     return found[: limits.WALKED_FILES], len(found) <= limits.WALKED_FILES
+
+
+def in_data_sets(paths: Sequence[str]) -> set[str]:
+    """The files of the folders that have hundreds. Some would have any number by chance.
+    Folders that differ only in their digits count as one."""
+    by_folder = defaultdict(list)
+    for path in paths:
+        by_folder[path.rpartition("/")[0]].append(path)
+    alike = defaultdict(list)
+    for folder, own in by_folder.items():
+        alike[_DIGITS.sub("0", folder)] += own
+    crowds = (own for own in alike.values() if len(own) > limits.FOLDER_FILES)
+    return {path for own in crowds if not is_called_results(own[0]) for path in own}
 
 
 def likeliest_first(paths: Iterable[str]) -> list[str]:

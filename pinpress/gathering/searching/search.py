@@ -15,6 +15,7 @@ from pinpress.gathering.searching.skimming import Skim, UnfitError, content
 from pinpress.model.documents import Document
 
 TOO_MANY = "past the limit on what is searched"
+IN_A_CROWD = "in a folder of hundreds"
 
 
 class Search:
@@ -84,7 +85,10 @@ class _Shelf:
     def __init__(self, top: Path, repository: Repository | None) -> None:
         self.top, self.repository = top, repository
         self._all, self.is_whole = (repository.files(), True) if repository else listing.walked(top)
-        self.paths = list(filter(listing.may_hold_results, self._all))
+        self._items = listing.in_data_sets(
+            [p for p in self._all if p.lower().endswith(listing.ENDINGS)]
+        )
+        self.paths = [p for p in self._all if p in self._items or listing.may_hold_results(p)]
         self.logs = list(filter(listing.may_be_a_log, self._all))  # of use only if they are named
         self.unfit: dict[str, str] = {}
         self._skims: dict[str, Skim | None] = {}
@@ -92,7 +96,8 @@ class _Shelf:
 
     @cached_property
     def searched(self) -> dict[str, None]:
-        ordered = listing.likeliest_first(self.paths)
+        ordered = listing.likeliest_first(p for p in self.paths if p not in self._items)
+        self.unfit |= dict.fromkeys(self._items - self._skims.keys(), IN_A_CROWD)
         rest = ordered[limits.SKIMMED_FILES :]
         self.unfit |= dict.fromkeys((path for path in rest if path not in self._skims), TOO_MANY)
         return dict.fromkeys(ordered[: limits.SKIMMED_FILES])
