@@ -133,7 +133,7 @@ def check(root: Path, post: str, cpu: bool) -> float:
 
 
 def copy_of_the_blog(root: Path, others: int) -> Path:
-    for name in ("posts", "pages", "code", "data", "templates", "static", ".pinpress/runs"):
+    for name in ("posts", "pages", "code", "data", "templates", "static"):
         shutil.copytree(REPOSITORY / name, root / name)
     shutil.copy(REPOSITORY / "site.toml", root)
     for n in range(others):
@@ -153,7 +153,6 @@ def main() -> None:
     posts = [
         f"posts/{file.name}" for file in sorted(files, key=lambda f: (f.suffix, f.stat().st_size))
     ]
-    subprocess.run([*PINPRESS, "check"], cwd=REPOSITORY, stdout=subprocess.DEVNULL, check=True)
     missed = []
     with tempfile.TemporaryDirectory() as work:
         small = copy_of_the_blog(Path(work, "small").resolve(), 0)
@@ -163,7 +162,8 @@ def main() -> None:
         )
         print("|---|---|---|---|---|---|")
         for post in posts:
-            check(small, post, options.cpu)
+            for root in (small, large):  # which runs its scripts
+                check(root, post, options.cpu)
             checks = []
             for _ in range(5):  # after an edit, as an author runs it
                 (small / post).write_bytes((small / post).read_bytes() + b"\n")

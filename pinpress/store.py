@@ -17,7 +17,7 @@ T = TypeVar("T")
 
 class Store:
     """An entry is a seal, a signature and a pickle. Anyone can make the seal, which shows damage.
-    Only the user who wrote the entry can make its signature."""
+    Only the user who wrote the entry can make its signature, which holds in that folder alone."""
 
     _only_own = False
 
@@ -61,7 +61,11 @@ class Store:
         return digest(self._version, key, payload).encode()
 
     def _signature(self, seal: bytes) -> bytes:
-        return blake2b(seal, key=self._key, digest_size=32).digest()
+        return blake2b(seal + self._place, key=self._key, digest_size=32).digest()
+
+    @cached_property
+    def _place(self) -> bytes:
+        return os.fsencode(os.path.realpath(self._folder))
 
     @cached_property
     def _key(self) -> bytes:

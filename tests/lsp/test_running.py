@@ -1,5 +1,6 @@
 """Opening runs nothing. A command does."""
 
+import shutil
 import sys
 from contextlib import suppress
 
@@ -58,6 +59,14 @@ def test_a_cache_that_another_user_wrote_is_not_loaded(site, editor, monkeypatch
     post = editor.open(site.root / "posts/a.md")
     post.comes_to("out-of-date")
     post.run().comes_to("unpinned")
+    assert not (tmp_path / "loaded").exists()
+
+
+def test_nor_is_one_that_was_copied_from_another_folder(site, editor, tmp_path):
+    open_store(tmp_path / "origin", "runs").put("code/s.py", Mark(tmp_path / "loaded"))
+    shutil.copytree(tmp_path / "origin/.pinpress", site.root / ".pinpress")
+    post = editor.open(site.post("It is [0.4](=s.loss).", "loss = 0.4").root / "posts/a.md")
+    assert [code for code, _ in post.underlined] == ["out-of-date"]
     assert not (tmp_path / "loaded").exists()
 
 
