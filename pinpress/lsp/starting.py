@@ -20,7 +20,7 @@ def start() -> NoReturn:
     incoming, outgoing = open(os.dup(0), "rb"), open(os.dup(1), "wb")  # noqa: SIM115
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
-    from pinpress.lsp.server import server
+    from pinpress.lsp.handlers import server
 
     logging.getLogger("pygls").setLevel(logging.ERROR)  # it warns of each late cancellation
     gc.freeze()  # so that no keystroke waits for a search for cycles among the modules

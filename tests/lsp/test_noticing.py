@@ -66,6 +66,9 @@ def test_a_number_that_held_in_the_last_commit(project, editor):
     readme = editor.open(project.root / "README.md")
     assert readme.underlined == [("drift", "0.9371")]
     assert readme.type("Accuracy", "Hello.\n\nAccuracy").underlined == [("drift", "0.9371")]
+    readme.type("Hello.", "They report 7.77.").fix("7.77", "is given").comes_to("drift")
+    project.write({"README.md": readme.text.encode()})
+    assert [problem.code for problem in project.check("README.md").problems] == ["drift"]
 
 
 def test_changed_settings(site, post):
