@@ -25,13 +25,30 @@ def may_be_chance(facts: Facts, mention: Mention, odds: Odds, source: Fact) -> b
         or (mention.digits < RARE and not any(map(is_pointed_at, forms)))
         or any(score(other.forms[0].signals) >= score(best.signals) for other in runners_up)
         or _is_too_far(best)
-        or counts(facts, best)
+        or _counts(facts, best)
+        or bool(mention.exempt and is_rather_no_result(facts, mention, best))
+        or _is_near_a_goal(mention, best)
         or (source.size and _is_one_of_many_sizes(odds))
         or _names_another(facts, odds)
     )
 
 
-def counts(facts: Facts, guess: Guess) -> bool:
+def is_rather_no_result(facts: Facts, mention: Mention, guess: Guess) -> bool:
+    """For a number that looks like a year or a small count. Any code has a 0 and a 1."""
+    return (
+        guess.signals.get("nearness", 0) < ELSEWHERE
+        or mention.passage.in_math(mention.number.start)
+        or (guess.facts[0].kind == "literal" and mention.size in (0, 1))
+        or _counts(facts, guess)
+    )
+
+
+def _is_near_a_goal(mention: Mention, guess: Guess) -> bool:
+    """ "Over 97%" does not quote a result of 96.9%."""
+    return bool(mention.bound and not (guess.reading.limit or guess.signals.get("exact")))
+
+
+def _counts(facts: Facts, guess: Guess) -> bool:
     """A log that counts its epochs has every number up to the last, so only that one is news."""
     series = None if guess.operation else facts.series_of.get(guess.facts[0])
     if series is None or len(series.facts) < 3 or guess.facts[0] is series.facts[-1]:

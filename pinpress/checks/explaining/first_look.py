@@ -10,8 +10,8 @@ from operator import is_
 
 from pinpress.checks.explaining import odds
 from pinpress.checks.explaining.candidates import Candidate, Guess
-from pinpress.checks.explaining.doubts import RARE, counts, may_be_chance
-from pinpress.checks.explaining.layout import ELSEWHERE, Layout
+from pinpress.checks.explaining.doubts import RARE, is_rather_no_result, may_be_chance
+from pinpress.checks.explaining.layout import Layout
 from pinpress.checks.explaining.limits import Limits
 from pinpress.checks.explaining.mismatches import Mismatches
 from pinpress.checks.explaining.naming import Namings
@@ -181,11 +181,8 @@ class FirstLook:
         if is_credited(mention.sentence, mention.passage, self.facts.wording_of(best.facts)):
             return True
         if self._is_exempt_or_given(mention):
-            in_math = mention.passage.in_math(mention.number.start)
-            is_near = best.signals.get("nearness", 0) >= ELSEWHERE and not in_math
-            return not (is_near and self._is_named_beside(mention, best)) or counts(
-                self.facts, best
-            )
+            is_named = self._is_named_beside(mention, best)
+            return not is_named or is_rather_no_result(self.facts, mention, best)
         source = self._sources(found.agreeing[0])[0]
         return may_be_chance(self.facts, mention, found, source.fact)
 
