@@ -19,7 +19,10 @@ FEATURES, LEASH = "posts/features-and-overfitting.md", "posts/leash-and-wall.md"
         (LEASH, "[0.260](=post.wall)", "0.260", "0.270"),
     ],
 )
-def test_a_changed_headline_fails_the_build_and_pytest(blog, path, claim, right, wrong):
+@pytest.mark.parametrize("pinned", [True, False])
+def test_a_changed_headline_fails_the_build_and_pytest(blog, path, claim, right, wrong, pinned):
+    if not pinned:
+        (blog.root / path).with_suffix(".pins").unlink()
     line = blog.read(path).partition(claim)[0].count("\n") + 1
     before = blog.files()
     blog.replace(path, claim, claim.replace(right, wrong))
