@@ -75,7 +75,7 @@ class Rerun:
             rereads = [p for p in problems if p["code"] == "reread"]
             reread = {n for p in rereads for n in post.passage(p["line"] - 1)}
             pointed = {post.spot(p) for p in problems if p["code"] != "reread"}
-            alone = {n for p in rereads if not p["minor"] for n in post.passage(p["line"] - 1)}
+            alone = {n for p in rereads if "minor" not in p for n in post.passage(p["line"] - 1)}
             alone |= {line for line, _ in pointed}
             bothered |= {min(post.passage(n)) for n in alone}
             for (line, first), words in list(self.false_words):

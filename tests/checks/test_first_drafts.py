@@ -137,3 +137,9 @@ def test_of_equal_sizes_only_one_that_is_named_is_sure(site, words, source):
     script = "import numpy as np\ntest, validation = np.zeros(437), np.ones(437)"
     [number] = site.post(f"We have 437 {words}.", script).check().numbers
     assert number.source.startswith(source)
+
+
+def test_a_sentence_in_a_tables_first_cell_names_no_row(desk):
+    row = "A passage that has only checked numbers and their labels is never shown to anyone"
+    [problem] = said(desk(f"| rule | example |\n|-|-|\n| {row} | 0.715 |", "checked_share = 0.898"))
+    assert "the code gives" not in problem.message

@@ -204,3 +204,10 @@ def test_words_under_a_plot_are_reread_when_its_data_changes_and_not_its_colour(
     cells(site, code.format([1, 2, 3], "red"), "md:It climbs.").pin()
     assert cells(site, code.format([1, 2, 3], "blue"), "md:It climbs.").codes() == []
     assert cells(site, code.format([3, 2, 1], "red"), "md:It climbs.").problem("reread").cell == 2
+
+
+def test_a_changed_word_is_shown_beside_the_values_that_changed_order(desk):
+    code = prints("ridge accuracy {}", "lasso accuracy {}", "winner: {}")
+    post = desk("It went well.", code.format(0.913, 0.887, "ridge")).pin()
+    changes = post.change(code.format(0.908, 0.931, "lasso")).verdict().changes
+    assert ("winner: ridge", "winner: lasso") in [(change.old, change.new) for change in changes]

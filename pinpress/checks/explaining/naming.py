@@ -10,6 +10,7 @@ from pinpress.facts.index import Facts
 from pinpress.model.facts import Words
 
 _CARRIED = 200  # characters of earlier sentences, whose subject "it" or "they" may carry on
+_A_SENTENCE = 12  # words. A table's cell with so many is prose, and names no row
 _TOUCHING = 28, 16  # characters before the number, and after it
 
 
@@ -91,7 +92,8 @@ class Namings:
         self._tokens, self.of = cache(self._known_tokens), cache(self._naming)
 
     def _naming(self, mention: Mention) -> Naming:
-        headers = [token for header in mention.passage.headers for token in self._tokens(header)]
+        labels = (header for header in mention.passage.headers if header.count(" ") < _A_SENTENCE)
+        headers = [token for header in labels for token in self._tokens(header)]
         return Naming(mention, self._tokens(mention.passage.text), headers)
 
     def _known_tokens(self, text: str) -> list[Token]:

@@ -92,14 +92,15 @@ class Steps:
         ]
         others = (fact for series in columns if series.is_a_column for fact in series.facts[:50])
         before = {neighbour.fact for neighbour in sure if neighbour.step in (-1, -2)}
-        terms: list[_Term] = []
+        terms, held = list[_Term](), set[Fact]()
         for fact in dict.fromkeys((*quoted, *others, *named)):
             fits = [naming.fit(label) for label in facts.column_and_row(fact) if label]
             strength = sum(fit.anywhere + fit.close for fit in fits) / (2 * len(fits) or 1)
             whole = bool(fits) and all(fit.anywhere >= 0.5 for fit in fits)
             near = self._layout.nearness(mention.start, fact) > 0 and fact.kind != "literal"
             is_named = near and fits and fits[-1].anywhere >= 0.5 and fact.shown
-            if fact in quoted or (is_named and not any(facts.are_one(fact, t.fact) for t in terms)):
+            if fact in quoted or (is_named and facts.held(fact) not in held):
+                held.add(facts.held(fact))
                 known = quoted.get(fact, 0), strength, whole or fact in quoted, fact in before
                 terms.append(_Term(fact, facts.as_float(fact), *known))
         terms[len(quoted) :] = sorted(terms[len(quoted) :], key=lambda t: -t.named)[:_MOST_NAMED]

@@ -39,7 +39,8 @@ class Changes:
         worded = list(self._compare_words(today, before.wordings))
         renames = [change for shift in seen.values() for change in shift.renames if worded]
         # A line that only has a new or renamed row or column says nothing more.
-        said = names(" ".join(f"{c.name} {c.old} {c.new}" for c in (*values, *renames) if c.remark))
+        rows = [*(c for c in values if not (c.old and c.new)), *renames]
+        said = names(" ".join(f"{c.name} {c.old} {c.new}" for c in rows))
         # All that a reader could see.
         self.seen = [
             *renames,
@@ -80,7 +81,7 @@ class Changes:
             pairs = zip_longest(old, figure.plotted)
             a, b = next(((a, b) for a, b in pairs if not (a and b and a.is_like(b))), (None, None))
             change = Change(
-                f"figure {n + 1}", _summary(a), _summary(b), "other data" if old else "new"
+                f"figure {n + 1}", summary_of(a), _summary(b), "other data" if old else "new"
             )
             what = "plots other data" if old else "is new"
             self.of_figures[n] = Reason(f"the figure next to it {what}", (change,))
@@ -105,7 +106,7 @@ def _differing(change: Change) -> Words:
     return old ^ new or old
 
 
-def _summary(plotted: Plotted | None) -> str:
+def summary_of(plotted: Plotted | None) -> str:
     if plotted is None:
         return ""
     what = " ".join(filter(None, (plotted.kind, plotted.label)))

@@ -6,7 +6,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from pinpress.checks.rereading.changes import _summary as summary_of
+from pinpress.checks.rereading.changes import summary_of
 from pinpress.commands.web.lines import BETWEEN_CELLS, tables_of
 from pinpress.documents.text import decode
 from pinpress.facts.index import Facts
