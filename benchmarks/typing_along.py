@@ -27,6 +27,7 @@ from sites import prose
 REPOSITORY = Path(__file__).parent.parent
 PINPRESS = [sys.executable, "-m", "pinpress"]
 TYPED = " Another run reached 0.4172, which is 12 + 30 = 42 steps on."
+UNPINNED = "posts/unpinned.md"  # as a first draft is: each number has to be looked for
 KEYSTROKES = 2 * len(TYPED)
 MOST_SHARE = 1 / 5  # of the time of `check`
 MOST_SLOWDOWN = 1.1  # in the large site, which leaves room for noise
@@ -128,7 +129,9 @@ def check(root: Path, post: str, cpu: bool) -> float:
         return sum(psutil.Process().cpu_times()[2:4]) if cpu else time.perf_counter()
 
     start = clock()
-    subprocess.run([*PINPRESS, "check", post], cwd=root, stdout=subprocess.DEVNULL, check=True)
+    done = subprocess.run([*PINPRESS, "check", post], cwd=root, stdout=subprocess.DEVNULL)
+    if bool(done.returncode) != (post == UNPINNED):
+        sys.exit(f"`check {post}` ended with status {done.returncode}")
     return clock() - start
 
 
@@ -136,6 +139,7 @@ def copy_of_the_blog(root: Path, others: int) -> Path:
     for name in ("posts", "pages", "code", "data", "templates", "static"):
         shutil.copytree(REPOSITORY / name, root / name)
     shutil.copy(REPOSITORY / "site.toml", root)
+    shutil.copy(root / "posts/leash-and-wall.md", root / UNPINNED)
     for n in range(others):
         body = prose(random.Random(n), 5000, numbers=True)
         (root / f"posts/p{n}.md").write_text(f"---\ntitle: Post {n}\n---\n\n{body}", "utf-8")
@@ -153,6 +157,7 @@ def main() -> None:
     posts = [
         f"posts/{file.name}" for file in sorted(files, key=lambda f: (f.suffix, f.stat().st_size))
     ]
+    posts.insert(-1, UNPINNED)
     missed = []
     with tempfile.TemporaryDirectory() as work:
         small = copy_of_the_blog(Path(work, "small").resolve(), 0)
