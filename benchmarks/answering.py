@@ -72,7 +72,7 @@ def pinpress(root: Path, *arguments: str) -> list[str]:
 def seconds_of_check(root: Path, *, edited: bool) -> float:
     """The script's result is in the cache. Unless the post is `edited`, so is its verdict."""
     times = []
-    for _ in range(REPEATS + 1):
+    for _ in range(4):
         with (root / "posts/a.md").open("a") as post:
             post.write("\n" * edited)
         start = time.perf_counter()

@@ -28,7 +28,7 @@ export function reveal() {
   const card = cardAt(ui.passage), first = hostAt(ui.passage) || card;
   if (!card) return;
   unfold(card);
-  if (ui.passage === REST) card.querySelector("details")?.setAttribute("open", "");
+  if (ui.passage === REST) card.querySelector("details")?.unfold();
   const top = Math.min(first.getBoundingClientRect().top, card.getBoundingClientRect().top);
   const height = card.getBoundingClientRect().bottom - top, room = floor();
   if (top < 12 || top + height > room - 12) {

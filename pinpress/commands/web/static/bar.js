@@ -98,7 +98,7 @@ function drawPanel() {
     help: ["Marks and keys", "", help],
   }[ui.panel] || ["", "", () => []];
   panel.hidden = !ui.panel;
-  panel.dataset.shows = ui.panel;
+  if (document.documentElement.dataset.ppPanel !== ui.panel) document.documentElement.dataset.ppPanel = ui.panel;
   title.textContent = words;
   document.documentElement.classList.toggle("pp-docked", !!ui.panel);
   fill(other, [ui.panel, key], parts);

@@ -169,13 +169,25 @@ function restParts(refusal) {
     h("p.pp-quiet", {}, rest.length
       ? "They have a dotted line beside them. No large change bears on their words. Numbers are written as shown."
       : doc.needsPin && "A pin records the outputs and each number's source, so that a later change is noticed."),
-    rest.length > 0 && h("details", {}, h("summary", {}, "Read them here"), h("ul.pp-rest", {}, rest.map(passage => h("li", {}, wordsOf(passage), " ", button("Go there", "", () => goTo(passage), ".pp-link"))))),
+    rest.length > 0 && restList(rest),
     h("div.pp-row", {},
       canPin() && button(pinWords(), "y", pin, ".pp-main"),
       !canPin() && button(`Go to the ${count(left || alone().length, "open passage")}`, "", () => step(1, alone())),
       rest.length > 1 && button("One by one", "o", oneByOne)),
     refusal && h("p.pp-refusal", { role: "alert" }, refusal),
   ];
+}
+
+/** It is filled when it is opened, since there may be hundreds. */
+function restList(rest) {
+  const row = passage => h("li", {}, wordsOf(passage), " ", button("Go there", "", () => goTo(passage), ".pp-link"));
+  const list = h("ul.pp-rest"), fold = h("details", {}, h("summary", {}, "Read them here"), list);
+  fold.unfold = () => {
+    fill(list, "", () => rest.map(row));
+    fold.open = true;
+  };
+  fold.ontoggle = () => fold.open && fold.unfold();
+  return fold;
 }
 
 /** A copy of the passage as the page shows it, with nothing in it to click. */
