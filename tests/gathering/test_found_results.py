@@ -416,6 +416,17 @@ def test_these_never_agreed_and_are_problems(repo, text, files, wrong):
             ),
             {"r.csv": "model,accuracy\nridge,0.8121\nforest,0.8568\nlasso,0.7933"},
         ),
+        (
+            markdown(
+                ["Model", "RMSE", "MAE", "R²"],
+                ["Ridge", "0.0185", "0.0090", "0.327"],
+                ["Lasso", "0.0094", "0.0030", "0.827"],
+            ),
+            {
+                "a.csv": "model,rmse,mae,r2\nridge,0.0109,0.0064,0.544\nlasso,0.0094,0.0030,0.827",
+                "b.txt": "Second run\nrmse was 0.01852\nand then r2 0.3271",
+            },
+        ),
         (CLASSES, {"results.md": CLASSES.replace("0.95", "0.88")}),
     ],
     ids=[
@@ -428,6 +439,7 @@ def test_these_never_agreed_and_are_problems(repo, text, files, wrong):
         "no run is named",
         "another unit",
         "a change",
+        "a row from another run",
         "other prose",
     ],
 )

@@ -37,13 +37,14 @@ class Rivals:
         return len({round((abs(f.value) - size) / unit) for _, f in near}) > 2
 
     def may_be_from_elsewhere(self, mention: Mention, source: Candidate, cell: Cell | None) -> bool:
-        """In a table that differs as a whole, a few cells agree with something by chance."""
-        if not self._is_elsewhere(mention, source):
-            return False
+        """A table's cells go together, since a few agree with something by chance."""
         cells = self._numbers.look.tables.cells
         others = [(m, cells[m].candidate) for m in islice(cell.among if cell else (), _SAMPLE)]
         wrong = [self._is_elsewhere(*pair) for pair in others if not pair[1].gives(pair[0])]
-        return not self.is_crowded(mention, source) or 2 * sum(wrong) >= len(wrong)
+        if wrong[1:] and 2 * sum(wrong) > len(wrong):
+            return True
+        is_alone = 2 * sum(wrong) >= len(wrong) or not self.is_crowded(mention, source)
+        return is_alone and self._is_elsewhere(mention, source)
 
     def _look_elsewhere(self, mention: Mention, source: Candidate) -> bool:
         """Another output has these digits, for something of the same name unless they are rare, and
