@@ -17,11 +17,15 @@ T = TypeVar("T")
 
 class Store:
     """An entry is a seal, a signature and a pickle. Anyone can make the seal, which shows damage.
-    Only the user who wrote the entry can make its signature, which holds in that folder alone."""
+    Only the user who wrote the entry can make its signature, which holds in that folder alone.
+    Finding the user's key takes time, so a store is `signed` only if it is read with `only_own`."""
 
     _only_own = False
 
-    def __init__(self, folder: Path, version: str, *, needed: bool = True) -> None:
+    def __init__(
+        self, folder: Path, version: str, *, needed: bool = True, signed: bool = False
+    ) -> None:
+        self._signed = signed
         self._folder = folder
         self._version = version
         with suppress(*([] if needed else [OSError])):
@@ -46,8 +50,9 @@ class Store:
     def put(self, key: str, value: object) -> None:
         payload = pickle.dumps(value, protocol=5)
         seal = self._seal(key, payload)
+        signature = self._signature(seal) if self._signed else bytes(32)
         with suppress(OSError):  # a full disk costs the next build time, and nothing else
-            replace_file(self._folder / digest(key), seal + self._signature(seal) + payload)
+            replace_file(self._folder / digest(key), seal + signature + payload)
 
     def keep_only(self, keys: Iterable[str]) -> None:
         wanted = set(map(digest, keys))

@@ -34,8 +34,9 @@ def open_store(root: Path, name: str) -> Store:
     if (root / CACHE / name).is_symlink():
         raise Location(f"{CACHE}/{name}").refuse("the cache holds a link", f"delete {CACHE}")
     # A run knows the packages that it had, so that the build can say why it runs again.
-    packages = "" if name.endswith("runs") else installed_versions()
-    return Store(root / CACHE / name, engine_version() + packages)
+    holds_runs = name.endswith("runs")
+    packages = "" if holds_runs else installed_versions()
+    return Store(root / CACHE / name, engine_version() + packages, signed=holds_runs)
 
 
 @contextmanager
