@@ -274,3 +274,14 @@ def test_saving_a_description_does_not_confirm_the_caption_on_its_line(site):
     layer = Layer(site)
     assert not layer.act("edit", passage=0, text=call.replace("A line", "One line"), confirm=True)
     assert [doubt["passage"] for doubt in layer.state["doubts"]] == [1]
+
+
+def test_the_page_is_told_to_load_again_for_a_template_and_not_for_prose(site):
+    layer = Layer(site.post("Words."))
+    first = layer.desk.frame
+    site.post("Other words.")
+    layer.build()
+    assert layer.desk.frame == first
+    site.write({"templates/home.html": "Mine."})
+    layer.build()
+    assert layer.desk.frame != first

@@ -2,6 +2,8 @@
 
 import pytest
 
+from tests.privacy.made_up import token
+
 
 def test_variables_keys_rows_and_columns_come_with_their_values(post):
     items = post.type("More to come.", "[?](=").completions("[?](=")
@@ -74,3 +76,11 @@ def test_each_name_is_one_that_a_claim_can_read(site, editor):
         if "additionalTextEdits" in item
     )
     assert post.type("[?](=long[432", "\n\n".join(filled)).underlined == []
+
+
+def test_a_secret_is_neither_shown_nor_written_into_the_prose(site, editor):
+    secret = token("an AWS access key")
+    site.post("Words.", f"key = {secret[:2]!r} + {secret[2:]!r}\nname = 'ridge'").pin()
+    items = editor.open(site.root / "posts/a.md").type("Words.", "[?](=").completions("[?](=")
+    assert "ridge" in str(items["s.name"]["additionalTextEdits"])
+    assert secret not in str(items["s.key"])

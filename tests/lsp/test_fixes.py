@@ -110,3 +110,9 @@ def test_an_answer_waits_for_a_commands_lock_and_typing_does_not(site, editor, p
         assert site.read("posts/a.pins") == pins
     assert "error" not in reply.result(60)
     assert "7.77" in site.read("posts/a.pins")
+
+
+def test_a_number_in_a_claim_is_offered_no_other_source(post):
+    post.type("is 0.416.", 'is [0.416](=s.loss["ridge"]).')
+    assert "0.416207" in post.hover("0.416")
+    assert not [title for title in post.actions("0.416") if "0.416" in title]

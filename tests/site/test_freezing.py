@@ -272,3 +272,16 @@ def test_every_kind_of_value_comes_back_as_it_was():
     table = Table(tuple("abcdefghi"), (cells,), 0, (0,))
     back = decode_value(json.loads(json.dumps(encode_value(table), allow_nan=False)))
     assert back == table and list(map(type, back.rows[0])) == list(map(type, cells))
+
+
+def test_check_fresh_does_not_run_a_post_whose_frozen_results_are_refused(small):
+    small.replace("code/s.py", "loss:", "error:")
+    result = small.check(fresh=True)
+    assert [problem.code for problem in result.problems] == ["frozen"] and result.ran == ()
+
+
+def test_freezing_again_and_thawing_leave_the_authors_own_files(small):
+    small.write({"posts/a.frozen/notes.txt": "Mine."})
+    freeze(freeze(small), "--thaw")
+    assert small.files("posts/a.frozen") == {"notes.txt": b"Mine."}
+    assert small.ran(fresh=True) == ["code/s.py"] and small.codes() == []
