@@ -85,8 +85,9 @@ def test_a_notebooks_receipt_has_the_full_value_and_leads_to_the_cell(site):
     cell = f"{FRAME}, ['min', 'mean'])\nprint('before')\nt.round(3)"
     site.notebook(cell, "md:The mean accuracy is 97.8%.").published()
     words = "0.97823 Shown by a.ipynb in a table: row “mean”, column “accuracy” See the cell"
-    code = "Computed by a.ipynb as t.round(3) See the line"
-    assert cards(site) == [(f"{words} {code}", ["0.978", "t.round(3)"])]
+    code = "Computed by a.ipynb as t See the line"
+    [(text, [cell, line])] = cards(site)
+    assert (text, cell) == (f"{words} {code}", "0.978") and line.startswith("t = pd.DataFrame(")
     assert '<th scope="col">accuracy</th>' in site.read("public/posts/a/a.ipynb.html")
 
 
@@ -139,9 +140,9 @@ def test_a_claims_own_arithmetic_is_credited_to_no_script(site):
             "print(f'\\ntest loss {x:.3f}')",
         ),
         (
-            "a = 5\nprint('test loss {:.3f}'.format(a / 12))",
+            "a = 5\nprint('test loss {0:.3f}'.format(a / 12))",
             "Printed in line 2 of s.py",
-            "print('test loss {:.3f}'.format(a / 12))",
+            "print('test loss {0:.3f}'.format(a / 12))",
         ),
     ],
 )
@@ -168,6 +169,34 @@ def test_a_printed_name_that_is_set_once_leads_to_where_it_is_set():
     prints = Prints(Script("s.py", "m = 5 / 12\nn = 3\nprint(f'loss {m:.3f} in {n} runs of {n}')"))
     assert prints.behind("loss 0.417 in 3 runs of 3", "0.41667") == (1, "m")
     assert prints.behind("loss 0.417 in 3 runs of 3", "3") == (3, "")
+
+
+@pytest.mark.parametrize(
+    ("shown", "found"),
+    [
+        ("print('loss', round(m, 3), 'in', n)", (1, "m")),
+        ("print('loss', np.round(m, 3), 'in', n)", (1, "m")),
+        ("print('loss', round(m * 1, 3), 'in', n)", (3, "round(m * 1, 3)")),
+        ("m[0] = 1; print('loss', m.round(3), 'in', n)", (3, "m.round(3)")),
+        ("print('loss {:.3f} in {}'.format(m, n))", (1, "m")),
+        ("print('loss {1:.3f} in {0}'.format(n, m))", (3, "")),
+        ("print('loss %.3f in %d' % (m, n))", (1, "m")),
+        ("print('loss %.3f in %d' % both)", (3, "")),
+        ("print('%s %.3f in %d' % (*rest, n, m))", (3, "")),
+    ],
+)
+def test_the_way_that_a_value_is_printed_does_not_hide_where_it_was_computed(shown, found):
+    prints = Prints(Script("s.py", f"m = 5 / 12\nn = 3\n{shown}"))
+    assert prints.behind("loss 0.417 in 3", "0.41667") == found
+
+
+def test_a_sums_operand_that_the_author_answered_gives_the_sum_and_its_own_line(built_blog):
+    html = built_blog.read("public/posts/leash-and-wall/index.html")
+    card = Page(re.search(r'(?s)role="dialog" aria-label="Receipt: 550 \(2\)">(.*?)<but', html)[1])
+    assert card.text == (
+        "550 Worked out: 550×0.10 + 600×0.675 = 460"
+        " Computed by leash-and-wall.py as fisher_w[0] See the line"
+    )
 
 
 def test_a_feed_has_no_buttons_cards_or_copies_of_notes(site):

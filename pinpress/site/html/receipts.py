@@ -17,7 +17,7 @@ from pinpress.model.runs import Run
 from pinpress.patterns import regex
 from pinpress.site.html.aids import on_the_page, opener, without_aids
 from pinpress.site.html.blocks import Blocks
-from pinpress.site.html.printing import Prints, as_printed, last_expression, printed_line
+from pinpress.site.html.printing import Prints, as_printed, printed_line
 from pinpress.site.html.sources import anchor_of, arrival
 from pinpress.site.html.urls import printable
 from pinpress.site.layout.rendered import Quoting, Receipt
@@ -69,7 +69,7 @@ class Receipts:
         words, origin, first = account.source, account.origin, next(iter(account.exhibits), None)
         if account.account == "unsure":
             words = ""  # what may be chance is not shown as a source
-        elif account.account == "worked" and (origin is None or "; tied to " in words):
+        elif "; tied to " in words or (account.account == "worked" and origin is None):
             worked, _, tied = words.partition("; tied to ")
             lines = [self._say("worked_out", sum=worked)]
             words = "\n".join([*lines, self._from(origin, tied, first)] if origin else lines)
@@ -125,9 +125,10 @@ class Receipts:
             return []
         if run.script.label not in self._prints:
             self._prints[run.script.label] = Prints(run.script)
-        found = self._prints[run.script.label].behind(text, exhibit.value)
+        prints = self._prints[run.script.label]
+        found = prints.behind(text, exhibit.value)
         if not found and exhibit.cell and run.script.notebook:
-            found = last_expression(run, exhibit.origin.cell)
+            found = prints.last_expression(run, exhibit.origin.cell)
         if not found:
             return []
         origin = Origin(run.script.label, "code", line=found.line, name=found.expression)
