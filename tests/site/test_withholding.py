@@ -21,6 +21,7 @@ PRIVATE = {
     "broken options": run(f"#| fig-cap: a: b: c\n#| private: true\n{BODY}", f"md:{PROSE}"),
     "a listed tag": run(f"#| tags: [a, private]\n{BODY}", f"md:{PROSE}"),
     "Quarto": {"posts/a.qmd": f"```{{python}}\n#| private: true\n{BODY}\n```\n\n{PROSE}\n"},
+    "in braces": {"posts/a.qmd": f"```{{python, private=TRUE}}\n{BODY}\n```\n\n{PROSE}\n"},
     "percent": {"posts/a.py": f'# %% tags=["private"]\n{BODY}\n# %% [markdown]\n# {PROSE}\n'},
     "a fence": {"posts/a.md": f"```python run\n#| private: true\n{BODY}\n```\n\n{PROSE}\n"},
 }

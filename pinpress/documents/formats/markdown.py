@@ -8,7 +8,11 @@ from pinpress.documents.front_matter import read_block
 from pinpress.documents.markdown import parse
 from pinpress.documents.text import decode
 from pinpress.model.nodes import FenceNode
+from pinpress.patterns import regex
 from pinpress.store import Memo
+
+# As knitr writes its options: {python, private=TRUE}
+_PRIVATE_IN_BRACES = regex(r"(?i)[\s,]private\s*(?:[,}]|=(?!\s*f))")
 
 
 def read_markdown(path: str, data: bytes, memo: Memo | None = None) -> Parsed:
@@ -22,5 +26,6 @@ def read_quarto(path: str, data: bytes) -> Parsed:
     parsed = read_markdown(path, data)
     for node in parsed.tree.walk():
         if isinstance(node, FenceNode) and re.match(r"\{python[\s,}]", node.info):
-            as_cell(node)
+            is_private = _PRIVATE_IN_BRACES.search(node.info)
+            as_cell(node).tags = ["private"] if is_private else []
     return parsed._replace(notebook=True)
