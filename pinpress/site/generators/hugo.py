@@ -8,6 +8,8 @@ from functools import partial
 from unicodedata import category
 
 from pinpress.documents.fields import NO, YES, Fields
+from pinpress.documents.front_matter import read_block
+from pinpress.model.documents import Source
 from pinpress.patterns import regex
 from pinpress.site import folders
 from pinpress.site.content.addresses import post_name
@@ -37,6 +39,7 @@ from pinpress.site.generators.rules import (
 )
 
 _INDEX = regex(r"index(?:\.[\w-]+)?\.(?:md|markdown|html?|adoc|org|rst|pandoc)")
+_HEAD = regex(r'\s*(?:#\+\w+:|\{\s*")')
 _RENDERED = ("none", "always", "true")
 
 
@@ -128,6 +131,11 @@ def _unread_key(front: Front) -> str:
     return next((key for key in dates if not front.moment(key)), "")
 
 
+def _has_unread_head(front: Front) -> bool:
+    """Hugo takes Org mode's keywords for front matter too, and any JSON object."""
+    return bool(_HEAD.match(front.text)) and not read_block(Source(front.path, front.text)).body
+
+
 def _has_expired(front: Front) -> bool:
     expiry = front.moment(*EXPIRED)
     return expiry is not None and not is_to_come(expiry)
@@ -164,6 +172,7 @@ HUGO = Generator(
             meant=False,
         ),
         Rule("its `{}` is not understood", _unread_key, meant=False, sure=False),
+        Rule("its front matter is not understood", _has_unread_head, meant=False, sure=False),
         IN_DOUBT,
     ),
     despite=(

@@ -2,7 +2,7 @@
 
 import posixpath
 
-from pinpress.documents.fields import Fields
+from pinpress.documents.fields import NO, Fields
 from pinpress.patterns import regex
 from pinpress.site import folders
 from pinpress.site.generators.doubts import IN_DOUBT
@@ -22,6 +22,9 @@ from pinpress.site.generators.rules import (
 )
 
 _FOR_TOOLS = regex(r"(?i:readme)\.q?md|(?:CLAUDE|AGENTS)\.md")
+_FENCE = regex(r"(?ms)^(`{3,}|~{3,}).*?(?:^\1|\Z)")
+_YAML_BLOCK = regex(r"(?ms)^--- *\n(?=\S)(.*?)^(?:---|\.\.\.) *$")
+_DRAFT_LINE = regex(r"(?m)^draft *: *(\S*)")
 
 
 def _output_file(fields: Fields) -> str:
@@ -56,6 +59,15 @@ def _is_a_draft_as_html(front: Front) -> bool:
     return str(table(table(front.values.get("format")).get("html")).get("draft")).lower() == "true"
 
 
+def _is_a_draft_further_down(front: Front) -> bool:
+    """Pandoc reads metadata between any two lines of `---`, but not in a fence."""
+    if "draft" in front.values or "draft" not in front.text:
+        return False
+    blocks = _YAML_BLOCK.findall(_FENCE.sub("", front.text))
+    values = (value for block in blocks for value in _DRAFT_LINE.findall(block))
+    return any(value.lower() not in NO for value in values)
+
+
 QUARTO = Generator(
     "Quarto",
     f"/{folders.POSTS}/{{name}}.html",
@@ -73,6 +85,12 @@ QUARTO = Generator(
         Rule("Quarto's metadata makes it a draft", lambda front: front.word("draft") == "true"),
         Rule("one of its `metadata-files` makes it a draft", lambda f: OVERRULED in f.values),
         Rule("its `format` makes it a draft", _is_a_draft_as_html),
+        Rule(
+            "a later block of YAML may make it a draft",
+            _is_a_draft_further_down,
+            meant=False,
+            sure=False,
+        ),
         IN_DOUBT,
     ),
     date=lambda fields: month_first(fields.text("date")),

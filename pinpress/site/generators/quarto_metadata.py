@@ -67,7 +67,10 @@ def read_metadata(file: File, names: Sequence[str]) -> Block:
         elif posixpath.basename(name) in _OF_A_FOLDER:
             block = _of_a_folder(file, name)
         else:
-            values = _few(read_table(file.root, name), "draft")
+            whole = read_table(file.root, name)
+            values = _few(whole, "draft")
+            if unread := [more for more in _named_by(name, whole) if more not in names]:
+                values[UNCLEAR] = f"{unread[0]}, which {name} names, may make it a draft"
             if is_named_by_the_post and str(values.get("draft", False)).lower() not in NO:
                 values[OVERRULED] = True
             block = as_block(values)
