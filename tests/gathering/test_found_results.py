@@ -375,6 +375,16 @@ POOLS = {
             {"r.txt": "Test accuracy: 0.9636\nSeed: 96"},
             [("96.37%", "96.36%")],
         ),
+        (
+            markdown(["Model", "Latency (ms)"], ["Ridge", "12.5"], ["Forest", "38.5"]),
+            {"r.csv": "model,latency_ms\nridge,12.5\nforest,45.2"},
+            [("38.5", "45.2")],
+        ),
+        (
+            markdown(["Model", "Accuracy"], ["Ridge (ours)", "0.781"], ["Lasso", "0.856"]),
+            {"r.csv": "model,accuracy\nridge,0.80\nridge,0.822\nlasso,0.85\nlasso,0.862"},
+            [("0.781", "0.811")],
+        ),
     ],
     ids=[
         "a pasted report",
@@ -385,6 +395,8 @@ POOLS = {
         "one of many metrics",
         "one of many models",
         "a slip in the last digit",
+        "a time beside one that agrees",
+        "means of groups, and a remark",
     ],
 )
 def test_these_never_agreed_and_are_problems(repo, text, files, wrong):
@@ -427,6 +439,7 @@ def test_these_never_agreed_and_are_problems(repo, text, files, wrong):
                 "b.txt": "Second run\nrmse was 0.01852\nand then r2 0.3271",
             },
         ),
+        ("Training time: 9.6 seconds", {"r.json": {"training_time_seconds": 8.04}}),
         (CLASSES, {"results.md": CLASSES.replace("0.95", "0.88")}),
     ],
     ids=[
@@ -440,6 +453,7 @@ def test_these_never_agreed_and_are_problems(repo, text, files, wrong):
         "another unit",
         "a change",
         "a row from another run",
+        "a time",
         "other prose",
     ],
 )
@@ -447,6 +461,13 @@ def test_these_may_be_something_else_and_fail_nothing(repo, text, files):
     text += f"\n\nSee {', '.join(files)}."
     assert problems(committed(repo, {"README.md": text, **files})) == []
     assert fixed(repo) == text
+
+
+@pytest.mark.parametrize(("text", "warned"), [("60-run sweep", True), ("60-day trial", False)])
+def test_a_count_that_names_a_file_of_other_length_is_a_warning(repo, text, warned):
+    rows = "seed,loss\n" + "".join(f"s{n},0.{n + 100}\n" for n in range(80))
+    committed(repo, {"README.md": f"This is a {text}.\n\nSee sweep.csv.", "sweep.csv": rows})
+    assert problems(repo, kind="warnings") == [("mismatch", "60", "80")] * warned
 
 
 def test_history_takes_no_row_of_a_sweep_for_a_source_by_its_digits(repo):

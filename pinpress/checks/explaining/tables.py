@@ -34,6 +34,7 @@ class Cell(NamedTuple):
     firm: bool = True  # if the number differs, it is wrong, and not about something else
     fit: float = 1  # of its row's and its column's names
     rival: Candidate | None = None  # another value, which another file has under these names
+    column_agrees: bool = False  # in some cell
     is_backed: bool = False  # most of its table's cells agree
     among: Collection[Mention] = ()  # the cells of its table that have a value in the results
 
@@ -215,7 +216,8 @@ class Tables:
                     and not mention.number.whole
                 )
                 firm = cell.firm and (known or (is_stale and is_named and is_exact))
-                yield mention, Cell(candidate, certain, firm, own[0][0].fit * own[1][0].fit)
+                fit = own[0][0].fit * own[1][0].fit
+                yield mention, cell._replace(certain=certain, firm=firm, fit=fit)
 
     def _column(self, pairs: _Pairs) -> Iterator[tuple[Mention, Cell]]:
         """All its cells are read in one way. A spread may be either kind of standard deviation."""
@@ -241,7 +243,8 @@ class Tables:
                 in_scale = factor(found.value, mention.number.value) < _SAME_SCALE**3
                 digits = found.has_the_digits_of(mention.number)
                 is_doubted = is_pooled and found.fact.origin.script in self._facts.found
-                yield mention, Cell(found, certain and in_scale and digits, firm and not is_doubted)
+                cell = Cell(found, certain and in_scale and digits, firm and not is_doubted)
+                yield mention, cell._replace(column_agrees=bool(agreeing))
 
     def _lacks_the_digits(self, mention: Mention, found: Candidate) -> bool:
         """0.00 may stand for 0.004. But a 1.0 above a 0.963 has only lost its zeros."""

@@ -5,10 +5,11 @@ some file agrees with is never called wrong.
 """
 
 from collections.abc import Mapping
+from functools import cached_property
 
 from pinpress.checks.comparing.numbers import Numbers
 from pinpress.checks.explaining.aligning import telling_digits
-from pinpress.checks.explaining.candidates import Candidate
+from pinpress.checks.explaining.candidates import Candidate, factor, work_out
 from pinpress.checks.found.holders import values_near
 from pinpress.checks.found.rivals import RARE, Rivals
 from pinpress.checks.found.staleness import is_cut, may_be_stale
@@ -18,6 +19,7 @@ from pinpress.english.words import words
 from pinpress.facts.index import Facts
 from pinpress.facts.paths import names_of
 from pinpress.model.facts import Fact
+from pinpress.model.snapshots import Reading
 from pinpress.numbers.agreement import Values
 
 _KNOWN = "the document has today's value too, and may mean an earlier one here"
@@ -76,6 +78,8 @@ class Doubts:
         if outcome.account == "unsure" and not outcome.sources:  # a count near a like word
             return Outcome("unaccounted", unpinned=outcome.unpinned)
         if outcome.account == "unaccounted" and not outcome.fault:
+            if rows := self._as_a_count_of_rows(mention):
+                return outcome._replace(sources=(rows,), fault="mismatch", doubted=True)
             outcome = self._as_a_slip(mention, outcome)
         if not self._is_found(outcome):
             return outcome
@@ -113,6 +117,21 @@ class Doubts:
         is_close = abs(source.value - mention.number.value) <= mention.number.quantum * _SLIP
         is_rare = telling_digits(mention) > RARE and not self._rivals.is_crowded(mention, source)
         return is_close and is_rare and self._says(mention, source.fact)
+
+    def _as_a_count_of_rows(self, mention: Mention) -> Candidate | None:
+        """As in "a 60-run sweep", beside `sweep.csv`."""
+        number = mention.number
+        if not number.whole or number.percent or mention.unit or mention.exempt or mention.bound:
+            return None
+        following = words(" ".join(mention.sentence.clause[1].split()[:2]))
+        named = [fact for fact in self._row_counts if frozenset() < fact.words <= following]
+        if len(named) != 1 or not 1 < factor(named[0].value, number.value) < 2:
+            return None
+        return work_out(self._facts, "", named, Reading())
+
+    @cached_property
+    def _row_counts(self) -> list[Fact]:
+        return [f for f in self._facts.all if f.size and f.origin.script in self._facts.found]
 
     def _as_a_slip(self, mention: Mention, outcome: Outcome) -> Outcome:
         """For a number that nothing explains."""

@@ -18,7 +18,8 @@ def may_be_stale(mention: Mention, source: Candidate, cell: Cell | None) -> bool
     """Whether it looks like another run's value of this result, and not like something else of
     the same name. The fewer cells that bear each other out, the more alike it has to be."""
     number, passage, fact = mention.number, mention.passage, source.fact
-    is_a_time = base_unit(mention.unit) == "s"  # which differs from one run to the next
+    # A time differs from one run to the next, unless its column shows that this is the run.
+    is_a_time = base_unit(mention.unit) == "s" and not (cell and cell.column_agrees)
     is_a_remark = passage.table >= 0 and _WORD.search(passage.text, 0, number.start)
     is_rounded_twice = abs(source.value - number.value) <= number.quantum * _TWICE
     if number.hedged or is_a_time or is_a_remark or is_rounded_twice:
