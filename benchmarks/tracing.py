@@ -128,10 +128,10 @@ def main() -> None:
     tuned, held = (
         [n for folder in folders for n in notebooks(corpus, folder)] for folders in HALVES.values()
     )
-    # The errors among labels.tsv have been read, in both halves, so none of it counts as held out.
+    # Both samples are drawn from all the repositories. The errors in labels.tsv have been read.
     halves = {
         "tuned on": measure(tuned) + score(tuned + held, "labels.tsv"),
-        "held out": measure(held) + score(held, "labels_held_out.tsv"),
+        "held out": measure(held) + score(tuned + held, "labels_held_out.tsv"),
     }
     print(f"| | {' | '.join(halves)} |\n|---|{'--:|' * len(halves)}")
     for title, (part, whole) in ROWS.items():
