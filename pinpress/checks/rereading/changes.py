@@ -81,7 +81,7 @@ class Changes:
             pairs = zip_longest(old, figure.plotted)
             a, b = next(((a, b) for a, b in pairs if not (a and b and a.is_like(b))), (None, None))
             change = Change(
-                f"figure {n + 1}", summary_of(a), _summary(b), "other data" if old else "new"
+                f"figure {n + 1}", summary_of(a), summary_of(b), "other data" if old else "new"
             )
             what = "plots other data" if old else "is new"
             self.of_figures[n] = Reason(f"the figure next to it {what}", (change,))
