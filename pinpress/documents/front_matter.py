@@ -19,6 +19,7 @@ _BARE = regex(r"\s*((?:[\w-]+:.*(?:\n|\Z)(?:[ \t]+\S.*(?:\n|\Z))*)+)(?=[ \t]*(?:
 
 
 _OURS = (*FRONT_KEYS, "run", "permalink", "slug", "published", "status")
+_IN_JSON = {"title", "date", "draft", "cascade", "build", "headless"}  # else it may be a listing
 _PROSE_KEYS = ("title", "summary", "description", "series")
 
 
@@ -60,7 +61,7 @@ def read_block(source: Source, memo: Memo | None = None) -> Block:
     elif opening := re.match(r'\s*(?=\{\s*"[\w-]+"\s*:)', text):
         with suppress(ValueError, RecursionError):  # then it is the post's first paragraph
             typed, end = json.JSONDecoder().raw_decode(text, opening.end())
-            if {"title", "date", "draft", "cascade"} & {key.lower() for key in typed}:
+            if _IN_JSON & {key.lower() for key in typed}:
                 return as_block(typed, opening.end(), end, end)
     elif (bare := _BARE.match(text)) and re.search(r"^title:", bare[1], re.M | re.I):
         return as_block(bare_keys(bare[1]), bare.start(1), bare.end(), bare.end())

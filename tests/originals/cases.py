@@ -47,6 +47,13 @@ CASES = {
         "content/posts/long/index.markdown": "title: A",
         "content/posts/long/notes.md": "title: A",
     },
+    "hugo other notations": {
+        "content/posts/a.md": '{"title": "A"}',
+        "content/posts/json/_index.md": '{"Cascade": [{"Draft": true}]}',
+        "content/posts/json/a.md": "title: A",
+        "content/posts/unrendered.md": '{"build": {"render": "never"}}',
+        "content/posts/org.md": "#+TITLE: A\n#+DRAFT: true",
+    },
     "hugo addresses": {
         "content/posts/Foo & Bar.md": "title: A",
         "content/posts/3.12 - what.md": "title: A",
@@ -118,6 +125,11 @@ CASES = {
         "posts/format.qmd": "title: A\nformat: {html: {draft: true}}",
         "posts/of-format/_metadata.yml": "format: {html: {draft: true}}",
         "posts/of-format/a.qmd": "title: A",
+    },
+    "quarto later blocks": {
+        "_quarto.yml": WEBSITE + "website: {search: false}",
+        "posts/a.qmd": "---\ntitle: A\n---\n\n```yaml\n---\ndraft: true\n---\n```",
+        "posts/later.qmd": "---\ntitle: A\n---\n\nText.\n\n---\ndraft: true\n---",
     },
     "quarto project": {
         "_quarto.yml": WEBSITE + "website: {search: false}\nmetadata-files: [_more.yml]",

@@ -211,6 +211,6 @@ def content(name, path):
         kernel = {"name": "python3", "display_name": "Python", "language": "python"}
         whole = {"cells": cells, "metadata": {"kernelspec": kernel}}
         return json.dumps(whole | {"nbformat": 4, "nbformat_minor": 4})
-    if front and generator != "pelican":
+    if front and generator != "pelican" and not front.startswith(("{", "#+", "---")):
         front = f"---\n{front}\n---"
     return "\n\n".join(filter(None, (front, mark(path)))) + "\n"

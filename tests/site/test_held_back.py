@@ -46,15 +46,19 @@ def is_out(site):
         ),
         ("pelican", "", {"pelicanconf.py": "IGNORE_FILES = listed()"}, "`IGNORE_FILES`"),
         ("quarto", "metadata-files: [_gone.yml]", {}, "posts/_gone.yml"),
-        ("quarto", "---\n\nText.\n\n---\ndraft: true", {}, "a later block of YAML"),
         (
             "quarto",
             "metadata-files: [_a.yml]",
             {"posts/_a.yml": "metadata-files: [_b.yml]", "posts/_b.yml": "draft: true"},
             "posts/_b.yml, which posts/_a.yml names",
         ),
-        ("hugo", "", {POST: "#+TITLE: T\n#+DRAFT: true\n\nZeppelin"}, "its front matter is not"),
-        ("hugo", "", {POST: '{"headless": true}\n\nZeppelin'}, "its front matter is not"),
+        (
+            "hugo",
+            "",
+            {POST: "#+TITLE: T\n#+EXPIRYDATE: 2020-01-01\n\nZeppelin"},
+            "its front matter is not",
+        ),
+        ("hugo", "", {POST: '{"expiryDate": "2020-01-01"}\n\nZeppelin'}, "its front matter is not"),
         ("quarto", "website: {draft: true}", {}, "`website.draft`"),
         ("quarto", "", {"_quarto.yml": "website: {drafts: ['posts/*']}"}, "pattern under"),
         (
@@ -83,7 +87,6 @@ def test_it_is_held_back_with_a_warning_that_says_why(site, generator, front, fi
         ("pelican", "", {"pelicanconf.py": "DEFAULT_METADATA = {'author': AUTHOR}"}),
         ("pelican", "", {"pelicanconf.py": "OWN = ['extra']\nARTICLE_EXCLUDES = OWN"}),
         ("quarto", "metadata-files: [_more.yml]", {"posts/_more.yml": "draft: false"}),
-        ("quarto", "---\n\n```yaml\n---\ndraft: true\n---\n```\n\n---\n", {}),
         ("hugo", "", {POST: '{"title": "T"}\n\nZeppelin'}),
     ],
 )
@@ -91,11 +94,6 @@ def test_what_is_clear_or_beside_the_point_holds_nothing_back(site, generator, f
     warnings = moved_in(site, generator, front, files).build().warnings
     assert [warning for warning in warnings if warning.file == POST] == []
     assert is_out(site)
-
-
-def test_a_list_page_whose_json_has_only_a_cascade_hides_its_posts(site):
-    moved_in(site, "hugo", "", {"posts/_index.md": '{"Cascade": [{"Draft": true}]}'}).build()
-    assert not is_out(site)
 
 
 def test_a_cascade_for_other_posts_brings_no_draft_out(site):

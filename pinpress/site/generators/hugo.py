@@ -40,6 +40,7 @@ from pinpress.site.generators.rules import (
 
 _INDEX = regex(r"index(?:\.[\w-]+)?\.(?:md|markdown|html?|adoc|org|rst|pandoc)")
 _HEAD = regex(r'\s*(?:#\+\w+:|\{\s*")')
+_ORG_DRAFT = regex(r"(?i)\s*(?:#\+.*\n)*?#\+draft: *true\b")
 _RENDERED = ("none", "always", "true")
 
 
@@ -161,6 +162,7 @@ HUGO = Generator(
     fronts=(
         Rule("a `cascade` above it makes it a draft", lambda f: f.word("draft") == "true"),
         Rule("its `publishDate` is still to come", lambda f: is_to_come(f.moment(*PUBLISHED))),
+        Rule("its `#+DRAFT` makes it a draft", lambda f: _ORG_DRAFT.match(f.text)),
         Rule("its `expiryDate` has passed", _has_expired),
         Rule("it is `headless`", lambda f: f.word("headless") == "true"),
         Rule(

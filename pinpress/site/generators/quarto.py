@@ -85,12 +85,7 @@ QUARTO = Generator(
         Rule("Quarto's metadata makes it a draft", lambda front: front.word("draft") == "true"),
         Rule("one of its `metadata-files` makes it a draft", lambda f: OVERRULED in f.values),
         Rule("its `format` makes it a draft", _is_a_draft_as_html),
-        Rule(
-            "a later block of YAML may make it a draft",
-            _is_a_draft_further_down,
-            meant=False,
-            sure=False,
-        ),
+        Rule("a later block of YAML makes it a draft", _is_a_draft_further_down),
         IN_DOUBT,
     ),
     date=lambda fields: month_first(fields.text("date")),
