@@ -91,7 +91,23 @@ class _Applying:
         else:
             source = closest(check, mention, answer.operation, facts)
         source, text, edits = picked(check, mention, source)
+        old = self._ties.get(mention)
         self._rewrite(mention, check.numbers.ties.record(mention, "bound", [source]), text, edits)
+        if old and edits:
+            self._untie_steps(mention, _places(old))
+
+    def _untie_steps(self, mention: Mention, left: set[Place]) -> None:
+        """A number now quotes another result. A gap or ratio that its passage worked from the one
+        that it `left` is asked about again."""
+        blocks = self._check.passages.blocks
+        beside = {
+            m: t for m, t in self._ties.items() if blocks.at(m.start) is blocks.at(mention.start)
+        }
+        steps = [m for m, tie in beside.items() if any(source.operation for source in tie.sources)]
+        left = left.difference(*(_places(tie) for m, tie in beside.items() if m not in steps))
+        for step in steps:
+            if step is not mention and left & _places(beside[step]):
+                del self._ties[step]
 
     def _fact(self, place: Place) -> Fact:
         if found := self._check.numbers.ties.find(place):
@@ -137,3 +153,7 @@ class _Applying:
         )
         independent = tuple(dict.fromkeys([*after.independent, *self._independent]))
         return replace(after, outputs=outputs, independent=independent)
+
+
+def _places(tie: Tie) -> set[Place]:
+    return {operand.place for source in tie.sources for operand in source.operands}

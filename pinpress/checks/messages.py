@@ -162,7 +162,7 @@ class Messages:
         )
 
     def _how_to_account(self, choices: Sequence[Candidate]) -> str:
-        held = (c.fact.quote for c in choices if c.fact.kind == "variable" and not c.operation)
+        held = (c.fact.quote for c in choices[:1] if c.fact.kind == "variable" and not c.is_derived)
         expression = next(held, f"{next(iter(self._facts.runs), 'script')}.variable")
         bind = f"; or bind it, like [{self._text}](={expression})" * (self._mode == "strict")
         return (

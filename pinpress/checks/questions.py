@@ -81,6 +81,9 @@ def choices_for(check: "Check", mention: Mention) -> tuple[Choice, ...]:
     for candidate in (*(_rescaled(check, mention, source) for source in tied), *others):
         if not any(_is_the_same(check, candidate, other) for other in kept):
             kept.append(candidate)
+    if (tie := check.numbers.tie_of(mention)) and tie.text != mention.key:  # the author typed it
+        kept.sort(key=lambda candidate: not candidate.gives(mention))
+    kept = [check.numbers.ties.by_its_rank(mention, candidate) for candidate in kept]
     return tuple(filter(None, (_choice(check, mention, candidate) for candidate in kept)))[
         :_MOST_CHOICES
     ]
@@ -97,7 +100,8 @@ def _rescaled(check: "Check", mention: Mention, source: Candidate) -> Candidate:
 
 def _is_the_same(check: "Check", one: Candidate, other: Candidate) -> bool:
     alike = (one.operation, one.reading.complement) == (other.operation, other.reading.complement)
-    return alike and all(map(check.facts.are_one, one.facts, other.facts))
+    held = ([check.facts.holder_of(fact) for fact in each.facts] for each in (one, other))
+    return alike and all(map(check.facts.are_one, *held))
 
 
 def _choice(check: "Check", mention: Mention, candidate: Candidate) -> Choice | None:

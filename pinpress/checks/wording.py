@@ -7,7 +7,7 @@ from decimal import Decimal
 from pinpress.checks.explaining.candidates import Candidate
 from pinpress.checks.outcomes import Outcome
 from pinpress.checks.prose.mentions import Mention, Offer
-from pinpress.english.words import words
+from pinpress.english.words import names, words
 from pinpress.facts.exhibits import exhibit
 from pinpress.facts.index import Facts
 from pinpress.facts.series import in_unit
@@ -29,6 +29,11 @@ _TURNED = {"difference": "{1} − {0}", "change": "1 − {0} / {1}"}
 def _short_name(fact: Fact) -> str:
     name = re.sub(r"^(?:prints|shows|literal) ?|^rows: ", "", fact.key).strip("# ")
     name += ")" * (name.count("(") - name.count(")"))  # a key ends at its last word
+    name = re.sub(r"^(\w+): (?=\1\b)", "", name)  # a column that is named like its table
+    if (
+        name.isalpha() and not names(name) and " prints " in fact.quote and name.islower()
+    ):  # like the "of" in "3 of 12"
+        return f"the {brief(fact.value)} in {fact.quote.partition(' prints ')[2]}"
     return name or next(iter(fact.headings), "") or "the value"
 
 
@@ -94,11 +99,11 @@ def offer(mention: Mention, outcome: Outcome, facts: Facts) -> Offer | None:
         more = f", and {count(len(sources) - 1, 'other')}" if sources[1:] else ""
         return Offer(account, f"perhaps {described(best, facts)}{more}", reasons=reasons)
     if best.operation:
-        working, names = (
+        working, named_values = (
             _working(best, facts, in_full),
             "; ".join(filter(None, (name_of(best), reasons))),
         )
-        return Offer(account, working, best.value, None, names, exhibits_of(best, facts))
+        return Offer(account, working, best.value, None, named_values, exhibits_of(best, facts))
     # The variable behind a printed number has more digits to show.
     exact = next(
         (s for s in sources if s.fact.kind == "variable" and not mention.number.whole), best

@@ -148,7 +148,7 @@ class Asker:
         print(key if key.isalnum() else "")
         if key == "\x04":
             raise EOFError
-        return key.strip().lower() if key != " " else key
+        return key.lower()  # Enter, typed after a key from habit, must not skip the next passage
 
 
 def _offers(doubt: Doubt, question: Question | None) -> Iterator[tuple[dict[str, Reply], str]]:

@@ -188,6 +188,11 @@ class Facts:
             self.summarised[fact] = series, name
         return self._summaries[series, name]
 
+    def holder_of(self, fact: Fact) -> Fact:
+        """The row behind "the largest of" a column and its like. Any other result is its own."""
+        series, name = self.summarised.get(fact, (None, ""))
+        return series.holders[name] if series and name in ROLES else fact
+
     def twin(self, fact: Fact) -> tuple[Fact, Decimal] | None:
         """The variable behind a printed value, and its value in that one's unit."""
         if fact not in self._twins:

@@ -2,6 +2,7 @@
 
 import pytest
 
+from pinpress.model.facts import Place
 from pinpress.model.questions import AnswerError, Confirm, Given, Pick, Retype
 from tests.checks.conftest import prints, table
 
@@ -147,3 +148,26 @@ def test_a_row_of_a_table_is_mended_whole_or_not_at_all(desk):
     post = desk(prose, code.format(0.416, 0.731, 0.512)).pin()
     fixed = post.change(code.format(0.427, 0.745, 0.533)).fix()  # 0.745 may round either way
     assert fixed == prose.replace("0.512", "0.533")
+
+
+def test_an_answer_for_the_winner_follows_whichever_row_wins(desk):
+    post = desk("The winner gets that down to 52.9.", table("rmse", ridge=52.8, svr=53.4, knn=58.1))
+    pick(post, "52.9", "smallest")
+    assert post.prose == "The winner gets that down to 52.8."
+    assert "51.7" in post.change(table("rmse", ridge=52.2, svr=51.7, knn=58.1)).fix()
+
+
+def test_a_step_is_asked_about_again_once_its_number_quotes_another_row(desk):
+    prose = "The dummy has an rmse of 77.2 and ridge of 53.9, a reduction of 30%."
+    post = desk(prose, table("rmse", dummy=77.2, ridge=53.9, svr=51.8), numbers="confirmed").pin()
+    assert post.accounts()[2] == "worked"
+    post.change(prose=prose.replace("ridge", "the winner")).answer(
+        Pick(prose.index("53.9") + 5, (Place("s.py", "prints rmse of svr"),))
+    )
+    assert "51.8" in post.prose and post.question("30%").choices[0].text == "33%"
+
+
+def test_a_number_that_the_author_corrected_is_offered_its_own_value_first(desk):
+    post = desk("It has 0.812.", table("score", ridge=0.812, lasso=0.774))
+    post.pin().change(table("score", ridge=0.815, lasso=0.831), "It has 0.831.")
+    assert post.question("0.831").choices[0].agrees

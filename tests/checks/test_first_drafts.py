@@ -143,3 +143,15 @@ def test_a_sentence_in_a_tables_first_cell_names_no_row(desk):
     row = "A passage that has only checked numbers and their labels is never shown to anyone"
     [problem] = said(desk(f"| rule | example |\n|-|-|\n| {row} | 0.715 |", "checked_share = 0.898"))
     assert "the code gives" not in problem.message
+
+
+def test_a_bound_is_not_about_a_value_of_quite_another_size(desk):
+    code = prints("income 1.08")
+    assert desk("Low income, under $25,000.", code).accounts() == ["unaccounted"]
+    assert desk("The income is under 1.5.", code).accounts() == ["traced"]
+
+
+def test_one_row_of_a_data_set_is_no_source(site):
+    script = "import pandas as pd\npeople = pd.DataFrame({'age': range(31, 231, 4)})"
+    [number] = site.post("We keep those of age 43 and up.", script).check().numbers
+    assert number.account in ("unsure", "unaccounted")

@@ -211,3 +211,10 @@ def test_a_changed_word_is_shown_beside_the_values_that_changed_order(desk):
     post = desk("It went well.", code.format(0.913, 0.887, "ridge")).pin()
     changes = post.change(code.format(0.908, 0.931, "lasso")).verdict().changes
     assert ("winner: ridge", "winner: lasso") in [(change.old, change.new) for change in changes]
+
+
+@pytest.mark.parametrize(("value", "remark"), [(0.513, "new"), (0.514, "new, and the largest")])
+def test_a_new_row_is_the_largest_only_if_no_other_is_as_large(desk, value, remark):
+    post = desk("It went well.", table("r2", ridge=0.513, knn=0.41)).pin()
+    [change] = post.change(table("r2", svr=value, ridge=0.513, knn=0.41)).verdict().changes
+    assert change.remark == remark

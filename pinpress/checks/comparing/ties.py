@@ -8,7 +8,7 @@ from pinpress.checks.explaining.candidates import OPERATIONS, Candidate, work_ou
 from pinpress.checks.explaining.naming import Namings
 from pinpress.checks.explaining.readings import restated
 from pinpress.checks.prose.mentions import Mention
-from pinpress.english.cues import picks_by_rank
+from pinpress.english.cues import SUMMARIES, picks_by_rank
 from pinpress.facts.index import Facts
 from pinpress.facts.places import Found
 from pinpress.facts.series import in_unit
@@ -75,6 +75,20 @@ class Ties:
         contested = any(naming.fit(other - row).clause == 1 for other in rows)
         picked = picks_by_rank(mention.clause, but_for=row)
         return naming.fit(row).clause > 0 and not (contested or picked)
+
+    def by_its_rank(self, mention: Mention, source: Candidate) -> Candidate:
+        """For "the winner", the column's largest value, whichever row has that after a rerun."""
+        series = None if source.operation else self._facts.series_of.get(source.fact)
+        if not (series and series.is_a_column) or self._names_row(mention, source.fact):
+            return source
+        held = (
+            role for role in ("largest", "smallest", "last") if series.holders[role] is source.fact
+        )
+        said = f"{mention.sentence.before} {mention.sentence.after}"
+        roles = [role for role in held if picks_by_rank(said) and SUMMARIES[role].search(said)]
+        if len(roles) != 1:
+            return source
+        return self.worked("", [self._facts.summary(series, roles[0])], source.reading)
 
     def find(self, place: Place) -> Found[Fact] | None:
         if place.script:

@@ -11,7 +11,7 @@ from pinpress.facts.index import Facts
 from pinpress.model.facts import Fact
 
 RARE = 3  # so many digits seldom agree by chance
-_SURE_IF_COMMON = 0.8  # for one digit, or for a number in the code: those are everywhere
+_SURER, _SUREST = 0.8, 0.96
 _NEAR, _NAMED = 0.2, 0.75
 _ROW, _COLUMN = "row in clause", "column in clause"
 
@@ -19,18 +19,32 @@ _ROW, _COLUMN = "row in clause", "column in clause"
 def may_be_chance(facts: Facts, mention: Mention, odds: Odds, source: Fact) -> bool:
     forms, runners_up = odds.agreeing[0].forms, odds.agreeing[1:2]
     best = forms[0]
-    is_common = mention.digits == 1 or best.facts[0].kind == "literal"
     return (
-        (is_common and odds.certainty < _SURE_IF_COMMON)
+        odds.certainty < _certainty_needed(mention, best)
         or (mention.digits < RARE and not any(map(is_pointed_at, forms)))
         or any(score(other.forms[0].signals) >= score(best.signals) for other in runners_up)
         or _is_too_far(best)
         or _counts(facts, best)
+        or _is_one_of_many_rows(best)
         or bool(mention.exempt and is_rather_no_result(facts, mention, best))
         or _is_near_a_goal(mention, best)
         or (source.size and _is_one_of_many_sizes(odds))
         or _names_another(facts, odds)
     )
+
+
+def _certainty_needed(mention: Mention, guess: Guess) -> float:
+    """Single digits are everywhere, and so are numbers in code."""
+    if guess.facts[0].kind == "literal":
+        return _SURER if guess.signals.get(_COLUMN) else _SUREST
+    return _SURER if mention.digits == 1 else 0
+
+
+def _is_one_of_many_rows(guess: Guess) -> bool:
+    """A data set that is not shown has most ages, so "aged 40" is not one patient's."""
+    signals = guess.signals
+    picked = signals.get("row named") or signals.get("rank announced")
+    return bool(signals.get("hidden") and guess.facts[0].slot and not picked)
 
 
 def is_rather_no_result(facts: Facts, mention: Mention, guess: Guess) -> bool:

@@ -243,6 +243,11 @@ class FirstLook:
     def _may_stand_for(self, guess: Guess, best: Guess) -> bool:
         """Far away, a value with the same digits is another value."""
         is_as_good = score(guess.signals) > score(best.signals) - _FAR_BEHIND
+        if (
+            best.facts[0].kind == "literal"
+            and guess.facts[0].origin.cell != best.facts[0].origin.cell
+        ):
+            is_as_good = False
         return is_as_good or is_a_form_of(guess.facts[0], best.facts[0], self.facts)
 
     def choices(self, mention: Mention) -> list[Candidate]:

@@ -16,6 +16,7 @@ from pinpress.facts.index import Facts
 from pinpress.model.facts import Fact
 from pinpress.numbers.agreement import reach
 
+_ABOUT_IT = 10  # a value that is further from the bound by this factor is another quantity
 _NEAR = 0.35
 
 
@@ -34,6 +35,8 @@ class Limits:
             return None
         if best.value == limit and not of_p:
             return None  # a threshold that the code has too
+        if not of_p and factor(best.value, limit) > _ABOUT_IT:
+            return None
         if best.gives(mention):
             return Outcome("traced", (best,))
         # Printed as 0.050, it may yet be under 0.05. Far off, it is another quantity.

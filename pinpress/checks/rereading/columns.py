@@ -134,7 +134,9 @@ def _reasons(series: Series, moves: Mapping[str, Move]) -> Iterator[tuple[str, R
 
 def _end_held(series: Series, row: str) -> str:
     ends = ("largest", "smallest") if series.is_a_column else ()
-    return next((end for end in ends if series.holders[end] is series.rows.get(row)), "")
+    end = next((end for end in ends if series.holders[end] is series.rows.get(row)), "")
+    is_tied = end and sum(fact.value == series.rows[row].value for fact in series.facts) > 1
+    return "" if is_tied else end
 
 
 def _came(series: Series, row: str) -> Change:
