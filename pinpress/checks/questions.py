@@ -66,7 +66,16 @@ def _question(check: "Check", mention: Mention, problem: Problem | None) -> Ques
         pressing=problem is not None,
         acceptable=acceptable and mention.number.form != "comma" and (confirmed or not unsure),
         in_a_claim=outcome is None,
+        keeps_its_cell=_keeps_its_cell(check, mention),
     )
+
+
+def _keeps_its_cell(check: "Check", mention: Mention) -> bool:
+    outcome, tie = check.outcomes.get(mention), check.numbers.tie_of(mention)
+    if not (outcome and tie and mention.passage.headers and outcome.fault == "drift"):
+        return False
+    is_plain = not any(source.is_derived or source.value < 0 for source in outcome.sources)
+    return is_plain and tie.kind != "unsure" and tie.text == mention.key
 
 
 @quietly()
@@ -111,6 +120,7 @@ def _choice(check: "Check", mention: Mention, candidate: Candidate) -> Choice | 
         return None
     places = tuple(map(check.facts.place, source.facts))
     answer = Pick(mention.start, places, source.operation, source.reading)
-    return Choice(
-        text, described(source, check.facts), answer, not edits, exhibits_of(source, check.facts)
-    )
+    words = described(source, check.facts)
+    if source.reading.negated != candidate.reading.negated and check.numbers.tie_of(mention):
+        words += "; it has changed sign, so mend words like “more” or “up” too"
+    return Choice(text, words, answer, not edits, exhibits_of(source, check.facts))

@@ -27,6 +27,8 @@ _TURNED = {"difference": "{1} − {0}", "change": "1 − {0} / {1}"}
 
 
 def _short_name(fact: Fact) -> str:
+    if fact.size and fact.kind == "variable" and fact.key.startswith("rows of "):
+        return f"len({fact.key.removeprefix('rows of ')})"
     name = re.sub(r"^(?:prints|shows|literal) ?|^rows: ", "", fact.key).strip("# ")
     name += ")" * (name.count("(") - name.count(")"))  # a key ends at its last word
     name = re.sub(r"^(\w+): (?=\1\b)", "", name)  # a column that is named like its table
@@ -40,7 +42,8 @@ def _short_name(fact: Fact) -> str:
 def name_of(source: Candidate) -> str:
     """As the code or its output calls it."""
     if source.operation:
-        return _STEPS[source.operation].format(*map(_short_name, source.facts))
+        forms = _STEPS | _TURNED if source.reading.negated else _STEPS
+        return forms[source.operation].format(*map(_short_name, source.facts))
     return "1 − " * source.reading.complement + _short_name(source.fact)
 
 

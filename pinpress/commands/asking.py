@@ -25,7 +25,7 @@ from pinpress.model.questions import (
 )
 from pinpress.model.snapshots import Change
 
-Reply = Answer | Literal["edit", "skip", "quit", "one by one"]
+Reply = Answer | list[Answer] | Literal["edit", "skip", "quit", "one by one"]
 _ALWAYS: dict[str, Reply] = {"s": "skip", "": "skip", "q": "quit", "e": "edit"}
 _MOST_CHANGES = 30
 
@@ -61,6 +61,10 @@ class Asker:
             self._say(f"  {question.message}" * bool(alone))
             for number, choice in enumerate(question.choices, 1):
                 self._say(f"  {number}  {choice.text}  {choice.source}")
+        if cells := doubt.cells_as_before:
+            self._say("  a  these cells, each from where it came before:")
+            for cell in cells:
+                self._say(f"     {cell.text} → {cell.choices[0].text}  {cell.choices[0].source}")
         replies, offers = dict(_ALWAYS), []
         for keys, offer in _offers(doubt, question):
             replies |= keys
@@ -161,6 +165,8 @@ def _offers(doubt: Doubt, question: Question | None) -> Iterator[tuple[dict[str,
     if question:
         if picks := {str(n): choice.answer for n, choice in enumerate(question.choices, 1)}:
             yield dict(picks), f"1-{len(picks)} pick".replace("1-1", "1")
+        if cells := doubt.cells_as_before:
+            yield {"a": [cell.choices[0].answer for cell in cells]}, f"a all {len(cells)} cells"
         if not question.in_a_claim:
             yield {"g": Given(question.span.start)}, "g given"
         yield {}, "t type"

@@ -87,9 +87,10 @@ class _Sitting:
         subject = self._subject
         try:
             if not isinstance(reply, str):
-                source, edits = subject.document.source, subject.answer([reply]).edits
+                answers = reply if isinstance(reply, list) else [reply]
+                source, edits = subject.document.source, subject.answer(answers).edits
                 self._diffs += [edits_as_diff(source, edits)] if edits else []
-                self._answers += 1
+                self._answers += len(answers)
             else:
                 self._asker.edit(subject, doubt)
         except AnswerError as error:

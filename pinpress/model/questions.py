@@ -91,6 +91,7 @@ class Question(NamedTuple):
     pressing: bool = True  # False where it is no problem and no warning as it stands
     acceptable: bool = False  # `pin --accept` may take it as given
     in_a_claim: bool = False  # its source is written in the prose, so only an edit can change that
+    keeps_its_cell: bool = False  # it is in a table, and the first choice is where it came from
 
 
 class Rewritten(NamedTuple):
@@ -116,6 +117,12 @@ class Doubt(NamedTuple):
     def open_questions(self) -> list[Question]:
         """Those that have to be answered before the passage can be confirmed."""
         return [q for q in self.questions if q.pressing and not q.mend]
+
+    @property
+    def cells_as_before(self) -> list[Question]:
+        """A table's open numbers that can be answered at once, each with its first choice."""
+        found = [q for q in self.open_questions if q.keeps_its_cell and q.choices]
+        return found if len(found) > 1 else []
 
     @property
     def is_among_the_rest(self) -> bool:

@@ -171,3 +171,11 @@ def test_a_number_that_the_author_corrected_is_offered_its_own_value_first(desk)
     post = desk("It has 0.812.", table("score", ridge=0.812, lasso=0.774))
     post.pin().change(table("score", ridge=0.815, lasso=0.831), "It has 0.831.")
     assert post.question("0.831").choices[0].agrees
+
+
+def test_a_choice_says_when_a_gap_has_turned_round(desk):
+    prose = "Kenya has a price of 14.7 and Peru of 12.9, a gap of 1.8."
+    post = desk(prose, table("price", Kenya=14.7, Peru=12.9)).pin()
+    first = post.change(table("price", Kenya=10.6, Peru=12.9)).question("1.8").choices[0]
+    assert first.text == "2.3" and "changed sign" in first.source
+    assert "price of Peru − price of Kenya" in first.source

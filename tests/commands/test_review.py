@@ -218,3 +218,12 @@ def test_github_gets_every_problem_in_its_summary(site, monkeypatch, tmp_path):
     assert (
         summary.count("error[drift]") == summary.count("| 0\\.77 |") == 12 and "````text" in summary
     )
+
+
+def test_a_takes_all_of_a_tables_cells_from_where_they_came(site, monkeypatch):
+    code = "print('data: {}\\nmodel   loss   gain\\nridge  {}  {}\\nlasso  0.512  0.642')"
+    table = "| model | loss | gain |\n|-|-|-|\n| ridge | {} | {} |\n| lasso | 0.512 | 0.642 |"
+    site.post(table.format(0.416, 0.731), code.format("iris", 0.416, 0.731)).pin()
+    site.write({"code/s.py": code.format("wine", 0.427, 0.755)})
+    assert "0.731 → 0.755" in review(site, monkeypatch, "aq").text
+    assert site.read("posts/a.md").endswith(table.format(0.427, 0.755))

@@ -91,9 +91,15 @@ def _vet(tree: ast.expr) -> None:
             )
         if not isinstance(node, _SYNTAX) and type(node) not in OPERATORS:
             raise ClaimError(
-                f"a claim can't use {type(node).__name__} syntax",
+                f"a claim can't have {_in_words(node)}",
                 "compute the value in the script, and name its variable",
             )
+
+
+def _in_words(node: ast.AST) -> str:
+    if isinstance(node, ast.GeneratorExp | ast.ListComp | ast.SetComp | ast.DictComp):
+        return "a loop with `for`"
+    return f"`{ast.unparse(node)[:40]}`" if isinstance(node, ast.expr) else "that operator"
 
 
 class _Evaluator(SimpleEval):  # type: ignore[misc]

@@ -65,10 +65,18 @@ class Passages:
         for quoted in (one for some in self._quoting.of.values() for one in some):
             if quoted.mention and (move := self._move_of(quoted)) and move.has_moved:
                 fact = quoted.facts[0]
-                unseen = not self._facts.is_seen(fact) or fact.kind == "claim"
+                unseen = not self._is_shown(fact) or fact.kind == "claim"
                 noticed = by_itself(move) or self._shows(quoted.mention, move)
                 hidden += [move.change] if unseen and noticed else []
         return list(dict.fromkeys([*seen, *hidden]))
+
+    def _is_shown(self, fact: Fact) -> bool:
+        return self._facts.is_seen(fact) or fact in self._printed_variables
+
+    @cached_property
+    def _printed_variables(self) -> set[Fact]:
+        shown = (series for series in self._today.series if self._today.is_seen(series))
+        return {self._facts.held(fact) for series in shown for fact in series.facts[:50]}
 
     def _shows(self, mention: Mention, move: Move) -> bool:
         """Whether the move reaches the digits that the number has."""
