@@ -112,7 +112,7 @@ def test_an_answer_waits_for_a_commands_lock_and_typing_does_not(site, editor, p
     assert "7.77" in site.read("posts/a.pins")
 
 
-def test_a_number_in_a_claim_is_offered_no_other_source(post):
-    post.type("is 0.416.", 'is [0.416](=s.loss["ridge"]).')
-    assert "0.416207" in post.hover("0.416")
-    assert not [title for title in post.actions("0.416") if "0.416" in title]
+def test_a_number_in_a_claim_is_offered_only_the_claims_own_fix(post):
+    post.type("More to come.", "It is [0.503](=s.loss['lasso']).\n\nOr [0.937](=given).")
+    assert list(post.actions("0.503")) == ["Fix: 0.503 → 0.502"]
+    assert not list(post.actions("0.937"))
