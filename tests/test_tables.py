@@ -252,3 +252,30 @@ def test_a_column_may_hold_percentages_beside_fractions(project, shown):
         "fix", "a.md", "--against", "r.csv"
     )
     assert project.read("a.md") == table.replace("73.67", "75.12")
+
+
+def fixed(project, table, results):
+    project.write({"a.md": table, "r.csv": results}).cli("fix", "a.md", "--against", "r.csv")
+    return project.read("a.md")
+
+
+@pytest.mark.parametrize(("header", "is_rewritten"), [("mean acc", True), ("acc", False)])
+def test_a_mean_over_other_rows_is_written_only_under_a_header_that_says_so(
+    project, header, is_rewritten
+):
+    results = (
+        "model,data,acc\nridge,iris,0.8123\nridge,wine,0.7345\nknn,iris,0.6567\nknn,wine,0.5789"
+    )
+    table = markdown(["model", header], ["ridge", "0.783"], ["knn", "0.628"])
+    mended = table.replace("0.783", "0.773").replace("0.628", "0.618")
+    assert fixed(project, table, results) == (mended if is_rewritten else table)
+
+
+@pytest.mark.parametrize(("header", "is_rewritten"), [("Average", True), ("mean latency", False)])
+def test_a_column_called_mean_is_not_the_mean_of_whatever_a_header_names(
+    project, header, is_rewritten
+):
+    results = "model,mean,std\nridge,0.8123,0.0111\nlasso,0.8345,0.0222\nknn,0.8567,0.0333\n"
+    rows = ["ridge", "0.712", "0.011"], ["lasso", "0.734", "0.022"], ["knn", "0.756", "0.033"]
+    table = markdown(["model", header, "std"], *rows)
+    assert (fixed(project, table, results) != table) == is_rewritten

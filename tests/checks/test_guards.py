@@ -118,3 +118,10 @@ def test_each_guard_stops_some_rewrite_by_itself(desk, guard, monkeypatch):
     alone = post.verdict().edits
     monkeypatch.delitem(OF_ANY if guard in OF_ANY else OF_A_GUESS, guard)
     assert len(post.verdict().edits) > len(alone)
+
+
+def test_four_digits_settle_the_column_that_the_sentence_does_not_name(desk):
+    post = desk(
+        "It has 83.31% of the Forest's importance.", table("RMSE", Forest=0.8331, Linear=1.2)
+    )
+    assert "87.12%" in post.pin().change(table("RMSE", Forest=0.8712, Linear=1.2)).fix()

@@ -218,3 +218,11 @@ def test_a_new_row_is_the_largest_only_if_no_other_is_as_large(desk, value, rema
     post = desk("It went well.", table("r2", ridge=0.513, knn=0.41)).pin()
     [change] = post.change(table("r2", svr=value, ridge=0.513, knn=0.41)).verdict().changes
     assert change.remark == remark
+
+
+def test_a_caption_does_not_stand_between_a_figure_and_the_passage_under_it(site):
+    script = "import matplotlib.pyplot as plt\nplt.plot([1, 2, 3])"
+    site.post('{{ figure("s.py", caption="The curve.") }}\n\nIt rises.', script).pin()
+    site.replace("code/s.py", "[1, 2, 3]", "[3, 2, 1]")
+    result = site.check()
+    assert [p.line for p in (*result.problems, *result.warnings) if p.code == "reread"] == [5, 7]
