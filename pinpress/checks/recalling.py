@@ -54,7 +54,7 @@ class Recall:
         self.open = [
             m for m in self._now.written.free if m.digits >= least and not (m.exempt or m in marked)
         ]
-        self._doubts = Doubts(facts, self._now.numbers)
+        self._doubts = Doubts(document, facts, self._now.numbers)
         self._movings: dict[Moment, _Moving] = {}
         self._ties: dict[Mention, Tie] = {}
         self._latest = Snapshot({})
@@ -124,12 +124,37 @@ class Recall:
         for mention, old in _unchanged(mentions, then):
             if sources := sources_in_files(old, then.numbers.look, holders(mention)):
                 self._tie(mention, then.numbers.ties.record(old, "traced", sources), then, note)
+        if then is not self._now and self._ties.keys() & mentions:
+            self._take_corrections(then, note, {m.key for m in mentions if m in self._ties})
+
+    def _take_corrections(self, then: Moment, note: str, stale: Collection[str]) -> None:
+        """Where the document had a stale number once more, and now has its source's value."""
+        earlier, now = then.written.free, self._now
+        pairs = pair_up(now.written.free, [(m.key, m.context) for m in earlier], _context)
+        sources = (
+            source.now
+            for mention, tie in self._ties.items()
+            if mention.key in stale
+            for source in filter(None, map(now.numbers.ties.follow, tie.sources[:1]))
+        )
+        moved = {source.fact for source in sources}
+        for mention, pair in pairs.items():
+            if pair.edited and mention not in self._ties:
+                old = earlier[pair.tie]
+                was, is_now = then.numbers.look.at(old), now.numbers.look.at(mention)
+                if was.is_sure and is_now.is_sure and is_now.sources[0].fact in moved:
+                    tie = then.numbers.ties.record(old, "traced", was.sources)
+                    if today := self._as_of_today(tie, then, note):
+                        self._ties[mention] = today
+
+    def _as_of_today(self, old: Tie, then: Moment, note: str) -> Tie | None:
+        if then not in self._movings:
+            self._movings = {then: _Moving(then.facts, self._now.facts, then.runs)}
+        return self._movings[then].tie(old, note)
 
     def _tie(self, mention: Mention, old: Tie, then: Moment, note: str) -> None:
         """Where some of its sources have moved and some have not, history decides nothing."""
-        if then not in self._movings:
-            self._movings = {then: _Moving(then.facts, self._now.facts, then.runs)}
-        if tie := self._movings[then].tie(old, note):
+        if tie := self._as_of_today(old, then, note):
             now = filter(None, map(self._now.numbers.ties.follow, tie.sources))
             if len({source.now.gives(mention) for source in now}) == 1:
                 self._ties[mention] = tie

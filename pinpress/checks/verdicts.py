@@ -57,7 +57,7 @@ class Check:
             looks_again=pinning or document.rules.numbers == "confirmed",
         )
         outcomes = {mention: self._outcome(mention) for mention in written.free}
-        outcomes = Doubts(facts, numbers).about_all(outcomes) if facts.found else outcomes
+        outcomes = Doubts(document, facts, numbers).about_all(outcomes) if facts.found else outcomes
         self.outcomes = outcomes = within_reach(outcomes, numbers, findings)
         offers = {m: offer(m, outcome, facts) for m, outcome in outcomes.items()}
         self.offers = {
@@ -135,7 +135,7 @@ class Check:
             if outcome.fault == "edited" or mention in self.written.marked:
                 continue
             if outcome.fault:
-                found |= {mention: old} if old else {}
+                found |= {mention: old} if old and not outcome.doubted else {}
             elif outcome.account != "unaccounted":
                 tie = self.numbers.ties.record(mention, outcome.account, outcome.sources)
                 found[mention] = tie._replace(was=self.rewritten_from(mention))

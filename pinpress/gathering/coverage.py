@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from pinpress.model.accounts import Verdict
-from pinpress.model.problems import Location, Problem
+from pinpress.model.problems import COMMAND, Location, Problem, shell_word
 from pinpress.model.results import Coverage
 
 
@@ -26,7 +26,8 @@ def too_little_checked(coverage: Coverage, percent: float) -> list[Problem]:
             "unchecked",
             f"{coverage.compared:,} of its {coverage.results:,} results were compared,"
             f" and --min-checked asks for {percent:g}%",
-            "commit the files that hold its results, or name them with --against;"
+            f"`{COMMAND} explain {shell_word(coverage.file)}` lists the others as unaccounted;"
+            " commit the files that hold them, or name them with --against;"
             " write a number that is no result as [42](=given)",
         )
     ]

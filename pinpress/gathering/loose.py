@@ -33,7 +33,8 @@ from pinpress.run.runner import Runner
 
 class Loose:
     """`wanted` has each document's path, and what is asked for it. If it `looks_back`, one with
-    no snapshot is compared with its saved outputs, or its `history`. `against` has, by document,
+    no snapshot is compared with its saved outputs, or its `history`. One whose files were found
+    always gets its sources from history. `against` has, by document,
     the paths that it was checked against."""
 
     def __init__(
@@ -189,8 +190,11 @@ class Loose:
         if refusal := None if is_known else _out_of_reach(subject, sources):
             self.unreadable[path] = (refusal,)
             return
-        if self._looks_back and not (subject.snapshot or sources.problems):
-            subject.recalled = self._before(subject)
+        if (self._looks_back or subject.facts.found) and not (subject.snapshot or sources.problems):
+            before = self._before(subject)
+            if before and not self._looks_back:  # a first pin must not take a stale number's word
+                before = Snapshot({}, before.ties, recalled=True)
+            subject.recalled = before
         yield subject
 
     def _before(self, subject: Subject) -> Snapshot | None:

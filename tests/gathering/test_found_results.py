@@ -104,6 +104,49 @@ def test_an_earlier_value_beside_todays_is_only_a_warning(repo):
     assert fixed(repo) == text
 
 
+@pytest.mark.parametrize("is_committed", [True, False])
+def test_a_number_that_an_update_overlooked_stays_an_error(repo, is_committed):
+    text = f"{TABLE}\n\nThe random forest has an accuracy of 85.7%."
+    committed(repo, {"README.md": text, "a.csv": SCORES}, {"a.csv": RERUN})
+    repo.write({"README.md": text.replace("0.857", "0.873").replace("0.831", "0.847")})
+    assert problems(committed(repo, *[{}] * is_committed)) == [("drift", "85.7%", "87.3%")]
+
+
+def test_history_follows_a_percentage_that_has_no_sign(repo):
+    states = ({"r.json": {"dice": value}} for value in (0.9081, 0.8712))
+    committed(repo, {"README.md": "It has a Dice of 90.8."} | next(states), *states)
+    assert problems(repo) == [("drift", "90.8", "87.1")]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "## Changelog\n\nThe accuracy is 0.842.",
+        "- v0.2: the accuracy is 0.842.",
+        "Doe et al. (2021) find an accuracy of 0.842.",
+    ],
+)
+def test_a_record_of_the_past_or_of_others_is_a_warning_and_pins_as_one(repo, text):
+    text += "\n\nSee r.json."
+    committed(repo, {"README.md": text, "r.json": {"accuracy": 0.8421}})
+    committed(repo, {"r.json": {"accuracy": 0.8968}})
+    assert problems(repo) == [] and problems(repo, kind="warnings") and fixed(repo) == text
+    assert repo.cli("pin", "README.md").status == 0 and problems(repo) == []
+
+
+def test_pin_refuses_what_history_shows_to_be_stale_and_takes_its_word_on_the_rest(repo):
+    text = f"{TABLE}\n\nIn the end we got to 0.857 on unseen rows."
+    committed(
+        repo, {"README.md": text, "new/s.csv": SCORES, "old/s.csv": SCORES.replace("0.8", "0.6")}
+    )
+    committed(repo, {"new/s.csv": RERUN})
+    status, said = repo.cli("pin", "README.md", "--accept")
+    assert status == 1 and said.count("error[drift]") == 3
+    repo.cli("fix", "README.md")
+    assert committed(repo, {}).cli("pin", "README.md").status == 0
+    assert set(accounts(repo)) == {"traced"}
+
+
 def test_a_copy_of_a_wrong_number_is_wrong_too(repo):
     text = f"{TABLE}\n\nSo we ship the one with 0.857."
     assert problems(committed(repo, {"README.md": text, "a.csv": RERUN}))[2][1:] == (

@@ -40,7 +40,7 @@ _SAMPLE = 30  # cells of a line that it is chosen by
 _MOST = 400  # lines that are tried for one that has no name in the results
 _DIGITS = 4  # that have to agree then
 _OPTIONS = 24
-_IN_PERCENT = Way(Reading(scale=Fraction(100)))
+IN_PERCENT = Way(Reading(scale=Fraction(100)))
 
 Options = Mapping[str, float]  # lines of the results, with how well each one's name fits
 
@@ -69,7 +69,7 @@ def ways_in_a_table(mention: Mention) -> list[Way]:
     """A table may give percentages without saying so."""
     ways = [way for way in ways_to_read(mention) if way.announced and not way.reading.complement]
     is_bare = not (mention.number.percent or mention.unit or mention.number.whole)
-    return [*ways, _IN_PERCENT] if is_bare and 1 < abs(mention.number.value) <= 100 else ways
+    return [*ways, IN_PERCENT] if is_bare and 1 < abs(mention.number.value) <= 100 else ways
 
 
 def telling_digits(mention: Mention) -> int:

@@ -53,7 +53,7 @@ def is_a_spread(second: Mention) -> bool:
 
 
 def typed_tables(document: Document, mentions: Sequence[Mention]) -> Iterator[TypedTable]:
-    inside, headings = [m for m in mentions if m.passage.headers], _Headings(document)
+    inside, headings = [m for m in mentions if m.passage.headers], Headings(document)
     by_table = defaultdict(list)
     for mention in inside:
         by_table[mention.passage.table].append(mention)
@@ -92,7 +92,7 @@ def _row(headers: Sequence[str], texts: Sequence[str], cells: list[list[Mention]
     )
 
 
-class _Headings:
+class Headings:
     def __init__(self, document: Document) -> None:
         self._document = document
 
@@ -100,19 +100,22 @@ class _Headings:
     def _all(self) -> list[HeadingNode]:
         return [node for node in self._document.tree.walk() if isinstance(node, HeadingNode)]
 
-    def lead(self, start: int) -> tuple[str, bool]:
-        """The nearest heading, the one over that unless it is the title, and the last words."""
-        text = self._document.source.text
-        lead = re.split(r"\n\n|[.!?] ", text[max(start - 200, 0) : start].rstrip())[-1]
+    def above(self, start: int) -> list[str]:
+        """The nearest, and the one over that unless it is the document's title."""
         above = self._all[: bisect_left(self._all, start, key=lambda node: node.start)][::-1]
         outer = (node for node in above if 1 < node.level < above[0].level)
-        titles = [node.plain() for node in (*above[:1], *islice(outer, 1))]
-        return " ".join([*titles, lead]), bool(_CITES.search(lead))
+        return [node.plain() for node in (*above[:1], *islice(outer, 1))]
+
+    def lead(self, start: int) -> tuple[str, bool]:
+        """Those with the last words before it, and whether these cite a source."""
+        text = self._document.source.text
+        lead = re.split(r"\n\n|[.!?] ", text[max(start - 200, 0) : start].rstrip())[-1]
+        return " ".join([*self.above(start), lead]), bool(_CITES.search(lead))
 
 
 def pasted_tables(document: Document, mentions: Sequence[Mention]) -> Iterator[TypedTable]:
     """Those that a program printed, like a classification report in a fence."""
-    headings = _Headings(document)
+    headings = Headings(document)
     fenced = (mention for mention in mentions if mention.passage.kind == "pre")
     for _, group in groupby(fenced, lambda mention: id(mention.passage)):
         inside = list(group)
@@ -164,7 +167,7 @@ def typed_lists(document: Document, mentions: Sequence[Mention]) -> Iterator[Typ
         before = lists[: bisect_right(lists, (item[0].start, 0))][::-1][:20]
         return next((a for a, b in before if item[0].start < b), item[0].passage.offsets[0])
 
-    starts, headings = [mention.start for mention in prose], _Headings(document)
+    starts, headings = [mention.start for mention in prose], Headings(document)
     for start, items in groupby(labelled, block):
         rows = []
         for mention, name in items:

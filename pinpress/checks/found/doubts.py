@@ -4,47 +4,51 @@ Such a file may be of another run or model. So only history lets `fix` write, an
 some file agrees with is never called wrong.
 """
 
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 
 from pinpress.checks.comparing.numbers import Numbers
 from pinpress.checks.explaining.aligning import telling_digits
 from pinpress.checks.explaining.candidates import Candidate, factor, work_out
-from pinpress.checks.found.holders import values_near
+from pinpress.checks.explaining.grids import Headings
 from pinpress.checks.found.rivals import RARE, Rivals
-from pinpress.checks.found.staleness import is_cut, may_be_stale
+from pinpress.checks.found.staleness import is_a_record, is_cut, may_be_stale
 from pinpress.checks.outcomes import Outcome, explained
 from pinpress.checks.prose.mentions import Mention
 from pinpress.english.words import words
 from pinpress.facts.index import Facts
 from pinpress.facts.paths import names_of
+from pinpress.model.documents import Document
 from pinpress.model.facts import Fact
 from pinpress.model.snapshots import Reading
 from pinpress.numbers.agreement import Values
 
 _KNOWN = "the document has today's value too, and may mean an earlier one here"
+_RECORD = "it may be a record of an earlier result, or of someone else's"
 _NAMED = 0.75  # of the words that say what a value measures
 _SLIP = 3  # units of a last digit
 _CLEARLY = 3  # times the weight that a sentence gives another value
 
 
 class Doubts:
-    def __init__(self, facts: Facts, numbers: Numbers) -> None:
+    def __init__(self, document: Document, facts: Facts, numbers: Numbers) -> None:
+        self._document, self._headings = document, Headings(document)
         self._facts, self._numbers = facts, numbers
         self._rivals = Rivals(facts, numbers)
 
     def about_all(self, outcomes: Mapping[Mention, Outcome]) -> dict[Mention, Outcome]:
         found = {mention: self.about(mention, outcome) for mention, outcome in outcomes.items()}
-        quoted = {s.fact for o in found.values() if o.is_sure for s in o.sources if not s.operation}
         guessed = [
             m for m, outcome in found.items() if outcome.fault and self._is_a_guess(m, outcome)
         ]
-        for mention in (m for m in guessed if found[m].sources[0].fact in quoted):
-            cell = self._numbers.look.tables.cells.get(mention)
-            doubted = found[mention].doubted or not (cell and cell.firm and cell.is_backed)
-            found[mention] = found[mention]._replace(
-                mendable=False, obstacle=_KNOWN, doubted=doubted
-            )
+        quoting = defaultdict(list)
+        for mention, outcome in found.items():
+            for source in outcome.sources if outcome.is_sure else ():
+                quoting[source.fact] += [] if source.operation else [mention]
+        for mention in guessed:
+            if others := quoting[found[mention].sources[0].fact]:
+                found[mention] = self._beside_todays_value(mention, found[mention], others)
         wrong = Values((m.number.value, m) for m in guessed if _is_an_error(found[m]))
         for mention in (m for m in outcomes if len(wrong) and self._may_be_a_copy(m, found[m])):
             originals = [m for _, m in wrong.matching(mention.number) if _is_alike(m, mention)]
@@ -52,7 +56,26 @@ class Doubts:
                 source, unpinned = found[originals[0]].sources[:1], outcomes[mention].unpinned
                 if not source[0].gives(mention):
                     found[mention] = Outcome("unaccounted", source, "mismatch", unpinned=unpinned)
+                    guessed.append(mention)
+        for mention in guessed:
+            if is_a_record(mention, self._document.path, self._headings):
+                found[mention] = found[mention]._replace(
+                    mendable=False, obstacle=_RECORD, doubted=True
+                )
         return found
+
+    def _beside_todays_value(
+        self, mention: Mention, outcome: Outcome, others: Sequence[Mention]
+    ) -> Outcome:
+        """It was overlooked if one of those took the old value's place. Otherwise the author may
+        tell of both."""
+        cell, tie_of = self._numbers.look.tables.cells.get(mention), self._numbers.tie_of
+        was_replaced = any((tie := tie_of(m)) and tie.text != m.key for m in others)
+        is_wrong = (was_replaced and tie_of(mention)) or (cell and cell.firm and cell.is_backed)
+        doubted = outcome.doubted or not is_wrong
+        return outcome._replace(
+            mendable=False, obstacle=outcome.obstacle or _KNOWN, doubted=doubted
+        )
 
     def _is_a_guess(self, mention: Mention, outcome: Outcome) -> bool:
         tie = self._numbers.tie_of(mention)
@@ -80,13 +103,12 @@ class Doubts:
         if outcome.account == "unaccounted" and not outcome.fault:
             if rows := self._as_a_count_of_rows(mention):
                 return outcome._replace(sources=(rows,), fault="mismatch", doubted=True)
-            outcome = self._as_a_slip(mention, outcome)
         if not self._is_found(outcome):
             return outcome
         source, cell = outcome.sources[0], self._numbers.look.tables.cells.get(mention)
         rival = cell.rival if cell else self._rivals.rival(mention, source)
         if outcome.is_sure:
-            return outcome._replace(account="unsure") if rival else outcome
+            return outcome._replace(account="unsure") if rival and not tie else outcome
         if not outcome.fault:
             return self._by_its_digits(mention, outcome, is_rivalled=bool(rival))
         if rival and rival.gives(mention):
@@ -132,15 +154,6 @@ class Doubts:
     @cached_property
     def _row_counts(self) -> list[Fact]:
         return [f for f in self._facts.all if f.size and f.origin.script in self._facts.found]
-
-    def _as_a_slip(self, mention: Mention, outcome: Outcome) -> Outcome:
-        """For a number that nothing explains."""
-        if telling_digits(mention) <= RARE or mention.exempt or mention.bound:
-            return outcome
-        near = values_near(mention, self._facts, mention.number.quantum * _SLIP)
-        found = (c for c in near if c.fact in self._facts.series_of and not c.gives(mention))
-        source = next((c for c in found if self._is_a_slip(mention, c)), None)
-        return outcome._replace(sources=(source,), fault="mismatch") if source else outcome
 
     def _by_its_digits(self, mention: Mention, outcome: Outcome, *, is_rivalled: bool) -> Outcome:
         """Of a number that only agrees with something. Among all of a repository's values, some

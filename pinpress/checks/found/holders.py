@@ -1,8 +1,8 @@
 """Says where in its files of results a number stood, in a version in which it was right."""
 
 from collections.abc import Callable, Collection, Iterator
-from decimal import Decimal
 
+from pinpress.checks.explaining.aligning import IN_PERCENT, ways_in_a_table
 from pinpress.checks.explaining.candidates import Candidate, work_out
 from pinpress.checks.explaining.first_look import FirstLook
 from pinpress.checks.explaining.readings import closest_way
@@ -26,8 +26,7 @@ def sources_in_files(mention: Mention, look: FirstLook, files: Collection[str]) 
     found, facts = look.at(mention), look.facts
     if found.fault or mention.bound:
         return []
-    near = values_near(mention, facts, reach(mention.number))
-    holding = [c for c in near if c.gives(mention) and c.fact.origin.script in files]
+    holding = [c for c in _giving(mention, facts) if c.fact.origin.script in files]
     own = [c for c in found.sources if found.is_sure and c.fact.origin.script in files]
     own = [c for c in own if facts.is_seen(c.fact) and not c.operation]
     if own and (mention in look.tables.cells or not own[0].is_derived):
@@ -40,14 +39,16 @@ def sources_in_files(mention: Mention, look: FirstLook, files: Collection[str]) 
     return [first, *(c for c in twins if _is_the_same(c, first))][:_MOST]
 
 
-def values_near(mention: Mention, facts: Facts, room: Decimal) -> Iterator[Candidate]:
-    """Those in outputs and files, as they are or as percentages."""
-    size = abs(mention.number.value)
+def _giving(mention: Mention, facts: Facts) -> Iterator[Candidate]:
+    """The values in outputs and files that it is. A percentage may lack its sign."""
+    size, room = abs(mention.number.value), reach(mention.number)
+    is_bare = mention.digits >= RARE and IN_PERCENT in ways_in_a_table(mention)
     for n in (0, 2, -2):
         for _, fact in facts.values.between((size - room).scaleb(n), (size + room).scaleb(n)):
-            if facts.is_seen(fact) and fact.kind != "literal":
-                way = closest_way(mention, fact)
-                yield from [work_out(facts, "", [fact], way.reading)] if way else []
+            way = IN_PERCENT if is_bare and n < 0 else closest_way(mention, fact)
+            if way and facts.is_seen(fact) and fact.kind != "literal":
+                found = work_out(facts, "", [fact], way.reading)
+                yield from [found] if found.gives(mention) else []
 
 
 def _the_only_one(mention: Mention, look: FirstLook, holding: list[Candidate]) -> Candidate | None:

@@ -3,6 +3,7 @@
 from decimal import Decimal
 
 from pinpress.checks.explaining.candidates import Candidate, factor
+from pinpress.checks.explaining.grids import Headings
 from pinpress.checks.explaining.tables import Cell
 from pinpress.checks.found.rivals import RARE
 from pinpress.checks.prose.mentions import Mention
@@ -11,6 +12,10 @@ from pinpress.patterns import regex
 
 _FEW = 2  # cells of a table
 _TWICE = Decimal("0.55")  # of a last digit: 0.1249 is 0.125, and then 0.13
+_DATE = r"v\d+\.\d|\d+\.\d+\.\d+\W*\d{4}-|\d{4}-\d\d-\d\d"
+_DATED = regex(rf"\W*(?:{_DATE})")
+_LOG = regex(rf"(?i)\W*(?:change ?log|release notes|{_DATE})")
+_CITED = regex(r"\bet al\b[^;]{0,12}\d{4}(?:(?!\. ).)*\Z")
 _WORD = regex(r"[^\W\d_]{3}")
 
 
@@ -34,6 +39,15 @@ def may_be_stale(mention: Mention, source: Candidate, cell: Cell | None) -> bool
     is_a_setting = len(fact.value.normalize().as_tuple().digits) == 1 and mention.digits > RARE
     is_near = factor(source.value, number.value) < 2 and (source.value < 0) == (number.value < 0)
     return is_near and not (is_a_count or is_a_setting or passage.kind == "pre")
+
+
+def is_a_record(mention: Mention, path: str, headings: Headings) -> bool:
+    """In a changelog, under a version or a date, or just after a citation."""
+    passage, start = mention.passage, mention.number.start
+    titles = [path.rpartition("/")[2], *headings.above(mention.start)]
+    if any(_LOG.match(title) for title in titles) or _DATED.match(passage.text[:start]):
+        return True
+    return bool(_CITED.search(passage.text[max(start - 80, 0) : start]))
 
 
 def is_cut(mention: Mention, source: Candidate) -> bool:
