@@ -42,7 +42,7 @@ class Doubts:
         guessed = [
             m for m, outcome in found.items() if outcome.fault and self._is_a_guess(m, outcome)
         ]
-        quoting = defaultdict(list)
+        quoting: dict[Fact, list[Mention]] = defaultdict(list)
         for mention, outcome in found.items():
             for source in outcome.sources if outcome.is_sure else ():
                 quoting[source.fact] += [] if source.operation else [mention]
@@ -53,9 +53,9 @@ class Doubts:
         for mention in (m for m in outcomes if len(wrong) and self._may_be_a_copy(m, found[m])):
             originals = [m for _, m in wrong.matching(mention.number) if _is_alike(m, mention)]
             if len({found[m].sources[0].value for m in originals}) == 1:
-                source, unpinned = found[originals[0]].sources[:1], outcomes[mention].unpinned
-                if not source[0].gives(mention):
-                    found[mention] = Outcome("unaccounted", source, "mismatch", unpinned=unpinned)
+                sources, unpinned = found[originals[0]].sources[:1], outcomes[mention].unpinned
+                if not sources[0].gives(mention):
+                    found[mention] = Outcome("unaccounted", sources, "mismatch", unpinned=unpinned)
                     guessed.append(mention)
         for mention in guessed:
             if is_a_record(mention, self._document.path, self._headings):

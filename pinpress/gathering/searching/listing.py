@@ -78,7 +78,7 @@ def in_data_sets(paths: Sequence[str]) -> set[str]:
     by_folder = defaultdict(list)
     for path in paths:
         by_folder[path.rpartition("/")[0]].append(path)
-    alike = defaultdict(list)
+    alike: dict[str, list[str]] = defaultdict(list)
     for folder, own in by_folder.items():
         alike[_DIGITS.sub("0", folder)] += own
     crowds = (own for own in alike.values() if len(own) > limits.FOLDER_FILES)
