@@ -279,3 +279,10 @@ def test_a_column_called_mean_is_not_the_mean_of_whatever_a_header_names(
     rows = ["ridge", "0.712", "0.011"], ["lasso", "0.734", "0.022"], ["knn", "0.756", "0.033"]
     table = markdown(["model", header, "std"], *rows)
     assert (fixed(project, table, results) != table) == is_rewritten
+
+
+def test_a_column_of_gains_is_not_held_to_the_column_that_gained(project):
+    results = "model,auc,loss\nridge,0.8123,0.7011\nlasso,0.8345,0.7222\nknn,0.8567,0.7433\n"
+    rows = ["ridge", "0.701", "0.252"], ["lasso", "0.722", "0.274"], ["knn", "0.743", "0.296"]
+    report = check(project, markdown(["model", "loss", "auc gain"], *rows), results)
+    assert "mismatch" not in [found["code"] for found in report["problems"] + report["warnings"]]

@@ -120,8 +120,11 @@ def test_each_guard_stops_some_rewrite_by_itself(desk, guard, monkeypatch):
     assert len(post.verdict().edits) > len(alone)
 
 
-def test_four_digits_settle_the_column_that_the_sentence_does_not_name(desk):
-    post = desk(
-        "It has 83.31% of the Forest's importance.", table("RMSE", Forest=0.8331, Linear=1.2)
-    )
-    assert "87.12%" in post.pin().change(table("RMSE", Forest=0.8712, Linear=1.2)).fix()
+@pytest.mark.parametrize(("number", "is_held_back"), [("0.833", True), ("0.8331", False)])
+def test_four_digits_settle_the_column_that_the_sentence_does_not_name(desk, number, is_held_back):
+    def scores(rmse):
+        return prints("          RMSE     MAE", f"Forest  {rmse}  0.4127", "Linear  1.2140  0.6355")
+
+    post = desk(f"The Forest gets {number}.", scores(0.8331))
+    [drift] = post.pin().change(scores(0.8712)).problems()
+    assert ("does not say which column" in drift.help) == is_held_back
