@@ -1,6 +1,7 @@
 """Measures the scan for secrets: what it finds in the corpus, and its share of a first build."""
 
 import argparse
+import os
 import shutil
 import statistics
 import tempfile
@@ -40,23 +41,28 @@ def corpus(folder: Path) -> None:
         )
 
 
-def share(root: Path) -> float:
-    """The scan is timed within the build, since two builds differ by more than it takes."""
-    spent = 0.0
+def clocks() -> tuple[float, float]:
+    """Seconds on the wall, and of CPU. The latter counts the child processes that have ended."""
+    return time.perf_counter(), time.process_time() + sum(os.times()[2:4])
+
+
+def share(root: Path) -> list[float]:
+    """By each clock. The scan is timed in the build, since two builds differ by more than that."""
+    marks = []
 
     def timed(*arguments: Any, **options: Any) -> None:
-        nonlocal spent
-        start = time.perf_counter()
+        marks.append(clocks())
         refuse_secrets(*arguments, **options)
-        spent += time.perf_counter() - start
+        marks.append(clocks())
 
     vars(building)["refuse_secrets"] = timed
     for made in (".pinpress", "public"):
         shutil.rmtree(root / made, ignore_errors=True)
-    start = time.perf_counter()
+    marks.append(clocks())
     if problems := pinpress.build(root).problems:
         raise SystemExit(problems[0])
-    return spent / (time.perf_counter() - start - spent)
+    by_clock = zip(*marks, clocks(), strict=True)
+    return [(done - begun) / (begun - start + end - done) for start, begun, done, end in by_clock]
 
 
 def main() -> None:
@@ -70,8 +76,8 @@ def main() -> None:
             write_site(root, "pinpress", count, size, form)
             if form != "prose":
                 pinpress.main(["pin"], site=root)
-            shares = [share(root) for _ in range(3)]
-            print(f"{title}: the scan adds {statistics.median(shares):.1%}", flush=True)
+            wall, cpu = map(statistics.median, zip(*(share(root) for _ in range(3)), strict=True))
+            print(f"{title}: the scan adds {wall:.1%} of time, {cpu:.1%} of CPU", flush=True)
     return None
 
 
