@@ -43,6 +43,14 @@ def test_a_card_leaves_its_number_in_view(page, origin, place):
     assert card["width"] == 390 and 0 <= card["y"] <= 741 - card["height"]
 
 
+def test_a_long_line_that_a_receipt_leads_to_keeps_its_number_in_view(page, origin):
+    page.goto(origin + "blog/posts/leash-and-wall/index.html")
+    page.get_by_role("button", name="Receipt: 550 (2)").tap()
+    page.locator(".card:visible a").tap()
+    line = page.locator(".line:has(:target)").bounding_box()
+    assert line["width"] > 390 and line["x"] >= 0
+
+
 def test_a_tapped_plot_opens_larger(browser, origin):
     with browser.new_context(viewport={"width": 390, "height": 740}, is_mobile=True) as context:
         page = context.new_page()
