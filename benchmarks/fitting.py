@@ -56,7 +56,7 @@ class Rerun(NamedTuple):
 
 def opened(document: Document, facts: Facts) -> tuple[list[Mention], Numbers]:
     written = read_written(document, facts, Memo(), Findings(document.source))
-    free = (m for m in written.free if not (m.is_surely_exempt or m in written.sums.offers))
+    free = (m for m in written.unclaimed if not (m.is_surely_exempt or m in written.sums.offers))
     return [m for m in free if not m.bound], Numbers(document, facts, written)
 
 
@@ -134,7 +134,7 @@ def _values_later(guess: Guess, now: Candidate, then: Numbers) -> Iterator[Decim
     """ "The best score" is rightly read from the best row, though another may be best later."""
     yield now.value
     series = then.look.facts.series_of.get(now.fact)
-    for fact in series.holders.values() if series and guess.signals.get("rank announced") else ():
+    for fact in series.ends.values() if series and guess.signals.get("rank announced") else ():
         yield then.ties.worked("", [fact], now.reading).value
 
 

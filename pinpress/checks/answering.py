@@ -69,7 +69,7 @@ class _Applying:
 
     def _free(self, offset: int) -> Mention:
         mention = self._number(offset)
-        if mention not in self._check.outcomes or mention in self._check.written.marked:
+        if mention not in self._check.outcomes or mention in self._check.written.marked_given:
             raise AnswerError("the prose itself says where this number comes from, so edit that")
         if not self._check.facts.runs:
             raise AnswerError(

@@ -45,7 +45,7 @@ def first_offer(
         worked = sure._replace(account=account, source=f"{worked.source}; tied to {sure.source}")
     guard = sums.passed_over.get(mention)
     reasons = f"in a sum that was passed over: {guard}" if guard else ""
-    given = mention in written.listed and not sure
+    given = mention in written.listed_given and not sure
     listed = Offer("given", "listed under given") if given else None
     if first := written.claims.offers.get(mention) or listed or worked or sure:
         return first

@@ -49,10 +49,12 @@ class Recall:
     def __init__(self, document: Document, facts: Facts) -> None:
         with quietly():
             self._now = Moment(document, facts)
-        marked, least = self._now.written.marked, 1 if facts.files else 2
+        marked, least = self._now.written.marked_given, 1 if facts.files else 2
         # Those with digits enough to be found again, of which no version has spoken yet.
         self.open = [
-            m for m in self._now.written.free if m.digits >= least and not (m.exempt or m in marked)
+            m
+            for m in self._now.written.unclaimed
+            if m.digits >= least and not (m.exempt or m in marked)
         ]
         self._doubts = Doubts(document, facts, self._now.numbers)
         self._movings: dict[Moment, _Moving] = {}
@@ -63,7 +65,7 @@ class Recall:
     def unexplained(self, mentions: Sequence[Mention]) -> list[Mention]:
         """Those by which nothing is clearly meant today. The others are no longer open."""
         look, doubts = self._now.numbers.look, self._doubts
-        sure = {m for m in mentions if doubts.about(m, look.at(m)).is_sure}
+        sure = {m for m in mentions if doubts.about(m, look.outcome(m)).is_sure}
         self.open = [mention for mention in self.open if mention not in sure]
         return [mention for mention in mentions if mention not in sure]
 
@@ -85,7 +87,7 @@ class Recall:
             replace(snapshot, outputs={}),
             _Moving(facts, self._now.facts, facts.runs),
         )
-        free, ties = self._now.written.free, snapshot.ties
+        free, ties = self._now.written.unclaimed, snapshot.ties
         for mention, pair in pair_up(free, [(t.text, t.context) for t in ties], _context).items():
             if tie := moving.tie(ties[pair.tie], note):
                 self._ties[mention] = tie
@@ -104,7 +106,7 @@ class Recall:
         document = replace(document, passages=passages)
         then = Moment(document, Facts(document, _around(document, runs)), runs)
         for mention, old in _unchanged(mentions, then):
-            found = then.numbers.look.at(old)
+            found = then.numbers.look.outcome(old)
             if found.is_sure and _quoted_a_result(found.sources[0], then):
                 self._tie(
                     mention, then.numbers.ties.record(old, "traced", found.sources), then, note
@@ -129,8 +131,8 @@ class Recall:
 
     def _take_corrections(self, then: Moment, note: str, stale: Collection[str]) -> None:
         """Where the document had a stale number once more, and now has its source's value."""
-        earlier, now = then.written.free, self._now
-        pairs = pair_up(now.written.free, [(m.key, m.context) for m in earlier], _context)
+        earlier, now = then.written.unclaimed, self._now
+        pairs = pair_up(now.written.unclaimed, [(m.key, m.context) for m in earlier], _context)
         sources = (
             source.now
             for mention, tie in self._ties.items()
@@ -141,7 +143,7 @@ class Recall:
         for mention, pair in pairs.items():
             if pair.edited and mention not in self._ties:
                 old = earlier[pair.tie]
-                was, is_now = then.numbers.look.at(old), now.numbers.look.at(mention)
+                was, is_now = then.numbers.look.outcome(old), now.numbers.look.outcome(mention)
                 if was.is_sure and is_now.is_sure and is_now.sources[0].fact in moved:
                     tie = then.numbers.ties.record(old, "traced", was.sources)
                     if today := self._as_of_today(tie, then, note):
@@ -163,7 +165,7 @@ class Recall:
 
 def _unchanged(mentions: Sequence[Mention], then: Moment) -> Iterator[tuple[Mention, Mention]]:
     """Each of today's numbers that stood there among much the same words, and itself as it was."""
-    earlier = then.written.free
+    earlier = then.written.unclaimed
     for mention, pair in pair_up(mentions, [(m.key, m.context) for m in earlier], _context).items():
         if not pair.edited and pair.likeness >= 0.7:
             yield mention, earlier[pair.tie]

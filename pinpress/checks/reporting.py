@@ -19,7 +19,7 @@ from pinpress.model.runs import OWN_CODE
 from pinpress.model.snapshots import Snapshot
 
 
-def within_reach(
+def without_partial_mends(
     outcomes: Mapping[Mention, Outcome], numbers: Numbers, findings: Findings
 ) -> dict[Mention, Outcome]:
     """Leaves to the author what `fix` can't write in place, and a table's row that it could only

@@ -13,7 +13,7 @@ from pinpress.checks.outcomes import Outcome
 from pinpress.checks.outputs import outputs_to_pin
 from pinpress.checks.prose.blocks import Block
 from pinpress.checks.prose.mentions import Mention
-from pinpress.checks.reporting import Reporter, within_reach
+from pinpress.checks.reporting import Reporter, without_partial_mends
 from pinpress.checks.rereading.passages import Passages
 from pinpress.checks.sums.totals import check_totals
 from pinpress.checks.wording import offer
@@ -53,12 +53,14 @@ class Check:
             facts,
             written,
             before.ties if before else (),
-            retie=[[m for m in written.free if _is_at(m, at, document.source)] for at in retie],
+            retie=[
+                [m for m in written.unclaimed if _is_at(m, at, document.source)] for at in retie
+            ],
             looks_again=pinning or document.rules.numbers == "confirmed",
         )
-        outcomes = {mention: self._outcome(mention) for mention in written.free}
+        outcomes = {mention: self._outcome(mention) for mention in written.unclaimed}
         outcomes = Doubts(document, facts, numbers).about_all(outcomes) if facts.found else outcomes
-        self.outcomes = outcomes = within_reach(outcomes, numbers, findings)
+        self.outcomes = outcomes = without_partial_mends(outcomes, numbers, findings)
         offers = {m: offer(m, outcome, facts) for m, outcome in outcomes.items()}
         self.offers = {
             m: first_offer(m, written, offers.get(m), outcomes.get(m)) for m in written.mentions
@@ -77,7 +79,7 @@ class Check:
     def _outcome(self, mention: Mention) -> Outcome:
         """What an older release passed as no result stays so until the next pin."""
         excused = self.before and mention.start in self.before.excused
-        if excused and (mention.exempt or mention in self.written.listed):
+        if excused and (mention.exempt or mention in self.written.listed_given):
             return Outcome("unaccounted")
         return self.numbers.outcome(mention)
 
@@ -132,7 +134,7 @@ class Check:
         found: dict[Mention, Tie] = {}
         for mention, outcome in self.outcomes.items():
             old = self.numbers.tie_of(mention)
-            if outcome.fault == "edited" or mention in self.written.marked:
+            if outcome.fault == "edited" or mention in self.written.marked_given:
                 continue
             if outcome.fault:
                 found |= {mention: old} if old and not outcome.doubted else {}

@@ -23,16 +23,16 @@ class Written(NamedTuple):
     mentions: Sequence[Mention]
     sums: SumAccounts
     claims: Claims
-    listed: frozenset[Mention]  # under `given` in the front matter
+    listed_given: frozenset[Mention]  # under `given` in the front matter
 
     @property
-    def marked(self) -> set[Mention]:
+    def marked_given(self) -> set[Mention]:
         return {m for m, offer in self.claims.offers.items() if offer.account == "given"}
 
     @property
-    def free(self) -> list[Mention]:
+    def unclaimed(self) -> list[Mention]:
         """Those that no claim binds."""
-        offers, marked = self.claims.offers, self.marked
+        offers, marked = self.claims.offers, self.marked_given
         return [
             m for m in self.mentions if not m.number.notation and (m not in offers or m in marked)
         ]

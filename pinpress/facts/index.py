@@ -11,7 +11,7 @@ from pinpress.facts.noise import steady
 from pinpress.facts.outputs import output_facts, shown_lines
 from pinpress.facts.paths import label_by_paths
 from pinpress.facts.places import Found, Places
-from pinpress.facts.series import ROLES, TOTALS, Series, gather, in_unit
+from pinpress.facts.series import ENDS, TOTALS, Series, gather, in_unit
 from pinpress.facts.twins import twin_of
 from pinpress.facts.variables import variable_facts
 from pinpress.model.documents import Document
@@ -191,7 +191,7 @@ class Facts:
     def holder_of(self, fact: Fact) -> Fact:
         """The row behind "the largest of" a column and its like. Any other result is its own."""
         series, name = self.summarised.get(fact, (None, ""))
-        return series.holders[name] if series and name in ROLES else fact
+        return series.ends[name] if series and name in ENDS else fact
 
     def twin(self, fact: Fact) -> tuple[Fact, Decimal] | None:
         """The variable behind a printed value, and its value in that one's unit."""
@@ -210,8 +210,8 @@ class Facts:
 
     def _precise_summary(self, fact: Fact) -> tuple[Decimal, Decimal]:
         series, name = self.summarised[fact]
-        if name in ROLES:
-            return self.precise(series.holders[name])
+        if name in ENDS:
+            return self.precise(series.ends[name])
         if name == "count" or fact.quantum is None:
             return fact.value, Decimal(0)
         found = [[in_unit(x, f.unit, fact.unit) for x in self.precise(f)] for f in series.facts]
@@ -244,7 +244,7 @@ class Facts:
         if found := self._places.find(place):
             return found
         name, _, column = place.key.partition(" of ")
-        series = self.columns.find(place._replace(key=column)) if name in ROLES | TOTALS else None
+        series = self.columns.find(place._replace(key=column)) if name in ENDS | TOTALS else None
         if series is None or (name.endswith("deviation") and len(series.item.rows) < 2):
             return None
         return Found(self.summary(series.item, name), series.by_name)

@@ -12,8 +12,8 @@ from pinpress.model.facts import Fact, Slot
 from pinpress.numbers.units import conversion
 from pinpress.patterns import regex
 
-# Each gives the position of the row that has the role.
-ROLES: dict[str, Callable[[Sequence[Decimal]], int]] = {
+# The rows that prose picks by rank, and how to find the position of each.
+ENDS: dict[str, Callable[[Sequence[Decimal]], int]] = {
     "largest": lambda values: values.index(max(values)),
     "smallest": lambda values: values.index(min(values)),
     "first": lambda values: 0,
@@ -62,8 +62,8 @@ class Series:
         return {self.facts[n]: rank for rank, n in enumerate(order, 1)}
 
     @cached_property
-    def holders(self) -> dict[str, Fact]:
-        return {role: self.facts[find(self.values)] for role, find in ROLES.items()}
+    def ends(self) -> dict[str, Fact]:
+        return {end: self.facts[find(self.values)] for end, find in ENDS.items()}
 
     @property
     def headings(self) -> tuple[str, ...]:
@@ -85,8 +85,8 @@ class Series:
         }
 
     def summary(self, name: str) -> Fact:
-        """For one of ROLES or TOTALS."""
-        fact = self.holders.get(name, self.facts[0])
+        """For one of ENDS or TOTALS."""
+        fact = self.ends.get(name, self.facts[0])
         column = words(self.name.rpartition(": ")[2]) or words(self.name)
         summary = replace(
             fact,

@@ -154,7 +154,9 @@ class Subject:
         from pinpress.checks.questions import choices_for
 
         check = self._check(self.document, True, ())
-        found = (m for m in check.outcomes if m.start == number and m not in check.written.marked)
+        found = (
+            m for m in check.outcomes if m.start == number and m not in check.written.marked_given
+        )
         return next((choices_for(check, mention) for mention in found), ())
 
     def edit(self, edits: Sequence[Edit]) -> None:

@@ -40,8 +40,10 @@ class Format1:
     ) -> None:
         self._old, self._outputs = snapshot.ties_1, snapshot.outputs
         self._document, self._look, self._facts = document, look, look.facts
-        self._mentions = written.free
-        self._pairs = pair_up(written.free, [(t.text, t.context) for t in self._old], old_context)
+        self._mentions = written.unclaimed
+        self._pairs = pair_up(
+            written.unclaimed, [(t.text, t.context) for t in self._old], old_context
+        )
         self._printouts: dict[str, tuple[OldPrintout, dict[tuple[int, int], Fact]]] = {}
 
     def outputs(self) -> dict[str, tuple[str, ...]]:

@@ -38,12 +38,12 @@ def upgraded(old: OldSnapshot, document: Document, facts: Facts, memo: Memo) -> 
     if old.format < 3:
         outputs = in_full(outputs, facts, document.rules.tolerance)
     known = [(tie.text, tie.context) for tie in old._replace(ties_1=(), ties_2=ties_2).ties]
-    pairs = pair_up(written.free, known, lambda mention: mention.context)
+    pairs = pair_up(written.unclaimed, known, lambda mention: mention.context)
     owners = {pair.tie: mention for mention, pair in pairs.items()}
     ties_3 = old.ties_3 or [_with_values(t, owners.get(n), numbers) for n, t in enumerate(ties_2)]
     results = OldResults(outputs, old.columns, document, facts, numbers.ties)
     ties = [_tie(tie, owners.get(n), numbers, results) for n, tie in enumerate(ties_3)]
-    untied = (m for m in written.free if m not in pairs or ties[pairs[m].tie] is None)
+    untied = (m for m in written.unclaimed if m not in pairs or ties[pairs[m].tie] is None)
     excused = {
         m for m in untied if m in excused or _needed_no_tie(m, document, written, numbers, known)
     }
@@ -66,11 +66,11 @@ def _needed_no_tie(
     known: list[tuple[str, str]],
 ) -> bool:
     """It passed as exempt or given, in a sum, as a step or a repeat, or where nothing is strict."""
-    if mention.exempt or mention in written.listed or mention in written.sums.offers:
+    if mention.exempt or mention in written.listed_given or mention in written.sums.offers:
         return True
     if written.sums.repeated(mention) or (mention.bound and not mention.bound.asserted):
         return True
-    outcome = numbers.look.at(mention)
+    outcome = numbers.look.outcome(mention)
     if document.rules.mode != "strict":
         return not (outcome.fault or (outcome.is_sure and document.rules.mode == "loose"))
     worked = any(source.operation or source.reading.complement for source in outcome.sources)
@@ -89,7 +89,7 @@ def _tie(old: Tie3, mention: Mention | None, numbers: Numbers, results: OldResul
     lost = not all(map(numbers.ties.follow, old.meant or old.others))
     if mention and lost and old.text == mention.key and results.is_unchanged(sources):
         # Some outputs are read better today, and so their values have other names.
-        outcome = numbers.look.at(mention)
+        outcome = numbers.look.outcome(mention)
         if outcome.sources and not outcome.fault:
             return numbers.ties.record(mention, outcome.account, outcome.sources)
     if old.kind == "limit":

@@ -38,7 +38,9 @@ class Numbers:
         self._document, self._facts, self._written = document, facts, written
         self._before, self._looks_again = before, looks_again
         self.ties = Ties(facts, written.claims.value_of)
-        pairs = pair_up(written.free, [(t.text, t.context) for t in before], lambda m: m.context)
+        pairs = pair_up(
+            written.unclaimed, [(t.text, t.context) for t in before], lambda m: m.context
+        )
         self._pairs = {m: p for m, p in pairs.items() if not self._is_overruled(m, before[p.tie])}
         self._followed = {m: self._follow(before[pair.tie]) for m, pair in self._pairs.items()}
         self._afresh = {m for line in retie for m in (list(filter(self._fails, line)) or line)}
@@ -46,8 +48,8 @@ class Numbers:
 
     def _is_overruled(self, mention: Mention, tie: Tie) -> bool:
         """The author has said since that it is no result."""
-        listed = mention in self._written.listed and tie.kind == "unsure"
-        return listed or mention in self._written.marked
+        listed = mention in self._written.listed_given and tie.kind == "unsure"
+        return listed or mention in self._written.marked_given
 
     def _follow(self, tie: Tie) -> tuple[Followed, ...]:
         return tuple(filter(None, map(self.ties.follow, tie.sources)))
@@ -70,7 +72,7 @@ class Numbers:
             written.mentions,
             self.ties.namings,
             known=self._known,
-            given=written.listed,
+            given=written.listed_given,
             in_sums=written.sums.offers,
         )
 
@@ -88,10 +90,10 @@ class Numbers:
         return known | self._written.claims.facts
 
     def outcome(self, mention: Mention) -> Outcome:
-        if mention in self._written.marked:
+        if mention in self._written.marked_given:
             return Outcome("given")
         if mention not in self._pairs:
-            return self.look.at(mention)._replace(unpinned=mention not in self._afresh)
+            return self.look.outcome(mention)._replace(unpinned=mention not in self._afresh)
         return decide(self._case(mention, self._pairs[mention]))
 
     def _case(self, mention: Mention, pair: Pair) -> Case:
@@ -103,7 +105,7 @@ class Numbers:
             tie,
             pair,
             followed,
-            lambda: self.look.at(mention),
+            lambda: self.look.outcome(mention),
             lambda lead: self.look.points_elsewhere(mention, sources, lead),
             lambda: self.look.says_what_it_measures(mention, sources),
             lambda: tie.output in ("", self.ties.output_of(sources)),
@@ -133,7 +135,7 @@ class Numbers:
     def _untied(self) -> dict[int, list[Mention]]:
         """By sentence."""
         found: dict[int, list[Mention]] = defaultdict(list)
-        for mention in self._written.free:
+        for mention in self._written.unclaimed:
             found[_sentence(mention)] += [] if mention in self._pairs else [mention]
         return found
 

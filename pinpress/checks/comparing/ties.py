@@ -81,14 +81,12 @@ class Ties:
         series = None if source.operation else self._facts.series_of.get(source.fact)
         if not (series and series.is_a_column) or self._names_row(mention, source.fact):
             return source
-        held = (
-            role for role in ("largest", "smallest", "last") if series.holders[role] is source.fact
-        )
+        held = (end for end in ("largest", "smallest", "last") if series.ends[end] is source.fact)
         said = f"{mention.sentence.before} {mention.sentence.after}"
-        roles = [role for role in held if picks_by_rank(said) and SUMMARIES[role].search(said)]
-        if len(roles) != 1:
+        ends = [end for end in held if picks_by_rank(said) and SUMMARIES[end].search(said)]
+        if len(ends) != 1:
             return source
-        return self.worked("", [self._facts.summary(series, roles[0])], source.reading)
+        return self.worked("", [self._facts.summary(series, ends[0])], source.reading)
 
     def find(self, place: Place) -> Found[Fact] | None:
         if place.script:

@@ -65,7 +65,7 @@ class FirstLook:
         self._known, self._given, self._in_sums = known, given, in_sums
         self._alone, self._in_company = cache(self.quotes.of), cache(self._among_neighbours)
         self._likely_source, self.sure_source = cache(self._likely), cache(self._sure)
-        self.odds, self.at = cache(self._odds), cache(self._outcome)
+        self.odds, self.outcome = cache(self._odds), cache(self._outcome)
         self._is_unnamed = cache(self._unnamed)
         self._last_weighed: dict[Mention, tuple[Sequence[Guess], Odds]] = {}
 
@@ -259,7 +259,7 @@ class FirstLook:
 
     def meant_among(self, mention: Mention, sources: Sequence[Candidate]) -> list[Candidate]:
         """Those that the number surely quotes, or that its covered sentence clearly points at."""
-        outcome = self.at(mention)
+        outcome = self.outcome(mention)
         meant = [source.fact for source in outcome.sources if outcome.is_sure or outcome.fault]
         if not meant and self._is_worth_a_look(mention):
             pointed = (q for q in self.odds(mention).others[:1] if q.weight >= _POINTED)

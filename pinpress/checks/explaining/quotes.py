@@ -22,7 +22,7 @@ from pinpress.checks.prose.mentions import Mention
 from pinpress.english.cues import RANKED, SUMMARIES
 from pinpress.english.words import words
 from pinpress.facts.index import Facts
-from pinpress.facts.series import ROLES, Series
+from pinpress.facts.series import ENDS, Series
 from pinpress.model.facts import Fact, Words
 from pinpress.numbers.agreement import is_whole, reach
 
@@ -212,7 +212,7 @@ class Quotes:
             name = self._facts.summarised[fact][1].removeprefix("population ")
             signals["summary announced"] = bool(SUMMARIES[name].search(mention.clause))
         elif (series := self._facts.series_of.get(fact)) and series.is_a_column and not row.clause:
-            ranks = [role for role in ROLES if series.holders[role] is fact]
+            ranks = [end for end in ENDS if series.ends[end] is fact]
             signals["at an end"] = bool(ranks)
             told = ranks and RANKED.search(mention.clause)
             signals["rank announced"] = any(

@@ -23,7 +23,7 @@ _CLEARLY = 3  # times the weight that its sentence gives another value
 def sources_in_files(mention: Mention, look: FirstLook, files: Collection[str]) -> list[Candidate]:
     """What its table or its words point at, or else the one key that had it. The same value under
     the same name in other files goes with it. Empty where that may be chance."""
-    found, facts = look.at(mention), look.facts
+    found, facts = look.outcome(mention), look.facts
     if found.fault or mention.bound:
         return []
     holding = [c for c in _giving(mention, facts) if c.fact.origin.script in files]

@@ -114,7 +114,7 @@ def _of_rows(
         )
         return Reason(f"{what} {rows[0].name}{remark}", tuple(rows[:3]))
     for end in ("largest", "smallest") if MEAN in moves and moves[MEAN].has_moved else ():
-        if (holder := series.names[series.holders[end]]) not in moves:
+        if (holder := series.names[series.ends[end]]) not in moves:
             return Reason(f"the {end} of {series.name} is now {holder}")
     return None
 
@@ -134,7 +134,7 @@ def _reasons(series: Series, moves: Mapping[str, Move]) -> Iterator[tuple[str, R
 
 def _end_held(series: Series, row: str) -> str:
     ends = ("largest", "smallest") if series.is_a_column else ()
-    end = next((end for end in ends if series.holders[end] is series.rows.get(row)), "")
+    end = next((end for end in ends if series.ends[end] is series.rows.get(row)), "")
     is_tied = end and sum(fact.value == series.rows[row].value for fact in series.facts) > 1
     return "" if is_tied else end
 

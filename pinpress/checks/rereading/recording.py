@@ -54,7 +54,7 @@ class Recording:
     def column(self, series: Series) -> Column:
         """Of a long one: the rows that are quoted, its extremes and its ends, and its mean."""
         long = len(series.rows) > _MOST_ROWS
-        ends = series.holders.values() if long else ()
+        ends = series.ends.values() if long else ()
         rows = [
             Row(name, kept_digits(fact.value), fact.unit)
             for name, fact in series.rows.items()

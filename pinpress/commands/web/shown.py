@@ -81,7 +81,7 @@ class Shown:
     def _all_numbers(self, lines: Lines) -> Iterator[Json]:
         check = self.check
         outcomes = {m.start: outcome for m, outcome in check.outcomes.items()} if check else {}
-        marked = {mention.start for mention in check.written.marked} if check else set()
+        marked = {mention.start for mention in check.written.marked_given} if check else set()
         was = {r.span.start: r.old for doubt in self.verdict.doubts for r in doubt.rewritten}
         for account in self.verdict.accounts:
             outcome = outcomes.get(account.start)
