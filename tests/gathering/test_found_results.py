@@ -9,9 +9,9 @@ import pytest
 import yaml
 
 from pinpress import limits
+from tests.checks.test_tables import markdown
 from tests.conftest import REPOSITORY, Site, posix
-from tests.test_history import commit, git
-from tests.test_tables import markdown
+from tests.gathering.test_history import commit, git
 
 pytestmark = pytest.mark.skipif(not shutil.which("git"), reason="needs git")
 HEAD = ["Model", "Accuracy", "F1"]

@@ -6,7 +6,7 @@ import shlex
 import pytest
 
 import pinpress
-from tests.test_history import commit, git
+from tests.gathering.test_history import commit, git
 
 CLAIM = "The accuracy is 91.2%, on 1,250 images."
 RESULTS = '{"accuracy": 0.9124}'

@@ -4,11 +4,10 @@ import json
 import shutil
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
-from tests.conftest import notebook
+from tests.conftest import REPOSITORY, notebook
 
 CELL = ("print(report)", ["test accuracy: 0.8451\nmean error: 14.68\n"])
 LISTED = '[tool.pinpress.documents]\n"README.md" = ["results.json"]\n'
@@ -197,9 +196,7 @@ def test_two_documents_with_one_stem_keep_a_snapshot_each(project, first):
 
 
 def test_a_namesake_with_nothing_to_pin_does_not_delete_an_old_snapshot(project):
-    shutil.copytree(
-        Path(__file__).with_name("released") / "loose", project.root, dirs_exist_ok=True
-    )
+    shutil.copytree(REPOSITORY / "tests/released/loose", project.root, dirs_exist_ok=True)
     project.write({"fit.md": "Notes on the fit, from 1984."})
     assert project.cli("pin", ".").status == 0
     assert 'of "fit.ipynb"' in project.read("fit.pins")
