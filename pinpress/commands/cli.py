@@ -114,7 +114,10 @@ def _dispatch(options: argparse.Namespace, runner: Runner, console: Console) -> 
     from pinpress.targets import Past, Targets
 
     past = Past(
-        name in ("check", "fix", "explain"), not options.no_history, options.since, name == "pin"
+        name in ("check", "fix", "explain", "review"),
+        not options.no_history,
+        options.since,
+        name == "pin",
     )
     targets = Targets(
         options.site, options.posts, options.against, options.run, past, changed=options.changed

@@ -70,6 +70,7 @@
   function say(text, stopped = false) {
     running.textContent = text;
     running.hidden = !text;
+    dispatchEvent(new CustomEvent("pinpress-stopped", { detail: stopped }));
     running.style.background = stopped ? "#b3261e" : usual;
   }
 
@@ -89,7 +90,7 @@
         say(decodeURIComponent(answer.headers.get("X-Running")));
       }
     } catch {
-      if (++failures > 2) say("The preview has stopped, so this page is no longer checked or updated. Start serve again.", true);
+      if (++failures > 2) say("The preview has stopped, so this page is no longer checked or updated. Start it again.", true);
     }
     await new Promise(resume => setTimeout(resume, failures > 2 ? 1000 : 100));
   }

@@ -1,6 +1,7 @@
 """A small site under review, and the steps of an author in its layer."""
 
 import re
+import subprocess
 from contextlib import contextmanager
 
 SETTINGS = (
@@ -19,6 +20,13 @@ OUTPUT = '\n\n{{ output("s.py") }}\n'
 def scored(site, prose):
     site.write({"site.toml": SETTINGS, "data/scores.txt": FIRST})
     return site.post(prose, SCRIPT)
+
+
+def commit(site):
+    who = ("-c", "user.name=A", "-c", "user.email=a@a.test")
+    for command in (("init",), ("add", "."), (*who, "commit", "-m", "First")):
+        subprocess.run(["git", *command], cwd=site.root, check=True, capture_output=True)
+    return site
 
 
 @contextmanager

@@ -16,6 +16,7 @@ from tests.browser.reviewing import (
     RERUN,
     SETTINGS,
     Author,
+    commit,
     reviewing,
     scored,
 )
@@ -106,6 +107,8 @@ def test_a_first_draft_is_answered_with_the_pointer(site, author, review):
     expect(card.get_by_role("textbox")).to_have_accessible_description(re.compile("scors"))
     assert "make 1.9." in site.read("posts/a.md") and violations(page) == []
     card.get_by_role("textbox").fill("=s.scores['ridge'] + s.scores['lasso']")
+    expect(card.get_by_role("status")).to_contain_text("1.9 → 1.8")
+    assert "make 1.9." in site.read("posts/a.md")
     author.keys("Enter")
     assert "make 1.8." in site.read("posts/a.md")
 
@@ -322,3 +325,17 @@ def test_a_readme_is_reviewed_beside_its_files_and_none_of_its_scripts_runs(
     assert page.evaluate("window.ran") is None and author.was_never_reloaded
     author.keys("q")
     assert process.wait(60) == 1 and "README.md: 1 number to settle" in process.stdout.read()
+
+
+def test_a_readme_with_no_snapshot_is_compared_with_its_last_commit(project, author, review):
+    table = "| model | f1 |\n|---|---|\n| forest | 0.842 |\n| boost | 0.833 |\n| linear | 0.714 |"
+    scores = "model,f1\nforest,{}\nboost,{}\nlinear,0.714\n"
+    prose = f"# Models\n\nSee scores.csv.\n\n{table}\n\nForest is best, with an f1 of 0.842.\n"
+    commit(project.write({"README.md": prose, "scores.csv": scores.format(0.842, 0.833)}))
+    review(project.write({"scores.csv": scores.format(0.817, 0.836)}), "README.md")
+    expect(author.page.locator(".pp-changes")).to_contain_text("0.842 → 0.817")
+    expect(author.page.locator(".pp-results .pp-before del")).to_have_text(["0.842", "0.833"])
+    author.click(author.page, "Take all 2 cells")
+    assert "| forest | 0.817 |\n| boost | 0.836 |" in project.read("README.md")
+    expect(author.card("Forest is best")).to_contain_text("The order of")
+    assert "reread" in project.cli("check", "README.md").text

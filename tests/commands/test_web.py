@@ -2,7 +2,6 @@
 
 import json
 import re
-import subprocess
 from html import unescape
 from http.client import HTTPConnection
 from urllib.parse import urlsplit
@@ -17,7 +16,7 @@ from pinpress.gathering.locking import writing
 from pinpress.model.results import Result
 from pinpress.run.runner import Runner
 from pinpress.site.previewing import Preview, preview
-from tests.browser.reviewing import OUTPUT, RERUN, SETTINGS, reviewing, scored
+from tests.browser.reviewing import OUTPUT, RERUN, SETTINGS, commit, reviewing, scored
 from tests.conftest import Page
 
 
@@ -158,10 +157,7 @@ def test_outputs_stay_text_before_and_after(site):
 
 
 def test_after_a_pin_the_old_output_comes_from_git(site):
-    scored(site, f"So ridge wins.{OUTPUT}").pin()
-    who = ("-c", "user.name=A", "-c", "user.email=a@a.test")
-    for command in (("init",), ("add", "posts"), (*who, "commit", "-m", "First")):
-        subprocess.run(["git", *command], cwd=site.root, check=True, capture_output=True)
+    commit(scored(site, f"So ridge wins.{OUTPUT}").pin())
     site.write({"data/scores.txt": RERUN}).pin()
     assert "as last committedridge accuracy 0.913" in Page(Layer(site).state["body"]).text
 

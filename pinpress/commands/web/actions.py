@@ -8,6 +8,7 @@ from pinpress.checks.picking import closest, picked
 from pinpress.checks.wording import described
 from pinpress.commands.web.shown import Json
 from pinpress.commands.web.view import View
+from pinpress.documents.text import spliced
 from pinpress.model.questions import AnswerError, Choice, Confirm, Given, Pick, Retype
 from pinpress.model.snapshots import Operation
 from pinpress.numbers.agreement import quietly
@@ -35,6 +36,12 @@ def act(view: View, request: Json) -> None:
         case "confirm" | "independent" as kind:
             block = _one_of(shown.blocks.all, request.get("passage"))
             sitting.answer("the confirmation", Confirm(block.span.start, kind == "independent"))
+        case "cells":
+            span = _one_of(shown.blocks.all, request.get("passage")).span
+            cells = (q for d in shown.verdict.doubts if d.span == span for q in d.cells_as_before)
+            if not (answers := [cell.choices[0].answer for cell in cells]):
+                raise BadRequest("that passage has no such cells")
+            sitting.answer("the answers for the table", *answers)
         case "given" | "type" | "choice" as kind:
             number = _one_of(shown.verdict.accounts, request.get("number"))
             answer = _for_a_number(view, kind, number.start, request)
@@ -60,10 +67,23 @@ def choices(view: View, request: Json) -> Sequence[Choice]:
     at = _one_of(shown.verdict.accounts, request.get("number")).start
     if shown.check is None:
         return ()
+    if "expression" in request:
+        return [_from_expression(view, at, field(request, "expression", str))]
     if request.get("values"):
         return _from_values(view, at, field(request, "values", list))
     asked = (q.choices for q in shown.verdict.questions if q.span.start == at)
     return next(asked, None) or subject.choices(at)
+
+
+def _from_expression(view: View, at: int, text: str) -> Choice:
+    answer, subject = Pick.expression(at, text), view.sitting.subject
+    edits, source = subject.consider([answer]).edits, subject.document.source
+    [number] = (account for account in view.shown.verdict.accounts if account.start == at)
+    # An edit may be to some of a number's characters, or to a unit after it.
+    starts = (at + edit.where.column - number.column for edit in edits)
+    changes = [(n - at, n - at + len(e.old), e.new) for n, e in zip(starts, edits, strict=True)]
+    written = spliced(source.text[at : number.end], sorted(c for c in changes if c[0] >= 0))
+    return Choice(written.replace("\\%", "%"), answer.places[0].key, answer, not edits)
 
 
 def _from_values(view: View, at: int, values: Sequence[object]) -> list[Choice]:

@@ -111,6 +111,7 @@ class Shown:
             "reason": doubt.reason,
             "changes": list(filter(None, doubt.changes.split("; "))),
             "minor": doubt.minor,
+            "cells": [self._numbers[cell.span.start] for cell in doubt.cells_as_before],
             "withTheRest": is_with_the_rest(doubt),
             "mended": spliced(source.text[span.start : span.stop], mends) if mends else "",
             "questions": [self._question(question, lines) for question in doubt.questions],

@@ -97,10 +97,10 @@ class Sitting:
         if self.is_held or not self.can_be_answered:
             raise AnswerError("the results are not whole, since a script is running or has failed")
 
-    def answer(self, name: str, answer: Answer) -> None:
+    def answer(self, name: str, *answers: Answer) -> None:
         self.expect_whole_results()
         with self._step(name):
-            self.subject.answer([answer])
+            self.subject.answer(answers)
 
     def edit(self, block: Block, text: str, *, confirm: bool) -> None:
         """Unless the new text raises a question, `confirm` also says that it is right."""

@@ -176,11 +176,21 @@ function answer(number, request, words, change) {
 }
 
 export const give = number => answer(number, { do: "given" }, "is given", { account: "given" });
-export const type = (number, text) => answer(number, { do: "type", text }, text.trim()[0] === "=" ? `is bound to ${text.trim().slice(1)}` : `is now ${text}`);
+export const retype = (number, text) => answer(number, { do: "type", text }, `is now ${text}`);
+
+export function takeExpression(number, text, choice) {
+  const words = `${choice.agrees ? "is" : `is now ${choice.text},`} bound to ${choice.source}`;
+  return answer(number, { do: "type", text }, words, { account: "bound", text: choice.text });
+}
 
 export function takeChoice(number, index, choice, values = []) {
   const words = choice.agrees ? "is bound to its source" : `is now ${choice.text}`;
   return answer(number, { do: "choice", choice: index, values }, words, { account: "bound", text: choice.text });
+}
+
+export function takeCells(passage) {
+  const cells = doubtAt(passage)?.cells.length;
+  if (cells && canAnswer()) return act(passage, { do: "cells", passage }, `${cells} cells follow their sources`);
 }
 
 export function startTyping(number) {

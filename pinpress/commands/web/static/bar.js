@@ -10,6 +10,7 @@ const KEYS = [
   ["j or s, k", "to the next open passage, or the one before"],
   ["J, K", "to the next passage of any kind, or the one before"],
   ["1 to 9", "take that source for the number"],
+  ["a", "all of a table's cells follow their sources"],
   ["v", "go to the outputs' values; arrows move, Enter picks"],
   ["t", "type a number, or = and an expression"],
   ["g", "the number is given"],
@@ -44,7 +45,7 @@ export function drawBar(switchOff) {
   const tab = (name, words, number, kind = "") => h("button.pp-tab" + kind, {
     type: "button", "aria-expanded": String(ui.panel === name), "data-focus": name, onclick: () => showPanel(name),
   }, words, number > 0 && [" ", h("span.pp-count", {}, number)]);
-  const key = [left, rest, checked, next, elsewhere, doc.needsPin, doc.hindrance, doc.undo, doc.changes.length, canPin(), site.problems, site.warnings, ui.panel, ui.finished, refusal, doc.version];
+  const key = [left, rest, checked, next, elsewhere, doc.needsPin, doc.hindrance, doc.undo, doc.changes.length, canPin(), site.problems, site.warnings, ui.panel, ui.stopped, ui.finished, refusal, doc.version];
   fill(bar, key, () => ui.finished ? [h("p.pp-status", { "data-state": "done" }, "The review has ended, and all your answers are saved. You can close this tab.")] : [
     refusal && h("p.pp-refusal", { role: "alert" }, refusal),
     status(left, rest, checked, elsewhere),
@@ -68,6 +69,7 @@ export function drawBar(switchOff) {
 
 function status(left, rest, checked, elsewhere) {
   const say = (state, strong, ...more) => h("p.pp-status", { "data-state": state }, h("b", {}, strong), more.filter(Boolean).map(words => h("span", {}, words)));
+  if (ui.stopped) return say("bad", "pinpress has stopped", "your answers so far are saved");
   if (doc.hindrance === "running") return say("waiting", "A script is running", "answers wait for its results");
   if (doc.hindrance) return say("bad", "No answers can be taken", sentence(doc.hindrance));
   if (!doc.version) return site.problems ? say("bad", count(site.problems, "problem")) : say(elsewhere ? "open" : "done", elsewhere ? `${count(elsewhere, settings.loose ? "document" : "post")} to review` : "Nothing to review");

@@ -1,11 +1,12 @@
 // The card under a passage: why it is shown, and the answers that it can take.
 
-import { cardAt, choose, confirm, give, goTo, nextDocument, oneByOne, open, pin, startTyping, stay, takeChoice, type, undo, finish, step } from "./actions.js";
+import { choose, confirm, give, goTo, nextDocument, oneByOne, open, pin, startTyping, stay, takeCells, takeChoice, undo, finish, step } from "./actions.js";
 import { all, button, count, fill, h, oldAndNew, sentence, withCode } from "./dom.js";
 import { edit, editorParts } from "./editor.js";
+import { field } from "./field.js";
 import { ACCOUNTS, accountOf, light, putOut } from "./marks.js";
 import { hostAt, proseOf, putCard } from "./page.js";
-import { REST, alone, askedIn, canAnswer, canConfirm, canPin, choicesFor, doc, doubtAt, faultsAt, numberAt, openIn, questionFor, redraw, settings, stopping, theRest, ui } from "./store.js";
+import { REST, alone, askedIn, canAnswer, canConfirm, canPin, choicesFor, doc, doubtAt, faultsAt, numberAt, openIn, questionFor, redraw, settings, theRest, ui } from "./store.js";
 
 export const FIRST_CHOICES = 3;
 const cards = new Map();
@@ -21,6 +22,7 @@ export function drawCards() {
     if (!cards.has(passage)) cards.set(passage, newCard(passage));
     const card = cards.get(passage), refusal = ui.refusal?.passage === passage && ui.refusal.text;
     card.classList.toggle("pp-here", passage === ui.passage);
+    card.classList.toggle("pp-waiting", passage === ui.passage && ui.values.length > 0);
     if (passage === REST) {
       if (proseOf().nextSibling !== card) proseOf().after(card);
       fill(card, [doc.keys, theRest(), doc.needsPin, canPin(), open.size, refusal, nextDocument()], () => restParts(refusal));
@@ -76,11 +78,24 @@ function passageParts(passage, number, refusal) {
     reasons(passage),
     isIdle && h("p.pp-quiet", {}, doc.independent.includes(passage) ? "You marked this as never depending on results." : "Nothing is open here."),
     mends.length > 0 && !doubt.reason && number === null && h("p.pp-why", {}, `${mends.length > 1 ? "These numbers follow their sources" : "This number follows its source"}, as shown`),
+    canAnswer() && doubt?.cells.length > 0 && cellParts(doubt),
     number !== null && numberParts(number, doubt, refusal, editing),
     (number === null || canConfirm(passage)) && h("div.pp-row", {},
       canConfirm(passage) && button(mends.length ? "Right as shown" : "Still right", "y", () => confirm(passage)),
       canConfirm(passage) && doubt.reason && button("Never depends on results", "i", () => confirm(passage, true)),
       number === null && editing),
+  ];
+}
+
+function cellParts({ passage, cells }) {
+  const row = n => {
+    const [choice] = questionFor(n)?.choices || [];
+    return choice && h("li", {}, oldAndNew(doc.numbers[n].text, choice.text), " ", choice.source);
+  };
+  return [
+    h("p.pp-why", {}, "These cells can each follow the value that they came from"),
+    h("ul.pp-moves", {}, cells.map(row)),
+    h("div.pp-row", {}, button(`Take all ${cells.length} cells`, "a", () => takeCells(passage))),
   ];
 }
 
@@ -126,35 +141,13 @@ export function choiceList(n, choices, values = []) {
   return choices.length > 0 && h("div.pp-choices", {}, choices.map(row));
 }
 
-let typed = { number: null, text: "" };
-
-function field(n, refusal) {
-  if (typed.number !== n) typed = { number: n, text: "" };
-  const input = h("input", {
-    type: "text", value: typed.text, "data-focus": "typed", autocomplete: "off", spellcheck: "false", autocapitalize: "off",
-    placeholder: doc.numbers[n].free ? "0.78, or =scores.max()" : "0.78", "aria-label": "The number, or = and an expression",
-    "aria-invalid": refusal ? "true" : null, "aria-describedby": refusal ? "pp-field-error" : null,
-    oninput: () => { typed.text = input.value; },
-    onfocus: () => input.setSelectionRange(input.value.length, input.value.length),
-  });
-  const submit = async event => {
-    event.preventDefault();
-    if (await type(n, input.value)) typed = { number: null, text: "" };
-    else cardAt(ui.passage)?.querySelector("input")?.focus();
-  };
-  return [
-    h("form.pp-row", { onsubmit: submit }, input, h("button.pp-button.pp-main", { "data-focus": "use" }, "Use")),
-    refusal && h("p.pp-refusal", { id: "pp-field-error", role: "alert" }, refusal),
-  ];
-}
-
 export function pinWords() {
   const rest = theRest().length;
   return rest ? `Confirm ${rest === 1 ? "the other one" : `the other ${rest}`} and pin` : "Pin";
 }
 
 function restParts(refusal) {
-  const rest = theRest(), left = stopping().length, other = nextDocument();
+  const rest = theRest(), other = nextDocument();
   if (!rest.length && !doc.needsPin && !alone().length) {
     return [
       h("p.pp-done", {}, h("span", {}, `Nothing is left in ${doc.path}`)),
@@ -172,7 +165,7 @@ function restParts(refusal) {
     rest.length > 0 && restList(rest),
     h("div.pp-row", {},
       canPin() && button(pinWords(), "y", pin, ".pp-main"),
-      !canPin() && button(`Go to the ${count(left || alone().length, "open passage")}`, "", () => step(1, alone())),
+      !canPin() && button(`Go to the ${count(alone().length, "open passage")}`, "", () => step(1, alone())),
       rest.length > 1 && button("One by one", "o", oneByOne)),
     refusal && h("p.pp-refusal", { role: "alert" }, refusal),
   ];

@@ -18,7 +18,7 @@ const ANYWHERE = {
 function answerFor(key) {
   const passage = ui.passage, number = numberAt(passage);
   if (passage === REST) return key === "y" && act.pin;
-  const ofPassage = { y: () => act.confirm(passage), i: () => act.confirm(passage, true), e: () => edit(passage) };
+  const ofPassage = { y: () => act.confirm(passage), i: () => act.confirm(passage, true), e: () => edit(passage), a: () => act.takeCells(passage) };
   if (number === null) return ofPassage[key];
   if (/^[1-9]$/.test(key)) return () => takeChoice(number, key - 1);
   return { ...ofPassage, g: () => act.give(number), t: () => act.startTyping(number), v: act.focusValues }[key];

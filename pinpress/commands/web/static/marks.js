@@ -2,7 +2,7 @@
 
 import { all, floor, h, isInView, oldAndNew } from "./dom.js";
 import { hostAt, isOriginal } from "./page.js";
-import { alone, doc, doubtAt, numberAt, questionFor, ui } from "./store.js";
+import { alone, doc, doubtAt, numberAt, questionFor, settings, ui } from "./store.js";
 
 export const ACCOUNTS = {
   bound: "you named its source",
@@ -26,10 +26,12 @@ export function markNumbers() {
     const n = +mark.dataset.number, number = doc.numbers[n];
     if (!number) continue;
     const mend = questionFor(n)?.mend, account = doc.hindrance ? "exempt" : accountOf(n);
-    const key = [account, mend, number.was, number.text, n === chosen].join();
+    const isUnasked = !questionFor(n)?.pressing && !settings.everything;
+    const key = [account, isUnasked, mend, number.was, number.text, n === chosen].join();
     if (mark.markedAs === key) continue;
     mark.markedAs = key;
     mark.dataset.account = account;
+    mark.classList.toggle("pp-unasked", isUnasked);
     mark.classList.toggle("pp-chosen", n === chosen);
     const [old, now] = mend ? [number.text, mend] : [number.was, number.text];
     mark.original ??= { text: number.text, nodes: [...mark.childNodes] };

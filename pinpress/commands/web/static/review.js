@@ -71,6 +71,11 @@ async function start() {
     if (settings.path) event.preventDefault();
     if (settings.path) later();
   });
+  addEventListener("pinpress-stopped", ({ detail }) => {
+    if (ui.stopped === detail) return;
+    ui.stopped = detail;
+    redraw();
+  });
   addEventListener("hashchange", () => {
     if (location.hash !== "#review") return;
     history.replaceState(null, "", location.pathname);

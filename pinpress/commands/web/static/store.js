@@ -21,6 +21,7 @@ export const ui = {
   oneByOne: false,
   panel: "",
   busy: false,
+  stopped: false, // the server no longer answers
   finished: false,
 };
 
@@ -86,7 +87,7 @@ export function choicesFor(number) {
   return asked?.length ? asked : (number === ui.number && ui.offered) || [];
 }
 
-export const canAnswer = () => doc.hasResults && !doc.hindrance;
+export const canAnswer = () => doc.hasResults && !doc.hindrance && !ui.stopped;
 export const canPin = () => canAnswer() && !stopping().length && (doc.needsPin || theRest().length > 0);
 export const canConfirm = passage => {
   const doubt = doubtAt(passage);
