@@ -335,7 +335,16 @@ def test_a_readme_with_no_snapshot_is_compared_with_its_last_commit(project, aut
     review(project.write({"scores.csv": scores.format(0.817, 0.836)}), "README.md")
     expect(author.page.locator(".pp-changes")).to_contain_text("0.842 → 0.817")
     expect(author.page.locator(".pp-results .pp-before del")).to_have_text(["0.842", "0.833"])
-    author.click(author.page, "Take all 2 cells")
+    author.page.locator(".prose th").first.click()
+    author.click(author.card("linear"), "Right as shown")
     assert "| forest | 0.817 |\n| boost | 0.836 |" in project.read("README.md")
     expect(author.card("Forest is best")).to_contain_text("The order of")
     assert "reread" in project.cli("check", "README.md").text
+
+
+def test_a_tables_cells_are_taken_at_once(site, author, review):
+    table = "| model | accuracy |\n|---|---|\n| ridge | 0.913 |\n| lasso | 0.887 |"
+    review(rerun(site, table + OUTPUT))
+    expect(author.page.locator(".pp-card.pp-here")).to_contain_text("0.887 → 0.931")
+    author.keys("a")
+    assert "| ridge | 0.908 |\n| lasso | 0.931 |" in site.read("posts/a.md")

@@ -50,7 +50,7 @@ class _Drawn(NamedTuple):
 
 def before_of(subject: Subject, changes: tuple[Change, ...], cache: Store) -> Before:
     """The snapshot has the old outputs until the next pin. After that, git may."""
-    snapshot, facts = subject.snapshot, subject.facts
+    snapshot, facts = subject.snapshot or subject.recalled, subject.facts
     if snapshot is None:
         return Before()
     figures = dict(_old_figures(subject, changes, cache))
