@@ -60,7 +60,8 @@ def grouped(problems: Sequence[Problem]) -> list[Problem]:
 
 def together(minor: Sequence[Problem]) -> Problem:
     """One for all the passages of a document that are confirmed together."""
-    message = f"results have changed, so read {count(len(minor), 'more passage')} for what they say"
+    passages = count(len(minor), "passage")
+    message = f"results have changed, so reread {passages} that may speak of them"
     return replace(minor[0], line=1, column=1, width=0, cell=None, message=message)
 
 

@@ -52,6 +52,10 @@ class Messages:
     def _retie(self) -> str:
         return f"run `{COMMAND} pin --retie {shell_word(str(self._where))}`"
 
+    @property
+    def _or_given(self) -> str:
+        return f"if it is no result of yours, write [{self._text}](=given)"
+
     def _noted(self, problem: Problem) -> Problem:
         if not (self._tie and self._tie.note):
             return problem
@@ -65,7 +69,8 @@ class Messages:
             way_out = f"; if it is right as it stands, write [{self._text}](=given)"
         else:
             way_out = (
-                f", or choose in {REVIEW}; if it is right and means another value, {self._retie}"
+                f", or pick its source in {REVIEW};"
+                f" if it is right and quotes another result, {self._retie}"
             )
         help = f"{outcome.obstacle}, so correct it by hand{way_out}"
         problem = self._where.problem(
@@ -82,13 +87,13 @@ class Messages:
 
     def gone(self, outcome: Outcome, choices: Sequence[Candidate]) -> Problem:
         assert self._tie
-        what = "a value that it may quote" if outcome.sources else "the place it came from"
+        what = "a value that it may quote" if outcome.sources else "the result that it quoted"
         place = self._tie.sources[0].operands[0].place
         problem = self._where.problem(
             "drift",
             f"the prose says {self._text}, and {what} is gone",
             f"if it was only renamed, {self._retie};"
-            f" otherwise correct the number, or choose in {REVIEW}",
+            f" otherwise correct the number, or pick its source in {REVIEW}",
             label=f"was: {place.script} {place.key}".replace(":  ", ": "),
             detail=self._listed("the sentence now points at", choices[:2]),
         )
@@ -111,12 +116,12 @@ class Messages:
         assert self._tie
         return self._where.problem(
             "unpinned",
-            f"{self._text} stands where {self._tie.text} was tied, and no script gives it",
+            f"{self._text} has replaced the pinned {self._tie.text}, and no script gives it",
             f"restore it; or, if the sum no longer quotes a result, {PIN}",
         )
 
     def unpinned(self, source: str) -> Problem:
-        message = f"{self._text} is not tied to its source yet"
+        message = f"{self._text} is not in the snapshot yet"
         help = f"if that is where it comes from, {PIN}"
         return self._where.problem("unpinned", message, help, label=source)
 
@@ -126,7 +131,7 @@ class Messages:
         if outcome.fault == "cut":
             whole = brief(source.value.scaleb(2 * number.percent), number)
             message += f": {whole} was cut, and not rounded"
-        help = f"run `{COMMAND} fix`" if outcome.mendable else self._how_to_account([source])
+        help = f"run `{COMMAND} fix`" if outcome.mendable else self._how_to_settle([source])
         label = described(source, self._facts) if source.operation else source.fact.quote
         problem = self._where.problem("unaccounted", message, help, label=label)
         if self._mode == "strict":
@@ -142,7 +147,7 @@ class Messages:
         return self._where.problem(
             "unsure",
             f"{message}; {others}" if others else message,
-            f"correct it if it is wrong; otherwise say where it comes from in {REVIEW}",
+            f"correct it if it is wrong, or pick its source in {REVIEW}; {self._or_given}",
             detail=self._listed("the sentence may mean", choices) if choices[1:] else "",
         )
 
@@ -157,18 +162,15 @@ class Messages:
         return self._where.problem(
             "unaccounted",
             f"{message}; {others}" if others else message,
-            self._how_to_account(choices),
+            self._how_to_settle(choices),
             detail=self._listed("the sentence may mean", choices),
         )
 
-    def _how_to_account(self, choices: Sequence[Candidate]) -> str:
+    def _how_to_settle(self, choices: Sequence[Candidate]) -> str:
         held = (c.fact.quote for c in choices[:1] if c.fact.kind == "variable" and not c.is_derived)
         expression = next(held, f"{next(iter(self._facts.runs), 'script')}.variable")
-        bind = f"; or bind it, like [{self._text}](={expression})" * (self._mode == "strict")
-        return (
-            f"correct it{bind}; or say where it comes from in {REVIEW};"
-            f" or, if it is no result, write [{self._text}](=given)"
-        )
+        claim = f", or name it like [{self._text}](={expression})" * (self._mode == "strict")
+        return f"correct the number, or pick its source in {REVIEW}{claim}; {self._or_given}"
 
 
 def stray_row(where: Location) -> Problem:
@@ -180,9 +182,10 @@ def stray_row(where: Location) -> Problem:
 
 
 def reread(pending: Reread, where: Location, *, strict: bool, recalled: bool) -> Problem:
-    help = f"correct it if need be; then {REVIEW}, or `{COMMAND} pin --confirm`"
+    help = f"correct what is no longer true; then confirm in {REVIEW},"
+    help += f" or confirm all with `{COMMAND} pin --confirm`"
     if recalled:  # there is no snapshot to confirm it in
-        help = "correct it if need be; this lasts until the new results are committed"
+        help = "correct what is no longer true; this lasts until the new results are committed"
     problem = where.problem(
         "reread", pending.reason, help, detail=pending.changes.replace("; ", "\n")
     )

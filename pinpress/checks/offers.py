@@ -42,7 +42,9 @@ def first_offer(
     worked = sums.offers.get(mention)
     if worked and sure and sure.origin:
         account = "bound" if sure.account == "bound" else worked.account
-        worked = sure._replace(account=account, source=f"{worked.source}; tied to {sure.source}")
+        worked = sure._replace(
+            account=account, source=f"{worked.source}; its source is {sure.source}"
+        )
     guard = sums.passed_over.get(mention)
     reasons = f"in a sum that was passed over: {guard}" if guard else ""
     given = mention in written.listed_given and not sure

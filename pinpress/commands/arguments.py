@@ -31,6 +31,39 @@ _DEFAULTS = {
 }
 
 
+_ABOUT = """\
+Check the numbers in Markdown and notebooks against their code, and publish a blog.
+
+  start a blog         pinpress init DIR, and there: pinpress serve
+  after a rerun        pinpress review --web
+  check a repository   pinpress check . --no-run"""
+# What `COMMAND --help` says below the command's one line.
+_DETAILS = {
+    "build": "Only code whose inputs have changed is run. If there is a problem, nothing is"
+    " published.",
+    "check": "It needs no site: `check .` compares a repository's Markdown and notebooks with the"
+    " results in its files and its git history. It exits with 1 if there is a problem.",
+    "pin": "The snapshot is a .pins file beside the document; commit it. From then on, a number"
+    " whose source changes is a problem. A document with a wrong number is not pinned.",
+    "fix": "It rewrites only those that it is sure of, and shows the diff. `review` asks about"
+    " the rest.",
+    "review": "For a number, pick its source or say that it is given (no result of yours). For a"
+    " passage (a paragraph, heading, caption or table) whose results have changed, confirm it or"
+    " edit it. Each answer is saved at once.",
+    "explain": "A number is checked if it is bound (you named its source), traced (pinpress found"
+    " it) or worked (it follows by arithmetic). It is not checked if it is given (you said that it"
+    " is no result), exempt (a year or the like), unsure (it may agree by chance) or unaccounted"
+    " (nothing gives it).",
+    "audit": "It changes and swaps the numbers in memory, and leaves your files alone.",
+    "freeze": "Commit the folder NAME.frozen. The post then needs neither its packages nor its"
+    " data, and its prose is still checked.",
+    "addresses": "Build first. It also lists the posts that the old site did not publish.",
+    "serve": "Drafts are shown too, and you can answer questions on the page. Nothing is"
+    " published.",
+    "lsp": "Your editor starts it. It needs the extra `lsp`.",
+}
+
+
 def parse_arguments(argv: Sequence[str] | None, site: StrPath) -> argparse.Namespace:
     if not (sys.argv[1:] if argv is None else argv):  # the usual call, which needs no parser
         return argparse.Namespace(**_DEFAULTS, site=site, command=None)
@@ -71,22 +104,22 @@ def _parser() -> argparse.ArgumentParser:
         argparse.ArgumentParser(add_help=False, argument_default=argparse.SUPPRESS)
         for _ in range(5)
     )
-    anywhere.add_argument("--site", metavar="DIR", help="the site's folder")
+    anywhere.add_argument("--site", metavar="DIR", help="the site's folder (default: this one)")
     anywhere.add_argument(
-        "--all-warnings", action="store_true", help="list each of many warnings of one kind"
+        "--all-warnings", action="store_true", help="list every warning, also where many are alike"
     )
     running.add_argument(
         "--jobs",
         "-j",
         type=_positive,
         metavar="N",
-        help="scripts to run at once (default: one a core)",
+        help="scripts to run at once (default: one for each core)",
     )
     running.add_argument(
         "--scheduler", metavar="ADDRESS", help="run the scripts on this Dask cluster"
     )
     running.add_argument(
-        "--fresh", action="store_true", help="ignore the cache, and start each script anew"
+        "--fresh", action="store_true", help="run every script again, ignoring the cache"
     )
     reporting.add_argument(
         "--json", action="store_true", help="print the problems and numbers as JSON"
@@ -94,13 +127,15 @@ def _parser() -> argparse.ArgumentParser:
     reporting.add_argument("--strict", action="store_true", help="fail on warnings too")
     building.add_argument("--url", help="the site's address, in place of the one in site.toml")
     either = past.add_mutually_exclusive_group()
-    either.add_argument("--since", metavar="REV", help="compare with this one git revision")
+    either.add_argument(
+        "--since", metavar="REV", help="compare with this git revision, not the whole history"
+    )
     either.add_argument("--no-history", action="store_true", help="don't look at the git history")
     parser = argparse.ArgumentParser(
         prog="pinpress",
-        description=(
-            "Check the numbers in notebooks and Markdown against their code, and publish a blog."
-        ),
+        description=_ABOUT,
+        epilog="`pinpress COMMAND --help` says more about a command.",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
         parents=[anywhere, running, reporting, building],
     )
     parser.add_argument("--version", action="version", version=f"pinpress {__version__}")
@@ -109,28 +144,30 @@ def _parser() -> argparse.ArgumentParser:
     def add(
         name: str, help: str, *parents: argparse.ArgumentParser, posts: int | str | None = None
     ) -> argparse.ArgumentParser:
+        description = f"{help[0].upper()}{help[1:]}. {_DETAILS.get(name, '')}"
         subparser = commands.add_parser(
-            name, help=help, description=help, parents=[anywhere, *parents]
+            name, help=help, description=description, parents=[anywhere, *parents]
         )
         if posts:
             subparser.add_argument(
                 "posts",
                 nargs=posts,
                 metavar="PATH",
-                help="a post's name, a document, or a folder of documents",
+                help="a post's name, a document, or a folder of documents"
+                + (" (default: the site, and what pyproject.toml lists)" if posts == "*" else ""),
             )
             subparser.add_argument(
                 "--against",
                 action="append",
                 default=[],
                 metavar="FILE",
-                help="a script to run, or a file, folder or pattern of results",
+                help="take the results from this script, file, folder or pattern; may be repeated",
             )
             code = subparser.add_mutually_exclusive_group()
             code.add_argument(
                 "--no-run",
                 action="store_true",
-                help="run no code and load no pickle, whatever is pinned or listed",
+                help="run no code and load no pickle, for a repository that you don't trust",
             )
             code.add_argument(
                 "--run",
@@ -139,31 +176,35 @@ def _parser() -> argparse.ArgumentParser:
             )
         return subparser
 
-    add("build", "run, check, render and publish (the default)", running, reporting, building)
-    check = add("check", "run and check, and publish nothing", running, reporting, past, posts="*")
+    add("build", "check the posts and write the site (the default)", running, reporting, building)
+    check = add(
+        "check", "check the numbers, and publish nothing", running, reporting, past, posts="*"
+    )
     check.add_argument(
         "--downloads", action="store_true", help="also unpack each post's zip and run it"
     )
     check.add_argument(
         "--install",
         action="store_true",
-        help="run each zip in a new environment made from its requirements",
+        help="like --downloads, but in a new environment made from each zip's requirements",
     )
     check.add_argument(
         "--min-checked",
         type=_percentage,
         default=0,
         metavar="PERCENT",
-        help="fail each document in which a smaller share of the results was compared",
+        help="fail a document of no site if under this share of its results was compared",
     )
     check.add_argument(
         "--changed",
         action="store_true",
-        help="the paths are files that have changed: check the documents that they bear on",
+        help="take the paths as changed files, and check the documents that they affect",
     )
-    pin = add("pin", "accept today's outputs into the snapshots", running, posts="*")
+    pin = add("pin", "save the outputs and each number's source in a snapshot", running, posts="*")
     pin.add_argument(
-        "--accept", action="store_true", help="record the unaccounted numbers as given"
+        "--accept",
+        action="store_true",
+        help="take the numbers that have no sure source as given, so that they are not checked",
     )
     pin.add_argument(
         "--retie",
@@ -171,23 +212,31 @@ def _parser() -> argparse.ArgumentParser:
         action="append",
         default=[],
         metavar="FILE:LINE[:COLUMN]",
-        help="explain afresh this number, or those of this line whose ties have failed",
+        help="look for the source of this line's numbers again, as after a rename",
     )
     pin.add_argument(
-        "--confirm", action="store_true", help="say that you have reread the passages listed"
+        "--confirm",
+        action="store_true",
+        help="say that you have reread every passage that is waiting",
     )
-    fix = add("fix", "rewrite drifted numbers in their documents", running, past, posts="*")
+    fix = add("fix", "correct the numbers whose results have changed", running, past, posts="*")
     fix.add_argument("--dry-run", action="store_true", help="show the diff and change nothing")
-    review = add("review", "go through the passages that need a person", running, posts="*")
-    review.add_argument(
-        "--all", action="store_true", help="also ask about unsure numbers that still hold"
+    review = add(
+        "review", "answer questions about numbers, and reread what changed", running, posts="*"
     )
-    review.add_argument("--web", action="store_true", help="in the browser")
-    review.add_argument("--port", type=int, help="for --web (default: any free one)")
-    add("explain", "list every number of a document with its account", running, past, posts="+")
+    review.add_argument(
+        "--all",
+        action="store_true",
+        help="also ask about numbers that stop nothing but have no sure source",
+    )
+    review.add_argument(
+        "--web", action="store_true", help="review in the browser, not the terminal"
+    )
+    review.add_argument("--port", type=int, help="the port for --web (default: any free one)")
+    add("explain", "list every number with its source", running, past, posts="+")
     add(
         "audit",
-        "change each number in memory, and list the changes that no check catches",
+        "list the wrong numbers that would pass the checks",
         running,
         posts="*",
     )
@@ -196,12 +245,15 @@ def _parser() -> argparse.ArgumentParser:
     freeze.add_argument("--thaw", action="store_true", help="remove the stored results")
     lacking = add("addresses", "list the old site's addresses that the built one lacks")
     lacking.add_argument("old", metavar="OLD", help="its sitemap.xml, or its output folder")
-    serve = add("serve", "preview on localhost, rebuilt on save", running)
+    serve = add("serve", "preview the site, and follow every save", running)
     serve.add_argument("--port", type=int, default=8000, help="default: 8000; 0 takes any free one")
-    lsp = add("lsp", "a language server for editors, on standard input and output")
+    lsp = add("lsp", "run the language server, on standard input and output")
     lsp.add_argument("--stdio", action="store_true", help=argparse.SUPPRESS)  # clients add it
-    add("init", "start a site").add_argument("folder", metavar="DIR")
-    new = add("new", "start a post")
-    new.add_argument("title", nargs="+", metavar="TITLE")
+    init = add("init", "start a site, with two example posts")
+    init.add_argument("folder", metavar="DIR", help="its folder; no file there is overwritten")
+    new = add("new", "start a draft post")
+    new.add_argument(
+        "title", nargs="+", metavar="TITLE", help="its title, which also names its file"
+    )
     new.add_argument("--notebook", action="store_true", help="as a Jupyter notebook")
     return parser

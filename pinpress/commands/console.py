@@ -11,7 +11,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from pinpress.commands.summary import coverage_lines
+from pinpress.commands.summary import coverage_lines, to_do
 from pinpress.model.accounts import CHECKED, KINDS, Account, Kind, Report
 from pinpress.model.problems import Problem, count, each_once, errors, shell_word
 from pinpress.model.results import Result
@@ -30,6 +30,8 @@ from pinpress.report import (
 
 if TYPE_CHECKING:
     from pinpress.commands.asking import Asker
+
+_ASKED_IN_REVIEW = ("drift", "unaccounted", "unsure", "reread")
 
 
 def totals_line(totals: Mapping[Kind, int]) -> str:
@@ -169,11 +171,7 @@ class Console(Progress):
             self.say(note)
         warned = f", {count(len(result.warnings), 'warning')}" if result.warnings else ""
         if not result.ok:
-            found = len(errors(result.problems))
-            outcome = "; nothing was published" if verb == "built" else ""
-            self.say(
-                f"{count(found, 'problem')}{warned}{'' if found else ' under --strict'}{outcome}"
-            )
+            self._failed(result, warned, is_a_build=verb == "built")
         else:
             work = [f"{count(len(result.ran), 'script')} ran", f"{len(result.cached)} cached"]
             work = work if result.ran or result.cached else []
@@ -182,6 +180,17 @@ class Console(Progress):
             self.say(f"{verb} {_what(result)} in {seconds:.1f} s{details}{warned}")
         if result.posts:
             self.say(totals_line(result.totals))
+
+    def _failed(self, result: Result, warned: str, *, is_a_build: bool) -> None:
+        found, outcome = errors(result.problems), "; nothing was published" * is_a_build
+        if not found:
+            warnings = count(len(result.warnings), "warning")
+            self.say(f"to do: mend {warnings}, since --strict allows none{outcome}")
+            return
+        self.say(to_do(found))
+        if is_a_build and any(problem.code in _ASKED_IN_REVIEW for problem in found):
+            self.say(f"to go through them in the browser, run `{self._command('review', '--web')}`")
+        self.say(f"{count(len(found), 'problem')}{warned}{outcome}")
 
     def explanation(self, result: Result) -> None:
         self.problems(each_once([*result.problems, *result.warnings]))
@@ -301,6 +310,8 @@ class Console(Progress):
     def _left(self, reports: Sequence[Report]) -> int:
         problems = each_once(problem for report in reports for problem in report.problems)
         self.problems(problems)
+        if errors(problems):
+            self.say(to_do([*problems, *(p for report in reports for p in report.rereads)]))
         return len(errors(problems))
 
     def _accounts(self, remarks: Iterable[tuple[Account, str]]) -> None:

@@ -12,7 +12,7 @@ from pinpress.snapshots.comparing import diff, same_output
 from pinpress.snapshots.writing import format_snapshot
 
 SETTLED_BY_PIN = ("unpinned", "output-changed")
-_GROUPS = {"tied": ("traced", "worked", "bound"), "accepted as given": ("given",)}
+_GROUPS = {"saved the source of": ("traced", "worked", "bound"), "accepted as given": ("given",)}
 
 
 def pin(
@@ -106,7 +106,8 @@ def _describe(old: Snapshot | None, new: Snapshot | None) -> list[str]:
         for s in (old, new)
     )
     groups = {
-        "untied": {text for _, text, *_ in before - after} - {text for _, text, *_ in after},
+        "forgot the source of": {text for _, text, *_ in before - after}
+        - {text for _, text, *_ in after},
         **{
             word: {text for kind, text, *_ in after - before if kind in kinds}
             for word, kinds in _GROUPS.items()

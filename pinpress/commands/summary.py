@@ -1,11 +1,40 @@
-"""Says of each document how much of it was checked, and against what."""
+"""A command's last lines: what the author has to do, and how much was checked against what."""
 
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 
-from pinpress.model.problems import count
+from pinpress.model.problems import COMMAND, Problem, count, errors
 from pinpress.model.results import Coverage
 
 _NAMED = 4  # files on a line; the JSON has all
+# In the order in which they are best done: the words, what is counted, and the problems' codes.
+_TASKS = (
+    ("mend {}", "script", ("script-failed",)),
+    ("correct {}", "number", ("drift", "mismatch", "arithmetic")),
+    ("correct {}", "claim", ("false-claim", "bad-claim")),
+    ("look at {} with no sure source", "number", ("unaccounted", "unsure")),
+    ("reread {}", "passage", ("reread",)),
+)
+
+
+def to_do(problems: Iterable[Problem]) -> str:
+    """One line, which is empty if there are only warnings."""
+    codes, to_pin = Counter[str](), set()
+    for problem in errors(problems):
+        if problem.code in ("unpinned", "output-changed") and f"{COMMAND} pin" in problem.help:
+            to_pin.add(problem.file)
+        else:
+            codes[problem.code] += 1
+    tasks = [
+        words.format(count(found, noun))
+        for words, noun, its_codes in _TASKS
+        if (found := sum(codes.pop(code, 0) for code in its_codes))
+    ]
+    if codes:
+        tasks.append(f"mend {count(codes.total(), 'other problem' if tasks else 'problem')}")
+    if to_pin:
+        tasks.append(f"pin {count(len(to_pin), 'file')}")
+    return f"to do: {', then '.join(tasks)}" if tasks else ""
 
 
 def coverage_lines(documents: Sequence[Coverage]) -> Iterator[str]:

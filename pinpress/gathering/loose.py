@@ -237,7 +237,7 @@ def _out_of_reach(subject: Subject, sources: Sources) -> Problem | None:
         )
         return where.problem(
             "bad-input",
-            f"the snapshot ties numbers to {', '.join(lacking)}, which this command was not given",
+            f"the snapshot has numbers from {', '.join(lacking)}, which this command was not given",
             f"add {flags}, or list it under [tool.pinpress.documents] in pyproject.toml",
         )
     return None

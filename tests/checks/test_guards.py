@@ -11,7 +11,7 @@ GRID = prints("        loss   gain", "ridge  {}  0.731", "lasso  0.512  0.642")
 GUARDED = {
     "it is part of a sum": ("So the loss 0.416 × 2 = 0.832.", "loss = 0.416", "loss = 0.5"),
     "it is a bound": ("We keep scores of at least 0.75.", "min_score = 0.75", "min_score = 0.8"),
-    "the number was edited after it was tied": (
+    "the number was edited after it was pinned": (
         "The ridge loss is 0.416.",
         BOTH,
         prints("ridge loss 0.432", "lasso loss 0.512"),
@@ -53,12 +53,12 @@ GUARDED = {
         prints("Dataset: iris", "accuracy 0.913"),
         prints("Dataset: wine", "accuracy 0.921"),
     ),
-    "one of the places it is tied to is gone": (
+    "one of its sources is gone": (
         "The loss is 0.416.",
         "loss = 0.4161\nprint('loss', loss)",
         "print('loss', 0.5031)",
     ),
-    "the places it is tied to disagree": (
+    "its sources disagree": (
         "The loss is 0.416.",
         "loss = 0.4161\nprint('loss', loss)",
         "loss = 0.5031\nprint('loss', 0.6031)",

@@ -69,8 +69,8 @@ class Receipts:
         words, origin, first = account.source, account.origin, next(iter(account.exhibits), None)
         if account.account == "unsure":
             words = ""  # what may be chance is not shown as a source
-        elif "; tied to " in words or (account.account == "worked" and origin is None):
-            worked, _, tied = words.partition("; tied to ")
+        elif "; its source is " in words or (account.account == "worked" and origin is None):
+            worked, _, tied = words.partition("; its source is ")
             lines = [self._say("worked_out", sum=worked)]
             words = "\n".join([*lines, self._from(origin, tied, first)] if origin else lines)
         elif origin:
