@@ -1,5 +1,6 @@
 """Spreads work that is only a head start over the machine's cores."""
 
+import gc
 import os
 import pickle
 import sys
@@ -87,6 +88,8 @@ def _forked(work: Callable[[], R]) -> Callable[[], R | None]:
     if pid == 0:
         try:
             os.close(reading)
+            gc.freeze()  # looking for garbage among the parent's objects would copy every page
+            gc.set_threshold(20_000)  # each document leaves cycles behind, which take memory
             with open(writing, "wb") as pipe:
                 pickle.dump(work(), pipe)
         finally:
