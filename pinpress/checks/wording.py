@@ -83,8 +83,8 @@ def _evidence(mention: Mention, source: Candidate) -> str:
     """For `explain`."""
     labels = frozenset[str]().union(*(fact.words for fact in source.facts))
     shared = [word for word in mention.context.split() if word != "@" and words(word) & labels]
-    named = f"shares “{' '.join(dict.fromkeys(shared))}”" if shared else "shares no label"
-    return f"{count(mention.digits, 'digit')}, {named}"
+    named = f"by the words “{' '.join(dict.fromkeys(shared))}”" if shared else "by no word"
+    return f"matched by {count(mention.digits, 'digit')}, and {named}"
 
 
 def offer(mention: Mention, outcome: Outcome, facts: Facts) -> Offer | None:

@@ -43,7 +43,7 @@ class Asker:
             self._say(f"\nwhat has changed in the results of {source.path}:")
             self._say("\n".join(_side_by_side(verdict.changes)))
         if mended:
-            self._say("\nthese were mended, and say nothing else:")
+            self._say("\nthese were corrected, and need no rereading:")
             for doubt in mended:
                 self._show_passage(source, doubt)
 
