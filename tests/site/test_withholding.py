@@ -40,6 +40,14 @@ def test_a_private_cell_shows_its_output_and_its_code_nowhere(site, how):
     assert last.startswith("downloads: 0 of 1")
 
 
+def test_a_receipt_may_lead_to_the_last_line_of_a_private_cell_that_ends_the_post(site):
+    cell = "#| private: true\nword = 'hush'\nmomentum = 0.8125"
+    page = fresh(site, run(cell, "md:The momentum is 0.8125.")).published()
+    [anchor] = {a["href"].partition("#")[2] for a in page.all("a") if "_n1" in a["href"]}
+    assert f'id="{anchor}"' in site.read("public/posts/a/a.ipynb.html")
+    assert b"hush" not in every_byte(site)
+
+
 def test_a_cell_that_says_no_is_not_private(site):
     assert "hush" in fresh(site, run(f"#| private: false\n{BODY}")).published().text
 

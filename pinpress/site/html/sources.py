@@ -48,6 +48,7 @@ def with_anchors(lines: Sequence[str], arrivals: Mapping[str, Mapping[str, str]]
     for anchor in sorted(arrivals, key=lambda anchor: "-" not in anchor):
         if place := re.fullmatch(r"L(\d+)(?:-(\w+))?", anchor):
             n, name = int(place[1]) - 1, place[2]
+            marked += [""] * (n + 1 - len(marked))  # a private cell's blank lines may end the code
             if name and f">{name}</span>" in marked[n]:
                 named = f' id="{anchor}">{with_arrivals(name, arrivals[anchor])}</span>'
                 marked[n] = marked[n].replace(f">{name}</span>", named, 1)
