@@ -8,7 +8,10 @@ import zipfile
 import nbformat
 import pytest
 
+from pinpress.documents.private_cells import STAND_IN
+from pinpress.model.runs import Script
 from pinpress.privacy.paths import Paths
+from pinpress.site.html.printing import Prints
 from tests.conftest import notebook
 from tests.site.test_secrets import code, every_byte, fresh, printed, run, saved, script
 
@@ -46,6 +49,24 @@ def test_a_receipt_may_lead_to_the_last_line_of_a_private_cell_that_ends_the_pos
     [anchor] = {a["href"].partition("#")[2] for a in page.all("a") if "_n1" in a["href"]}
     assert f'id="{anchor}"' in site.read("public/posts/a/a.ipynb.html")
     assert b"hush" not in every_byte(site)
+
+
+def test_a_receipt_does_not_name_a_private_cells_output_by_its_code(site):
+    cell = code("[x * 1.37 for x in get('hush')]", tags=["private"])
+    prose = "md:Their mean is 8.476, and the sum is 33.902. The first is 4.407."
+    page = fresh(site, run("get = lambda _: (3.217, 4.981, 7.443, 9.105)", cell, prose)).published()
+    assert "as the mean of “…”" in page.text
+    assert "Printed by a.ipynb: “[4.407" in page.text
+    assert b"hush" not in every_byte(site)
+
+
+def test_no_public_line_is_credited_with_what_a_private_cell_computed(site):
+    first = "a = 0\nprint(f'loss {a:.3f}')"
+    cell = code("print(f'loss {5 / 12:.3f}')", tags=["private"])
+    page = fresh(site, run(first, cell, "md:The loss is 0.417.")).published()
+    assert "Printed by a.ipynb: “loss 0.417”" in page.text and "Computed by" not in page.text
+    script = Script("s.py", f"b = 0\n{STAND_IN}\nprint(f'gain {{b:.3f}}')")
+    assert Prints(script).behind("gain 0.778", "0.778") == (3, "b")
 
 
 def test_a_cell_that_says_no_is_not_private(site):

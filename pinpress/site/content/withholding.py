@@ -1,14 +1,17 @@
 """Takes out of a post's results what its author keeps from readers: the code of private cells,
 and the outputs that the page hides."""
 
+import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 from pinpress.documents.private_cells import STAND_IN
 from pinpress.facts.code import shortened
+from pinpress.facts.outputs import shown_lines
 from pinpress.model.accounts import Account, Verdict
 from pinpress.model.documents import Document
+from pinpress.model.facts import Origin
 from pinpress.model.outputs import Output
 from pinpress.model.runs import Run, RunResult, Script
 from pinpress.site.layout.rendered import Shown, Spot
@@ -95,22 +98,44 @@ def _only(row: Spot, anchors: Collection[str]) -> Spot:
     return row._replace(cells=tuple(c if c.id in anchors else Spot(c.id, "…") for c in row.cells))
 
 
-def without_private_quotes(verdict: Verdict, document: Document) -> Verdict:
-    """The receipt of a number that is typed in the code quotes its line. Of a private line, it
-    quotes only the number."""
-    quotes = [f"“{shortened(line.partition('  #')[0])}”" for line in private_lines(document)]
-    if not quotes:
+def without_private_quotes(
+    verdict: Verdict, document: Document, runs: Mapping[str, Run]
+) -> Verdict:
+    """A receipt may quote the line that a number is typed in, or name an output by the code that
+    showed it. Of a private line it quotes only the number, and of a private cell's output only
+    words that stand in that output."""
+    if not (cells := private_cells(document)):
         return verdict
+    lines = [f"“{shortened(line.partition('  #')[0])}”" for line in private_lines(document)]
+    shown = {
+        (run.script.label, "output", cell): "\n".join([*shown_lines(own), *(o.text for o in own)])
+        for run in runs.values()
+        for cell, own in enumerate(run.result.cells)
+        if run.script.document and cell in cells
+    }
+
+    def words(text: str, number: str, origin: Origin | None) -> str:
+        for line in lines:
+            text = text.replace(line, f"“{number}”")
+        output = shown.get(origin.output) if origin else None
+        if output is None:
+            return text
+        return re.sub("(?s)(?<=“).*(?=”)", lambda quote: _if_within(quote[0], output), text)
 
     def quiet(account: Account) -> Account:
-        def words(text: str, number: str) -> str:
-            for quote in quotes:
-                text = text.replace(quote, f"“{number or account.text}”")
-            return text
-
-        new = account._replace(source=words(account.source, ""))
+        guess = account.account == "unsure"  # which has no origin to go by
+        new = account._replace(
+            source="" if guess else words(account.source, account.text, account.origin)
+        )
         vars(new).update(vars(account), reasons="")
-        new.exhibits = tuple(e._replace(quote=words(e.quote, e.value)) for e in account.exhibits)
+        new.exhibits = tuple(
+            e._replace(quote=words(e.quote, e.value or account.text, e.origin))
+            for e in account.exhibits
+        )
         return new
 
     return replace(verdict, accounts=tuple(map(quiet, verdict.accounts)))
+
+
+def _if_within(quote: str, output: str) -> str:
+    return quote if all(word in output for word in re.findall(r"\w+", quote)) else "…"

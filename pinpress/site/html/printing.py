@@ -10,6 +10,7 @@ from itertools import takewhile
 from string import Formatter
 from typing import NamedTuple
 
+from pinpress.documents.private_cells import STAND_IN
 from pinpress.facts.outputs import shown_lines
 from pinpress.model.facts import Exhibit
 from pinpress.model.runs import Run, Script
@@ -57,6 +58,7 @@ class Prints:
     def __init__(self, script: Script) -> None:
         self._prints: list[_Print] = []
         self._set_in: dict[str, list[int]] = defaultdict(list)
+        self._is_whole = STAND_IN not in script.source  # a private cell may set any variable
         for first, code in script.cells:
             with suppress(SyntaxError, ValueError, RecursionError):  # IPython's syntax, or R
                 for node in ast.walk(ast.parse(code)):
@@ -92,7 +94,7 @@ class Prints:
         """A variable that only one line sets was computed there, even if it is shown rounded."""
         with suppress(SyntaxError, ValueError):
             name = ast.unparse(_unformatted(ast.parse(expression, mode="eval").body))
-            if len(lines := self._set_in.get(name, [])) == 1:
+            if self._is_whole and len(lines := self._set_in.get(name, [])) == 1:
                 return Printing(lines[0], name)
         return Printing(shown_in, expression)
 

@@ -9,6 +9,7 @@ from contextlib import suppress
 from html import escape, unescape
 from typing import NamedTuple
 
+from pinpress.documents.private_cells import STAND_IN
 from pinpress.documents.prose import passages
 from pinpress.model.accounts import KINDS, Account, Statement
 from pinpress.model.documents import OPAQUE, Document
@@ -122,6 +123,8 @@ class Receipts:
         run = self._blocks.runs[exhibit.origin.script]
         text = printed_line(run, exhibit)
         if not (as_printed(text, exhibit.value) and self._href(exhibit)):
+            return []
+        if any(STAND_IN in code for _, code in run.script.cells[exhibit.origin.cell :][:1]):
             return []
         if run.script.label not in self._prints:
             self._prints[run.script.label] = Prints(run.script)

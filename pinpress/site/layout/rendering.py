@@ -86,7 +86,7 @@ def _for_readers(
         path = (document.source.included or document).source.path
         post = replace(post, data=published_copy(workspace.root, path, post.data, document))
     runs = {name: without_private_code(run, document) for name, run in found.runs.items()}
-    return post, found._replace(runs=runs), without_private_quotes(verdict, document)
+    return post, found._replace(runs=runs), without_private_quotes(verdict, document, runs)
 
 
 def _is_shared(run: Run, files: DownloadFiles) -> bool:
