@@ -42,7 +42,7 @@ def _out_of_date(view: View) -> Iterator[Underline]:
 
 def _of_problem(view: View, problem: Problem) -> Underline:
     """One in another file stands at the top, and leads there."""
-    root, is_here = view.opened.root, problem.file == view.path
+    is_here = problem.file == view.path
     detail = problem.detail.splitlines()
     lines: tuple[str, ...] = (
         problem.message if is_here else f"{problem.where.row}: {problem.message}",
@@ -50,7 +50,7 @@ def _of_problem(view: View, problem: Problem) -> Underline:
         *detail[:_MOST_DETAIL],
         "…" * (len(detail) > _MOST_DETAIL),
         problem.note and f"note: {problem.note}",
-        problem.help and f"help: {problem.help.replace(COMMAND, command(root))}",
+        problem.help and f"help: {_help(view, problem)}",
     )
     severity = Severity.Warning if problem.warning or problem.minor else Severity.Error
     if view.out_of_date and problem.code not in _OF_THE_TEXT_ALONE:
@@ -68,6 +68,14 @@ def _of_problem(view: View, problem: Problem) -> Underline:
     return uri, found
 
 
+def _help(view: View, problem: Problem) -> str:
+    if problem in view.verdict.fixable and problem.file == view.path:
+        return "take the quick fix, then reread the sentence"
+    help = problem.help.replace(COMMAND, command(view.opened.root))
+    is_asked = f"{COMMAND} review" in problem.help and problem.file == view.path
+    return f"choose a quick fix; or {help}" if is_asked else help
+
+
 def _questions(view: View) -> Iterator[Underline]:
     """The open numbers that are no problem as they stand, which `review --all` asks about."""
     if not (view.subject and view.subject.facts.runs) or view.subject.obstacles:
@@ -78,5 +86,5 @@ def _questions(view: View) -> Iterator[Underline]:
         is_said = (number.file, number.cell, number.line, number.column) in said
         if number.account in doubts and not is_said and number.account not in view.ignored:
             if place := view.locate(number.start, number.end):
-                message = f"{number.text} {doubts[number.account]}"
+                message = f"{number.text} {doubts[number.account]}; hover to see what it may mean"
                 yield underline(place, number.account, message, Severity.Hint)

@@ -1,5 +1,6 @@
 """The quick fixes at a place: the answers of `review`, and the claims that could bind a number."""
 
+import posixpath
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -21,8 +22,10 @@ from pinpress.model.questions import (
     Given,
     Question,
 )
+from pinpress.numbers.reading import read_numbers
 
 _MOST_NUMBERS = 3  # in one selection
+_MOST_CHANGES = 3  # of the values that a number may mean, and does not agree with
 
 
 class Fix(NamedTuple):
@@ -48,7 +51,11 @@ def fixes(view: View, place: types.Location) -> list[Fix]:
         for doubt in doubts:
             if doubt.reason and view.touches(doubt.span.start, doubt.span.stop - 1, place):
                 found += _for_passage(doubt, doubts)
-    titled = (fix._replace(title=view.masked(fix.title)) for fix in found)
+    starts = "" if subject.snapshot else f" (starts {posixpath.basename(subject.pins)})"
+    titled = (
+        fix._replace(title=view.masked(fix.title) + starts * (fix.answer is not None))
+        for fix in found
+    )
     unique: dict[str, Fix] = {}
     for fix in titled:
         nth = sum(title.startswith(fix.title) for title in unique) + 1
@@ -85,15 +92,27 @@ def _for_number(
     if not question:  # nothing is asked, so only the source that it has is on offer
         has_source = number.exhibits or number.account == "exempt"
         choices = tuple(choice for choice in choices if choice.agrees and has_source)[:1]
-    if (question and not question.in_a_claim) or is_unpinned:
-        yield from (Fix(_title(number, choice), answer=choice.answer) for choice in choices)
-        yield Fix(f"{number.text} is given: it is no result", answer=Given(number.start))
     agreeing = [choice for choice in choices if choice.agrees]
-    for edit in bindings(subject, number, agreeing or choices):
-        verb = "Bind this" if agreeing else f"Change {number.text} and bind it"
-        yield Fix(f"{verb}: {edit.new}", (edit,))
-    if question and (edit_given := as_given(subject, number)):
-        yield Fix(f"Mark it in the text: {edit_given.new}", (edit_given,))
+    # What `fix` is sure of is on offer already.
+    others = [c for c in choices if not (c.agrees or (question and c.text == question.mend))]
+    picks, given = [], []
+    if (question and not question.in_a_claim) or is_unpinned:
+        shown = [c for c in choices if c in agreeing or c in others[:_MOST_CHANGES]]
+        picks = [Fix(_title(number, choice), answer=choice.answer) for choice in shown]
+        given = [Fix(f"{number.text} is given: it is no result", answer=Given(number.start))]
+    verb = "Bind this" if agreeing else f"Change {number.text} and bind it"
+    bound = bindings(subject, number, agreeing or others[:1])
+    picks += (Fix(f"{verb}: {edit.new}", (edit,)) for edit in bound)
+    if question and (marked := as_given(subject, number)):
+        given.append(Fix(f"Mark it in the text: {marked.new}", (marked,)))
+    is_a_slip = view.fault_of(number) or any(_are_alike(number.text, c.text) for c in others[:1])
+    yield from (*picks, *given) if agreeing or is_a_slip else (*given, *picks)
+
+
+def _are_alike(*texts: str) -> bool:
+    """Within a factor of two. A number far from its likeliest value is likelier to be no result."""
+    sizes = [abs(number.value) for text in texts for number in read_numbers(text)]
+    return max(sizes, default=0) <= 2 * min(sizes, default=0)
 
 
 def _title(number: Account, choice: Choice) -> str:
@@ -108,11 +127,11 @@ def _for_passage(doubt: Doubt, doubts: Sequence[Doubt]) -> Iterator[Fix]:
         return
     mends = [f"{q.text} → {q.mend}" for q in doubt.questions if q.mend]
     mended = [f"{old} → {new}" for _, old, new in doubt.rewritten]
-    shown = f" with {', '.join([*mended, *mends])}" if mends or mended else ""
+    shown = f" (with {', '.join([*mended, *mends])})" if mends or mended else ""
     at = doubt.span.start
-    yield Fix(f"Confirm: this passage is right{shown}", answer=Confirm(at))
+    yield Fix(f"Confirm: I have reread this passage, and it is right{shown}", answer=Confirm(at))
     yield Fix(
-        f"Confirm{shown}, and its words never depend on the results",
+        f"Confirm, and never ask again: its words don't depend on the results{shown}",
         answer=Confirm(at, independent=True),
     )
     rest = sum(other.is_among_the_rest for other in doubts)

@@ -8,8 +8,9 @@ from lsprotocol import types
 from pinpress.facts.code import shortened
 from pinpress.lsp.definitions import source_of
 from pinpress.lsp.views import View
-from pinpress.model.accounts import CHECKED, Account
+from pinpress.model.accounts import Account
 from pinpress.model.facts import Exhibit
+from pinpress.model.problems import Problem
 
 _MEANINGS = {
     "bound": "you named its source",
@@ -20,15 +21,19 @@ _MEANINGS = {
     "exempt": "not checked",
     "unaccounted": "no source is known",
 }
-_HINT_CHARS = 48
+_QUOTED = re.compile(r"(perhaps )?(1 − )?[^“]* (?:has|prints|shows) (?:“.*”, as )?“([^“]*)”[^“]*")
+_HINT_CHARS, _MOST_MEANT = 36, 3
 
 
 def hover(view: View, place: types.Location) -> types.Hover | None:
     for number in view.numbers_at(place):
         head = f"{_code(number.text)} is **{number.account}** ({_MEANINGS[number.account]})"
-        if view.is_faulted(number):
-            head = f"{_code(number.text)} **does not agree** with its source"
         source = f"Source: {_code(number.source)}" if number.source else ""
+        if fault := view.fault_of(number):
+            head = f"{_code(number.text)} **does not agree** with its source"
+            source = source or (fault.label and f"Source: {_code(fault.label)}")
+        elif number.account in ("unsure", "unaccounted"):
+            source = _may_mean(view, number) or source
         if number.account in ("given", "exempt"):
             source = _code(number.source) if number.source else ""
         value = f"Value: {_code(number.value)}" if number.value else ""
@@ -40,6 +45,14 @@ def hover(view: View, place: types.Location) -> types.Hover | None:
             lines = [f"{_code(statement.expression)} **holds**", values and _code(values)]
             return _card(view, lines, statement.exhibits, claim.at, claim.until)
     return None
+
+
+def _may_mean(view: View, number: Account) -> str:
+    subject = view.subject
+    has_results = subject and subject.facts.runs and not subject.obstacles
+    choices = subject.choices(number.start)[:_MOST_MEANT] if subject and has_results else ()
+    lines = [f"- {_code(choice.text)}: {_code(choice.source)}" for choice in choices]
+    return "\n".join(["The sentence may mean:", "", *lines]) if lines else ""
 
 
 def _card(
@@ -69,19 +82,24 @@ def hints(view: View, place: types.Location) -> Iterator[types.InlayHint]:
     claims = list(view.claims())
     for number in view.numbers_at(place):
         claim = next((c for c in claims if c.at <= number.start < c.until), None)
-        label = _place(view, number) if claim else _brief(number)
+        fault = view.fault_of(number)
+        label = _place(view, number) if claim else _brief(number, fault)
         if label and (at := view.locate(number.start, claim.until if claim else number.end)):
-            label = shortened(view.masked(label), _HINT_CHARS)
-            old = " (out of date)" * bool(view.out_of_date)
-            sign = "≠" if view.is_faulted(number) else "←"
-            yield types.InlayHint(at.range.end, f"{sign} {label}{old}", padding_left=True)
+            label = f"{'≠' if fault else '←'} {shortened(view.masked(label), _HINT_CHARS)}"
+            old = " (out of date)" * bool(view.out_of_date and number.account != "given")
+            yield types.InlayHint(at.range.end, label + old, padding_left=True)
 
 
-def _brief(number: Account) -> str:
+def _brief(number: Account, fault: Problem | None) -> str:
+    """The value's own label, without the file or script that has it."""
     if number.account == "given":
         return "given"
     is_a_sum = number.account == "worked" and not number.exhibits
-    return number.source if number.account in (*CHECKED, "unsure") and not is_a_sum else ""
+    if is_a_sum or number.account == "exempt":
+        return ""
+    source = number.source or (fault.label if fault else "")
+    quoted = _QUOTED.fullmatch(source)
+    return "".join(quoted.groups("")) if quoted else source
 
 
 def _place(view: View, number: Account) -> str:

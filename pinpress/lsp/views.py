@@ -10,9 +10,11 @@ from pinpress.lsp.buffers import Buffer, meet
 from pinpress.lsp.opening import Opened
 from pinpress.model.accounts import Account, Verdict
 from pinpress.model.documents import Claim, Document
-from pinpress.model.problems import SiteError, each_once, unless_ignored
+from pinpress.model.problems import Problem, SiteError, each_once, unless_ignored
 from pinpress.model.runs import OWN_CODE
 from pinpress.privacy.secrets import Secrets
+
+_FAULTS = ("drift", "false-claim", "mismatch", "truncated", "arithmetic")
 
 
 class View:
@@ -98,10 +100,12 @@ class View:
         for passage in self.subject.document.passages if self.subject else ():
             yield from passage.claims
 
-    def is_faulted(self, number: Account) -> bool:
-        """Whether it disagrees with the source that its account names."""
-        faults = ("drift", "false-claim", "mismatch", "truncated", "arithmetic")
-        return any(p.code in faults and p.where == number.where for p in self.verdict.problems)
+    def fault_of(self, number: Account) -> Problem | None:
+        """The problem, if the number has a source and disagrees with it."""
+        here = (problem for problem in self.verdict.problems if problem.where == number.where)
+        return next(
+            (p for p in here if p.code in _FAULTS or (p.code == "unaccounted" and p.label)), None
+        )
 
 
 def _grounds(document: Document, placed: bool) -> object:

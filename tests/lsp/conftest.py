@@ -1,5 +1,7 @@
 """One server for all the tests, as an editor keeps one for a whole day."""
 
+import subprocess
+
 import pytest
 
 from tests.lsp.client import Editor
@@ -13,6 +15,12 @@ scores = pd.DataFrame({"rmse": [3.14271, 2.71935]}, index=["forest", "boosting"]
 print(f"ridge loss {loss['ridge']:.4f}")
 print(f"lasso loss {loss['lasso']:.4f}")
 """
+
+
+def commit(project):
+    git = ["git", "-c", "user.name=A", "-c", "user.email=a@a.test"]
+    for step in (["init", "-q"], ["add", "."], ["commit", "-qm", "Start"]):
+        subprocess.run([*git, *step], cwd=project.root, check=True)
 
 
 @pytest.fixture(scope="session")

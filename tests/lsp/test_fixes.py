@@ -34,6 +34,12 @@ def test_given_is_kept_in_the_snapshot_and_leaves_the_prose_plain(site, post):
     assert ("7.77", "given") in saved(site, post).accounts()
 
 
+def test_the_likelier_answer_comes_first(post):
+    post.type("More to come.", "My rent is 7.77 a day. The lasso loss is 0.520.")
+    assert next(iter(post.actions("7.77"))) == "7.77 is given: it is no result"
+    assert next(iter(post.actions("0.520"))) == "Change 0.520 to 0.502: s.loss['lasso']"
+
+
 def test_given_can_be_written_into_the_text(post):
     post.type("More to come.", "They report 7.77.").fix("7.77", "Mark it in the text")
     assert "[7.77](=given)" in post.text
@@ -69,9 +75,9 @@ def test_a_passage_is_confirmed_or_marked_as_independent(site, editor):
     site.check()
     post = editor.open(site.root / "posts/a.md")
     assert [code for code, _ in post.underlined].count("reread") == 2
-    post.fix("Ridge", "Confirm: this passage is right with 0.416 → 0.716")
+    post.fix("Ridge", "it is right (with 0.416 → 0.716)")
     assert "0.716" in post.text
-    post.fix("trails", "never depend").comes_to("output-changed")
+    post.fix("trails", "never ask again").comes_to("output-changed")
     assert saved(site, post).pin().codes() == []
 
 

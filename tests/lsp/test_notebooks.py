@@ -58,6 +58,7 @@ def test_outputs_are_out_of_date_from_an_edit_of_code_until_the_save(project, bo
     )
     project.notebook(*cells, path="fit.ipynb")
     book.cells[1].comes_to()
+    book.editor.until(lambda: book.cells[3].diagnostics)
     assert "0.516" in book.cells[3].diagnostics[0]["message"]
 
 

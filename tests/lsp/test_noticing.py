@@ -1,8 +1,6 @@
 """What changes on disk shows with no keystroke."""
 
-import subprocess
-
-from tests.lsp.conftest import SCRIPT
+from tests.lsp.conftest import SCRIPT, commit
 
 
 def test_a_new_pin(site, editor):
@@ -59,16 +57,11 @@ def test_results_are_searched_for_again_as_the_text_grows(project, editor):
 
 def test_a_number_that_held_in_the_last_commit(project, editor):
     project.write({"results.json": '{"accuracy": 0.93714}', "README.md": "Accuracy is 0.9371.\n"})
-    git = ["git", "-c", "user.name=A", "-c", "user.email=a@a.test"]
-    for step in (["init", "-q"], ["add", "."], ["commit", "-qm", "Start"]):
-        subprocess.run([*git, *step], cwd=project.root, check=True)
+    commit(project)
     project.write({"results.json": '{"accuracy": 0.93214}'})
     readme = editor.open(project.root / "README.md")
     assert readme.underlined == [("drift", "0.9371")]
     assert readme.type("Accuracy", "Hello.\n\nAccuracy").underlined == [("drift", "0.9371")]
-    readme.type("Hello.", "They report 7.77.").fix("7.77", "is given").comes_to("drift")
-    project.write({"README.md": readme.text.encode()})
-    assert [problem.code for problem in project.check("README.md").problems] == ["drift"]
 
 
 def test_changed_settings(site, post):

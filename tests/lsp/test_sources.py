@@ -88,3 +88,13 @@ def test_a_number_that_has_drifted_gets_no_receipt_that_vouches_for_it(site, pos
     post.comes_to("drift", "output-changed")
     assert "does not agree" in post.hover("0.416")
     assert post.hints()["0.416"].startswith("≠")
+
+
+def test_a_hint_has_the_label_alone_and_an_open_number_says_what_it_may_mean(project, editor):
+    results = "model,recall,accuracy\nridge,0.5481,0.8041\nlasso,0.4973,0.7913\n"
+    prose = "| model | recall | accuracy |\n|-|-|-|\n| ridge | 0.5481 | 0.8041 |\n"
+    prose += "| lasso | 0.4973 | 0.7193 |\n\nSee scores.csv. Recall was 0.31."
+    readme = editor.open(project.write({"scores.csv": results}).root / "README.md", prose)
+    hints = readme.hints()
+    assert (hints["0.5481"], hints["0.7193"]) == ("← recall of ridge", "≠ accuracy of lasso")
+    assert "recall of lasso" in readme.hover("0.31")
