@@ -1,7 +1,7 @@
 """A document's facts, to be looked up by value, by word, by cell, or by a snapshot's place."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from decimal import Decimal
 from functools import cache, cached_property
@@ -116,15 +116,6 @@ class Facts:
             return column, row
         shared = self._shared_words(series)
         return (column if row else shared), (row or column) - shared
-
-    def columns_beside(self, fact: Fact) -> int:
-        """How many columns its table has. A value that is in no table has one."""
-        series = self.series_of.get(fact)
-        return self._widths[_table_of(series)] if series and series.is_a_column else 1
-
-    @cached_property
-    def _widths(self) -> Counter[object]:
-        return Counter(_table_of(series) for series in self.series if series.is_a_column)
 
     def share_a_row(self, one: Fact, other: Fact) -> bool:
         if one.origin.output != other.origin.output or one.kind != other.kind:
@@ -257,11 +248,6 @@ class Facts:
         if script is None or not (script.lines and origin.line):
             return None
         return script.lines[script.cell_ends[origin.cell] - 1].cell or None
-
-
-def _table_of(series: Series) -> object:
-    fact = series.facts[0]
-    return fact.origin.output, fact.origin.name, fact.slot.table if fact.slot else 0
 
 
 def _shared_words(series: Series) -> Words:

@@ -22,6 +22,7 @@ class Case:
     first_look: Callable[[], Outcome]  # what would be said of it with no tie
     points_elsewhere: Callable[[float], Candidate | None]  # by so many times the weight
     is_named: Callable[[], bool]  # its sentence says what its source measures
+    has_a_label: Callable[[], bool]  # it names its source's row or column, or its rank
     has_same_output: Callable[[], bool]  # the words around its source are as they were
     results_wording: Callable[[], str]
     has_a_new_label: Callable[[], bool]  # its sentence has gained a word that some result has

@@ -1,10 +1,8 @@
 """Decides the outcome for a number that has a tie. One that has none gets a first look."""
 
 from pinpress.checks.comparing.cases import Case
-from pinpress.checks.comparing.guards import obstacle
+from pinpress.checks.comparing.guards import CLEARLY, obstacle
 from pinpress.checks.outcomes import Outcome
-
-_CLEARLY = 3  # times the weight of the value that the number is tied to
 
 
 def decide(case: Case) -> Outcome:
@@ -14,7 +12,7 @@ def decide(case: Case) -> Outcome:
     if kind == "given":
         return Outcome(kind)
     if case.holds:
-        if _may_mean_another_row(case) and (other := case.points_elsewhere(_CLEARLY)):
+        if _may_mean_another_row(case) and (other := case.points_elsewhere(CLEARLY)):
             reason = "the sentence points at another value now"
             return Outcome(kind, (other,), "drift", obstacle=reason)
         again = kind == "unsure" and case.looks_again and not case.is_reranked

@@ -8,13 +8,13 @@ from pinpress.checks.comparing.ties import earlier
 from pinpress.checks.explaining.candidates import Candidate, factor
 from pinpress.checks.explaining.readings import as_read
 from pinpress.checks.prose.mentions import Mention
-from pinpress.english.cues import picks_by_rank
 from pinpress.english.others import is_denied, may_be_a_yardstick
 from pinpress.model.snapshots import Tie
 from pinpress.numbers.agreement import Rewrite, rewrite
 
 _JUMP = 20  # a value that moves by more than this factor may be in another unit
-_AS_WELL, _BETTER = 0.99, 1.01  # how the sentence points at another value, against the source
+# How well a sentence points at another value, as a multiple of its source's weight.
+_AS_WELL, CLEARLY = 0.99, 3
 _ROUND = {(2, 5), (7, 5), *((digit,) for digit in range(1, 10))}
 
 
@@ -83,10 +83,10 @@ def _may_be_a_yardstick(case: Case) -> bool:
 
 
 def _may_mean_another(case: Case) -> bool:
-    """ "The best" points at both ends of a column alike. Its digits once said which is meant."""
-    by_rank = any(operand.rank for source in case.followed for operand in source.was.operands)
-    lead = _BETTER if by_rank and picks_by_rank(case.mention.clause) else _AS_WELL
-    return not case.sources[0].operation and case.points_elsewhere(lead) is not None
+    """Where no word points at the source, nothing else may be as likely."""
+    if case.sources[0].operation:
+        return False
+    return case.points_elsewhere(CLEARLY if case.has_a_label() else _AS_WELL) is not None
 
 
 Guards = dict[str, Callable[[Case], object]]

@@ -108,6 +108,7 @@ class Numbers:
             lambda: self.look.outcome(mention),
             lambda lead: self.look.points_elsewhere(mention, sources, lead),
             lambda: self.look.says_what_it_measures(mention, sources),
+            lambda: self.look.has_a_label(mention, sources),
             lambda: tie.output in ("", self.ties.output_of(sources)),
             lambda: self._facts.wording_of(fact for source in sources for fact in source.facts),
             lambda: (

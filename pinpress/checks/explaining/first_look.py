@@ -4,7 +4,7 @@ It covers the number, and asks which value the sentence points at. Only then doe
 digits. It is sure, or it leaves the number for the author, with the likeliest values.
 """
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cache
 from operator import is_
 
@@ -20,7 +20,7 @@ from pinpress.checks.explaining.odds import Odds, Quantity, exact, weigh
 from pinpress.checks.explaining.quotes import Quotes
 from pinpress.checks.explaining.readings import Way
 from pinpress.checks.explaining.sameness import is_a_form_of
-from pinpress.checks.explaining.scoring import score
+from pinpress.checks.explaining.scoring import Signals, score
 from pinpress.checks.explaining.steps import Steps
 from pinpress.checks.explaining.tables import Cell, Tables
 from pinpress.checks.outcomes import Outcome, explained
@@ -267,25 +267,30 @@ class FirstLook:
         return [s for s in sources if any(self.facts.are_one(s.fact, fact) for fact in meant)]
 
     def says_what_it_measures(self, mention: Mention, sources: Sequence[Candidate]) -> bool:
-        """Among many values, a row and two or three digits don't settle which column is meant."""
-        if mention.digits > RARE or sources[0].is_derived or mention in self.tables.cells:
+        """Among many values, a row and two digits don't settle which column is meant."""
+        if mention.digits >= RARE or sources[0].is_derived or mention in self.tables.cells:
             return True
+        return any(
+            signals.get("column named")
+            or signals.get("words in its code", 0) > 0.3
+            or signals.get("same column", 0) > 0.7
+            or (signals.get("row in clause") and not mention.is_a_share)
+            for signals in self._signals(mention, sources)
+        )
+
+    def has_a_label(self, mention: Mention, sources: Sequence[Candidate]) -> bool:
+        """Whether the sentence names their row or column, or picks them by their rank."""
+        named = ("column named", "row named", "rank announced")
+        return any(any(map(signals.get, named)) for signals in self._signals(mention, sources))
+
+    def _signals(self, mention: Mention, sources: Sequence[Candidate]) -> Iterator[Signals]:
         around = self._neighbours.of(mention, self._likely_source)
         for source in sources:
             guess = self.quotes.guess(mention, source.fact, Way(Reading()))
-            signals = {
+            yield {
                 **(guess.signals if guess else {}),
                 **self._neighbours.signals(source.fact, around),
             }
-            columns = self.facts.columns_beside(source.fact)
-            named = signals.get("column named") or signals.get("words in its code", 0) > 0.3
-            if (
-                named
-                or (columns < 2 and mention.digits >= RARE)
-                or signals.get("same column", 0) > 0.7
-            ):
-                return True
-        return False
 
     def points_elsewhere(
         self, mention: Mention, sources: Sequence[Candidate], lead: float
