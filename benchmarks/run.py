@@ -94,7 +94,7 @@ def waiting(work: Path, options: Namespace) -> None:
     resumed, whole = resumed_and_whole(work, options.repeats)
     row("`serve`, after an edit below a cell of 20 s", resumed, "a whole run", whole)
     large, small = (changed_table(work, rows) for rows in (1000, 100))
-    row("`pin` on 5,000 tied numbers, all changed", large, "on 500", small)
+    row("`pin` on 5,000 pinned numbers, all changed", large, "on 500", small)
     large, small = (pending_rereads(work, passages) for passages in (3000, 300))
     row("`check` with 3,000 passages to reread", large, "with 300", small)
     ours, plain = figure_memory(work)
@@ -122,7 +122,13 @@ def lint(work: Path, options: Namespace) -> None:
             return timed(uncached, options.notebooks, statuses=(0, 1))[0]
 
     times = in_turns(options.repeats, ours, lambda: timed(convert, work)[0])
-    row(f"a lint of {len(files)} notebooks, with no history", times[0], "nbconvert", times[1], 1)
+    row(
+        f"`check` on {len(files)} saved notebooks, with no history",
+        times[0],
+        "nbconvert",
+        times[1],
+        1,
+    )
 
 
 PARTS = {
