@@ -6,7 +6,7 @@ Names come first. The values choose among names that fit, and find a line that n
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from itertools import chain, islice
 from typing import NamedTuple
 
@@ -94,6 +94,11 @@ class _Number:
     def is_among(self, sizes: Sequence[float]) -> bool:
         ends = ((size - slack, size + slack) for size, slack in self._ranges)
         return any(bisect_left(sizes, low) < bisect_right(sizes, high) for low, high in ends)
+
+    def lines_in(self, results: ResultTable) -> set[str]:
+        """Those that may have it."""
+        ends = ((size - slack * 1.01, size + slack * 1.01) for size, slack in self._ranges)
+        return set().union(*(results.lines_with(low, high) for low, high in ends))
 
     def distance(self, value: float) -> float:
         return min(factor(value, size) for size, _ in self._ranges)
@@ -213,13 +218,26 @@ class _Pairing:
         fact = self._results.value(*((column, row) if self._turned else (row, column)))
         return None if fact is None else float(fact.value)
 
+    def _by_values(self, axis: int, every: Sequence[str]) -> "_Lines":
+        """Only a line that has one of a typed line's numbers can be known by its values."""
+
+        @cache
+        def lines(at: int) -> list[str]:
+            own = (n for place, n in self._numbers.items() if place[axis] == at and n.digits > 1)
+            holding = set[str]().union(*(number.lines_in(self._results) for number in own))
+            return [name for name in every if name in holding]
+
+        return lines if len(every) <= _MOST else lambda at: []
+
     def of(
         self,
         rows: Mapping[int, Options],
         columns: Mapping[int, Options],
-        all_rows: Sequence[str],
-        all_columns: Sequence[str],
+        every_row: Sequence[str],
+        every_column: Sequence[str],
     ) -> Alignment | None:
+        all_rows, all_columns = self._by_values(0, every_row), self._by_values(1, every_column)
+
         def across(known: Mapping[int, Iterable[str]]) -> "_Cells":
             return lambda i, row: (
                 (self._numbers[i, j], [v for c in names if (v := self._value(row, c)) is not None])
@@ -247,6 +265,7 @@ class _Pairing:
         return Alignment(by_row, by_column, self._turned) if by_row else None
 
 
+_Lines = Callable[[int], Sequence[str]]  # of the results, that a typed one may be
 # For a typed line and a line of the results: each typed number, with the values that it may be.
 _Cells = Callable[[int, str], Iterable[tuple[_Number, list[float]]]]
 
@@ -276,15 +295,15 @@ class _Bid(NamedTuple):
 
 
 def _assign(
-    title: Words, options: Mapping[int, Options], every: Sequence[str], cells: _Cells
+    title: Words, options: Mapping[int, Options], by_values: _Lines, cells: _Cells
 ) -> dict[int, Line]:
     """Each typed line gets at most one, and no two get the same."""
     bids: list[_Bid] = []
     taken = {name for found in options.values() for name, fit in found.items() if fit >= CLOSE}
     for at, named in options.items():
         own = [bid for name, fit in named.items() if (bid := _bid(at, name, fit, cells))]
-        if not any(bid.mostly_agrees or bid.fit >= CLOSE for bid in own) and len(every) <= _MOST:
-            others = (name for name in every if name not in named and name not in taken)
+        if not any(bid.mostly_agrees or bid.fit >= CLOSE for bid in own):
+            others = (name for name in by_values(at) if name not in named and name not in taken)
             own += filter(None, (_bid(at, name, BY_VALUES, cells) for name in others))
         bids += (bid._replace(titled=_in_title(bid.name, title)) for bid in own)
     # Where "Ridge" turns out to be `ridge, new data`, "Lasso" is `lasso, new data`.

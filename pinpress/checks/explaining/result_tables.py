@@ -5,6 +5,7 @@
 """
 
 import re
+from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
@@ -46,6 +47,16 @@ class ResultTable:
     def sizes(self) -> list[float]:
         cells = (cell for column in self.columns.values() for cell in column.values())
         return sorted(abs(float(cell.value)) for cell in cells if isinstance(cell, Fact))
+
+    def lines_with(self, low: float, high: float) -> set[str]:
+        """The rows and the columns that have a value of such a size."""
+        first, last = bisect_left(self._cells, (low,)), bisect_left(self._cells, (high,))
+        return {name for _, row, column in self._cells[first:last] for name in (row, column)}
+
+    @cached_property
+    def _cells(self) -> list[tuple[float, str, str]]:
+        places = ((row, column) for column, cells in self.columns.items() for row in cells)
+        return sorted((abs(float(f.value)), *at) for at in places if (f := self.value(*at)))
 
     @cached_property
     def row_names(self) -> Names:
