@@ -348,3 +348,12 @@ def test_a_tables_cells_are_taken_at_once(site, author, review):
     expect(author.page.locator(".pp-card.pp-here")).to_contain_text("0.887 → 0.931")
     author.keys("a")
     assert "| ridge | 0.908 |\n| lasso | 0.931 |" in site.read("posts/a.md")
+
+
+def test_a_site_with_a_template_of_its_own_has_the_layer_too(site, author, review):
+    template = "<!doctype html><title>A</title><h1>{{ post.title }}</h1>{{ body }}"
+    review(scored(site, DRAFT).write({"templates/post.html": template}))
+    with author.page.expect_response(lambda response: response.url.endswith("/posts/a/")):
+        author.keys("g")
+    author.keys("u")
+    assert author.was_never_reloaded and not (site.root / "posts/a.pins").exists()

@@ -111,7 +111,7 @@ class Desk:
         """Other than the need of a pin, as after a review in the terminal."""
         paths = {each.path for each in self.listed() if each.numbers or each.passages}
         found = errors(problem for shelf in self._shelves for problem in shelf.problems)
-        return any(each.others for each in self.listed()) or any(
+        return any(each.others or each.running for each in self.listed()) or any(
             problem.file in paths and problem.code not in SETTLED_BY_PIN for problem in found
         )
 

@@ -13,7 +13,9 @@ let prose, chunks = [], hosts = new Map(), shownKey, shell;
 export function proseOf() {
   if (!prose && !(prose = document.querySelector(".prose"))) {
     prose = h("div.prose");
-    (document.querySelector("main, article") || document.body).replaceChildren(h("header.intro"), prose);
+    const place = document.querySelector("main, article") || document.body;
+    [...place.childNodes].filter(node => !node.matches?.(".pp-ui, [id^=pinpress-], link")).forEach(node => node.remove());
+    place.prepend(h("header.intro"), prose);
   }
   return prose;
 }
@@ -141,7 +143,9 @@ async function published() {
   const parts = RENEWED.map(selector => page.querySelector(selector));
   const charts = all(".prose script", page).map(script => script.outerHTML).join();
   const frame = JSON.parse(page.getElementById("pinpress-review").dataset.settings);
-  all(`.prose, .intro :is(h1, .lede), [id^=pinpress-], script[nonce], ${RENEWED}`, page).forEach(part => part.remove());
+  const body = page.querySelector(".prose") || page.querySelector("main, article") || page.body;
+  body.replaceChildren();
+  all(`.intro :is(h1, .lede), [id^=pinpress-], script[nonce], ${RENEWED}`, page).forEach(part => part.remove());
   const text = page.body.innerHTML.replace(/\s+/g, " ");
   return { parts, shell: JSON.stringify([frame, charts, text]) };
 }
