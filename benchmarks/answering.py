@@ -92,7 +92,7 @@ def reviewing(root: Path) -> Iterator[str]:
 
 
 def seconds_of_answers(page: Page, root: Path, words: str) -> tuple[float, float]:
-    """Until it shows, and until the page has been checked again. The author takes a second."""
+    """Until it shows, and until the page has been checked again. Answers come a second apart."""
     times = []
     with reviewing(root) as address:
         page.goto(address)

@@ -23,7 +23,6 @@ from pinpress.site.previewing import Preview
 _WAIT = "/.pinpress/wait"
 _RELATIVE = re.compile(rb'(\s(?:href|src|action)=")(?![a-zA-Z][\w+.-]*:|[/#])')
 _ANOTHER_HOST = Response(403, b"ask for localhost")
-_BETWEEN_ANSWERS = 0.5  # seconds
 _SCRIPT = Path(__file__).with_name("preview.js")
 _RUNNING = """<div id="pinpress-running" role="status" dir="ltr" %s
   style="position:fixed; top:0; right:0; z-index:99; max-width:100%%; padding:.3rem .8rem;
@@ -81,10 +80,9 @@ class PreviewServer(ThreadingHTTPServer):
                 self._requests -= 1
                 self._last_answer = time.monotonic() if writes else self._last_answer
 
-    @property
-    def is_answering(self) -> bool:
-        """Or likely to be in a moment, since one answer often follows another."""
-        return self._requests > 0 or time.monotonic() < self._last_answer + _BETWEEN_ANSWERS
+    def is_answering(self, within: float) -> bool:
+        """Or has taken an answer `within` so many seconds, since one often follows another."""
+        return self._requests > 0 or time.monotonic() < self._last_answer + within
 
 
 def _overlay(root: Path, result: Result) -> str:

@@ -24,6 +24,7 @@ from pinpress.targets import Targets
 
 _PATIENCE = 0.1  # seconds that a page waits for the scripts that a save starts
 _POLL_SECONDS = 0.2  # between two looks at documents of no site
+_LEAST_PAUSE, _MOST_PAUSE = 0.5, 3.0  # seconds after an answer, until the next preview
 _BREATH, _TURN_SECONDS = 0.02, 0.0003
 _MOST_NAMED = 4  # of the scripts that wait
 
@@ -93,7 +94,7 @@ def _previews(
     watcher, runner.patience = Watcher(root) if desk.posts else None, _PATIENCE
     started, is_stale, site = time.perf_counter(), True, server.site
     while True:
-        is_the_last = desk.finished.is_set()
+        is_the_last, begun = desk.finished.is_set(), time.thread_time()
         if watcher:
             _wait_for_other_commands(root, console, server)
             site = preview(root, runner, server.site)
@@ -107,15 +108,16 @@ def _previews(
             console.result(site.result, "previewed", time.perf_counter() - started)
         if is_the_last:
             return
+        took = time.thread_time() - begun
         yield
         saved = is_stale = False
         while not (saved or is_stale or runner.has_news or desk.finished.is_set()):
             server.show_running(_busy_with(console, runner))
             saved = watcher.changed() if watcher else desk.finished.wait(_POLL_SECONDS)
             is_stale = bool(loose and loose.have_changed())
-        while (
-            server.is_answering and not desk.finished.is_set()
-        ):  # the author waits for that, and not for the preview
+        # A preview slows the answers that come while it is built, so a slow one waits for a pause.
+        pause = min(_LEAST_PAUSE + 2 * took, _MOST_PAUSE)
+        while server.is_answering(pause) and not desk.finished.is_set():
             time.sleep(_BREATH)
         runner.catching_up, started = not saved, time.perf_counter() if saved else started
 
