@@ -44,6 +44,7 @@ class Check:
         *,
         pinning: bool = False,
         retie: Collection[Location] = (),
+        looks: Memo | None = None,
     ) -> None:
         self.document, self.facts, self.before, self._pinning = document, facts, before, pinning
         self.findings = findings = Findings(document.source)
@@ -57,6 +58,7 @@ class Check:
                 [m for m in written.unclaimed if _is_at(m, at, document.source)] for at in retie
             ],
             looks_again=pinning or document.rules.numbers == "confirmed",
+            looks=looks,
         )
         outcomes = {mention: self._outcome(mention) for mention in written.unclaimed}
         outcomes = Doubts(document, facts, numbers).about_all(outcomes) if facts.found else outcomes
@@ -69,11 +71,11 @@ class Check:
         Reporter(document, facts, before, numbers, findings).report(
             outcomes, self.offers, written.sums.all_hold
         )
-        self._minor = (
-            self._report_passages()
-            if before and (any(before.results) or not before.recalled)
-            else 0
+        # History may give a number's tie and no whole results, and then no result is new.
+        self._results_before = (
+            before if before and (any(before.results) or not before.recalled) else None
         )
+        self._minor = self._report_passages() if self._results_before else 0
         self._outputs = outputs_to_pin(document, facts, before, findings)
 
     def _outcome(self, mention: Mention) -> Outcome:
@@ -89,7 +91,7 @@ class Check:
             self.document,
             self.facts,
             self.numbers.ties.wordings,
-            self.before,
+            self._results_before,
             self.outcomes,
             self.offers,
             self.written.claims.facts,

@@ -88,12 +88,14 @@ class Subject:
         *,
         pinning: bool = False,
         retie: Collection[Location] = (),
+        looks: Memo | None = None,
     ) -> Verdict:
-        """Of the document, or of a `changed` copy of it. `pinning` excuses no number."""
+        """Of the document, or of a `changed` copy of it. `pinning` excuses no number. With the
+        `looks` of an earlier verdict it is quicker, and may be off outside the edited passages."""
         document, before = changed or self.document, self.snapshot or self.recalled
         complete = not (self.obstacles or self._waiting)
         if complete and (self.facts.runs or before):
-            verdict = self._check(document, pinning, retie).verdict
+            verdict = self._check(document, pinning, retie, looks).verdict
         else:
             verdict = check_as_written(document, self.facts, self._memo, complete=complete)
         found = (*document.problems, *self.obstacles, *self._warnings, *verdict.problems)
@@ -103,7 +105,13 @@ class Subject:
             fixable=frozenset(map(self._as_typed, verdict.fixable)),
         )
 
-    def _check(self, document: Document, pinning: bool, retie: Collection[Location]) -> "Check":
+    def _check(
+        self,
+        document: Document,
+        pinning: bool,
+        retie: Collection[Location],
+        looks: Memo | None = None,
+    ) -> "Check":
         """The last one for `pin` or `review` is kept, since an answer to it is likely to follow."""
         from pinpress.checks.verdicts import Check  # plain prose goes without it
 
@@ -112,7 +120,9 @@ class Subject:
         if pinning and check and len(known) == len(state) and all(map(operator.is_, known, state)):
             return check
         before = replace(before, excused=frozenset()) if before and pinning else before
-        check = Check(document, self.facts, before, self._memo, pinning=pinning, retie=retie)
+        check = Check(
+            document, self.facts, before, self._memo, pinning=pinning, retie=retie, looks=looks
+        )
         self._last = (state, check) if pinning else self._last
         return check
 

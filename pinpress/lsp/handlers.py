@@ -92,7 +92,7 @@ async def _definition(params: types.DefinitionParams) -> list[types.Location] | 
 @server.feature(types.TEXT_DOCUMENT_INLAY_HINT)
 async def _hints(params: types.InlayHintParams) -> list[types.InlayHint] | None:
     place = types.Location(params.text_document.uri, params.range)
-    return await server.ask(place.uri, lambda view: list(receipts.hints(view, place)))
+    return await server.ask(place.uri, lambda view: list(receipts.hints(view, place)), quick=True)
 
 
 @server.feature(
@@ -103,7 +103,7 @@ async def _completion(params: types.CompletionParams) -> types.CompletionList | 
         part = view.buffer.part(params.text_document.uri)
         return completion.completions(view, part, params.position) if part else None
 
-    return await server.ask(params.text_document.uri, complete)
+    return await server.ask(params.text_document.uri, complete, quick=True)
 
 
 @server.feature(types.TEXT_DOCUMENT_CODE_ACTION)

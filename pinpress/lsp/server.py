@@ -65,9 +65,11 @@ class Server(LanguageServer):
         notebook = self.workspace.get_notebook_document(cell_uri=uri)
         return self.tabs.get(unquote(notebook.uri if notebook else uri))
 
-    async def ask(self, uri: str, question: Callable[[View], T]) -> T | None:
+    async def ask(
+        self, uri: str, question: Callable[[View], T], *, quick: bool = False
+    ) -> T | None:
         tab = self.tab_of(uri)
-        return await tab.ask(question) if tab else None
+        return await tab.ask(question, quick=quick) if tab else None
 
     def say(self, message: str, kind: types.MessageType = types.MessageType.Info) -> None:
         self.window_show_message(types.ShowMessageParams(kind, f"pinpress: {message}"))

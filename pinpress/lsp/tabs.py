@@ -22,7 +22,7 @@ from pinpress.lsp.views import View
 T = TypeVar("T")
 Underlines = dict[str, list[types.Diagnostic]]
 _POLL_SECONDS = 0.3
-_PAUSE_SECONDS = 1.0  # in typing, after which the text is opened anew if that may say more
+_PAUSE_SECONDS = 1.0  # in typing, after which the text is checked in full, or opened anew
 _MOST_EDITS = 200  # on one index of the results, which remembers a little of each check
 
 
@@ -63,11 +63,14 @@ class Tab:
         """Its own file has been saved, or another, which its scripts may read unwatched."""
         self._is_suspect |= own or bool(self._view and self._view.opened.results.reads_more)
 
-    async def ask(self, question: Callable[[View], T]) -> T | None:
-        """About the newest text. None if that is no document."""
+    async def ask(self, question: Callable[[View], T], *, quick: bool) -> T | None:
+        """About the newest text, or None if that is no document. What is asked at each keystroke
+        makes do with a `quick` view."""
 
         def answer() -> T | None:
             self._catch_up()
+            if not quick:
+                self._settle()
             return question(self._view) if self._view else None
 
         return await self._loop.run_in_executor(self._thread, answer)
@@ -76,11 +79,12 @@ class Tab:
         """It shares nothing with the tab's own view, so any thread may ask for it."""
         return View.of(buffer, Opened(self.file, buffer, self.asked))
 
-    async def reload(self) -> None:
+    async def reload(self, *, for_the_text: bool = False) -> None:
+        """If it is only `for_the_text`, it is of no use once that has changed again."""
         async with self._reloading:  # so that a slow one never replaces a newer one
             self._is_suspect = False
             fresh = await asyncio.to_thread(self._safely, self.buffer, self.opened_anew)
-            if not self.closed.is_set():
+            if not (self.closed.is_set() or (for_the_text and fresh.buffer is not self.buffer)):
                 await self._loop.run_in_executor(self._thread, self._take, fresh)
         # The old index of results is large and full of cycles. Python would be long in freeing it.
         gc.collect()
@@ -93,23 +97,28 @@ class Tab:
     async def _watch(self) -> None:
         while True:
             await asyncio.sleep(_POLL_SECONDS)
-            view, has_paused = self._view, time.monotonic() - self._typed_at > _PAUSE_SECONDS
-            is_due = view and (
-                view.opened.is_behind()
-                or self._edits > _MOST_EDITS
-                or (has_paused and view.is_rough)
-            )
-            if is_due or self._is_suspect:
+            view, pause = self._view, time.monotonic() - self._typed_at
+            if self._is_suspect or self._edits > _MOST_EDITS or (view and view.opened.is_behind()):
                 await self.reload()
+            elif view and view.is_quick and pause > _PAUSE_SECONDS:
+                await self._loop.run_in_executor(self._thread, self._settle)
+            elif view and view.is_rough and pause > _PAUSE_SECONDS:
+                await self.reload(for_the_text=True)
 
     def _catch_up(self) -> None:
         if (buffer := self.buffer) is not self._checked:
             self._show(self._safely(buffer, self._retyped), is_news=False)
 
+    def _settle(self) -> None:
+        if (view := self._view) and view.is_quick and view.buffer is self.buffer:
+            settled = self._safely(view.buffer, lambda _: view.settled())
+            accounts = settled.view and settled.view.verdict.accounts
+            self._show(settled, is_news=accounts != view.verdict.accounts)
+
     def _retyped(self, buffer: Buffer) -> View:
         self._edits += 1
         earlier = self._view.opened if self._view else None
-        view = earlier and View.retyped(buffer, earlier)
+        view = self._view and self._view.retyped(buffer)
         return view or View.of(buffer, Opened(self.file, buffer, self.asked, earlier))
 
     def _take(self, fresh: _Checked) -> None:

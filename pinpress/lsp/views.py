@@ -13,18 +13,33 @@ from pinpress.model.documents import Claim, Document
 from pinpress.model.problems import Problem, SiteError, each_once, unless_ignored
 from pinpress.model.runs import OWN_CODE
 from pinpress.privacy.secrets import Secrets
+from pinpress.store import Memo
 
 _FAULTS = ("drift", "false-claim", "mismatch", "truncated", "arithmetic")
 
 
 class View:
-    """`subject` has the buffer's text, and the results of `opened`."""
+    """`subject` has the buffer's text, and the results of `opened`.
+
+    Looking for a number's source is most of a check. So one that has an `earlier` view looks only
+    in the passages that have changed since. That `is_quick`, and may be off until it is `settled`.
+    """
 
     def __init__(
-        self, buffer: Buffer, opened: Opened, subject: Subject | None, edited: int
+        self,
+        buffer: Buffer,
+        opened: Opened,
+        subject: Subject | None,
+        edited: int,
+        earlier: "View | None" = None,
     ) -> None:
         self.buffer, self.opened, self.subject, self.path = buffer, opened, subject, opened.path
-        self.verdict = subject.verdict() if subject else Verdict(opened.problems, (), {})
+        known = earlier._looks.used if earlier else {}
+        self._looks: Memo = Memo(known)
+        self._edited, self.verdict = edited, Verdict(opened.problems, (), {})
+        if subject:
+            self.verdict = subject.verdict(looks=self._looks)
+        self.is_quick = not known.keys().isdisjoint(self._looks.used)
         self.out_of_date = list(opened.results.out_of_date)
         self.masked = Secrets.of_this_process().masked
         problems, own = self.verdict.problems, subject and subject.facts.runs.get(OWN_CODE)
@@ -49,9 +64,12 @@ class View:
         edited = opened.joined(buffer).edited if opened.subject else 0
         return cls(buffer, opened, opened.subject, edited)
 
-    @classmethod
-    def retyped(cls, buffer: Buffer, opened: Opened) -> "View | None":
+    def settled(self) -> "View":
+        return View(self.buffer, self.opened, self.subject, self._edited)
+
+    def retyped(self, buffer: Buffer) -> "View | None":
         """With the results as they have been indexed. None if more than the prose has changed."""
+        opened = self.opened
         if not opened.subject:
             return None
         subject = opened.subject.copy()
@@ -63,7 +81,7 @@ class View:
         runs = subject.facts.runs.values()
         placed = bool(subject.obstacles) or any(run.result.notices for run in runs)
         same = _grounds(subject.document, placed) == _grounds(opened.subject.document, placed)
-        return cls(buffer, opened, subject, edited) if same else None
+        return View(buffer, opened, subject, edited, self) if same else None
 
     @cached_property
     def is_rough(self) -> bool:

@@ -1,7 +1,7 @@
 """Quick fixes: prose goes through the editor, and answers into the snapshot."""
 
 from pinpress.gathering.locking import writing
-from tests.lsp.conftest import SCRIPT
+from tests.lsp.conftest import SCRIPT, commit
 
 
 def saved(site, post):
@@ -38,6 +38,20 @@ def test_the_likelier_answer_comes_first(post):
     post.type("More to come.", "My rent is 7.77 a day. The lasso loss is 0.520.")
     assert next(iter(post.actions("7.77"))) == "7.77 is given: it is no result"
     assert next(iter(post.actions("0.520"))) == "Change 0.520 to 0.502: s.loss['lasso']"
+
+
+def test_a_first_answer_says_that_it_starts_a_snapshot_and_asks_nothing_new(project, editor):
+    results = "model,accuracy\nridge,0.8041\nlasso,{}\nforest,0.7713\n"
+    prose = "Lasso does best, with an accuracy of 0.8132.\n\nWe have 7,043 customers.\n"
+    project.write({"results.csv": results.format(0.8132), "README.md": prose})
+    commit(project)
+    project.write({"results.csv": results.format(0.8177)})
+    commit(project)
+    readme = editor.open(project.root / "README.md")
+    assert not [title for title in readme.actions("Lasso") if "Confirm" in title]
+    readme.fix("7,043", "is given: it is no result (starts README.pins)").comes_to("drift")
+    result = project.check("README.md")
+    assert [p.code for p in (*result.problems, *result.warnings)] == ["drift"]
 
 
 def test_given_can_be_written_into_the_text(post):

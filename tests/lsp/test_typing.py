@@ -132,3 +132,14 @@ def test_a_credential_is_shown_nowhere(site, editor):
     shown.append(post.completions("[?](=")["s.key"])
     assert "****" in str(shown[:-1]) and "****" in str(shown[-1]), shown
     assert "madeUp" not in str(shown)
+
+
+def test_what_an_edit_means_for_another_passage_shows_after_a_pause(site, editor):
+    prose = "The ridge loss is 0.416. The lasso loss is 0.502.\n\nThe gap is 0.086.\n"
+    site.post(prose, SCRIPT).check()
+    post = editor.open(site.root / "posts/a.md")
+    assert {code for code, _ in post.underlined} == {"unpinned"}
+    site.write({"posts/a.md": post.type(prose.partition("\n")[0], "Hello.").text.encode()})
+    codes = site.codes()
+    assert "unaccounted" in codes
+    post.comes_to(*codes)

@@ -17,13 +17,15 @@ from pinpress.facts.index import Facts
 from pinpress.model.documents import Document
 from pinpress.model.facts import Fact
 from pinpress.model.snapshots import Tie
+from pinpress.store import Memo
 
 _SURE = ("bound", "traced", "worked")
 
 
 class Numbers:
     """`retie` has the numbers of some lines, to be looked at afresh. Where one of a line's ties
-    has failed, those that hold are left alone."""
+    has failed, those that hold are left alone. `looks` has the first looks of a moment
+    ago, which an editor takes again for the passages that a keystroke has left alone."""
 
     def __init__(
         self,
@@ -34,9 +36,10 @@ class Numbers:
         *,
         retie: Sequence[Sequence[Mention]] = (),
         looks_again: bool = False,
+        looks: Memo | None = None,
     ) -> None:
         self._document, self._facts, self._written = document, facts, written
-        self._before, self._looks_again = before, looks_again
+        self._before, self._looks_again, self._looks = before, looks_again, looks
         self.ties = Ties(facts, written.claims.value_of)
         pairs = pair_up(
             written.unclaimed, [(t.text, t.context) for t in before], lambda m: m.context
@@ -93,8 +96,23 @@ class Numbers:
         if mention in self._written.marked_given:
             return Outcome("given")
         if mention not in self._pairs:
-            return self.look.outcome(mention)._replace(unpinned=mention not in self._afresh)
+            return self._first_look(mention)._replace(unpinned=mention not in self._afresh)
         return decide(self._case(mention, self._pairs[mention]))
+
+    def _first_look(self, mention: Mention) -> Outcome:
+        if self._looks is None:
+            return self.look.outcome(mention)
+        return self._looks.get(self._names[mention], lambda: self.look.outcome(mention))
+
+    @cached_property
+    def _names(self) -> dict[Mention, tuple[str, ...]]:
+        """What each is known by while the text around its passage changes."""
+        found, seen = {}, Counter[object]()
+        for mention in self._written.unclaimed:
+            name = mention.passage.text, *mention.passage.headers, str(mention.number.start)
+            seen[name] += 1
+            found[mention] = *name, str(seen[name])
+        return found
 
     def _case(self, mention: Mention, pair: Pair) -> Case:
         tie, followed = self._before[pair.tie], self._followed[mention]
@@ -105,7 +123,7 @@ class Numbers:
             tie,
             pair,
             followed,
-            lambda: self.look.outcome(mention),
+            lambda: self._first_look(mention),
             lambda lead: self.look.points_elsewhere(mention, sources, lead),
             lambda: self.look.says_what_it_measures(mention, sources),
             lambda: self.look.has_a_label(mention, sources),
