@@ -37,7 +37,12 @@ class Messages:
 
     def _others(self, choices: Sequence[Candidate]) -> str:
         others = [choice for choice in choices if not choice.gives(self._mention)][:2]
-        return ", and ".join(f"`{name_of(c)}` is {self._in_brief(c)}" for c in others)
+        return ", and ".join(f"{self._name(c)} is {self._in_brief(c)}" for c in others)
+
+    def _name(self, source: Candidate) -> str:
+        """Several files of results often have the same names."""
+        file, files = source.fact.origin.script, self._facts.files
+        return f"`{name_of(source)}`" + f" in {file}" * (len(files) > 1 and file in files)
 
     def _in_brief(self, choice: Candidate) -> str:
         """The prose's decimals say little of a much smaller value: 0.03 for 0.02514."""
@@ -46,7 +51,9 @@ class Messages:
         return brief(choice.value) if is_tiny else self._as_written(choice)
 
     def _label(self, source: Candidate) -> str:
-        return f"{described(source, self._facts)} = {brief(source.value, self._mention.number)}"
+        is_rescaled = source.reading.scale != 1 and not source.is_derived
+        value = self._facts.precise(source.fact)[0] if is_rescaled else source.value
+        return f"{described(source, self._facts)} = {brief(value, self._mention.number)}"
 
     @property
     def _retie(self) -> str:
@@ -143,7 +150,7 @@ class Messages:
         others = self._others(choices)
         message = f"the prose says {self._text}"
         if outcome.sources:
-            message += f", which `{name_of(outcome.sources[0])}` gives, but perhaps by chance"
+            message += f", which {self._name(outcome.sources[0])} gives, but perhaps by chance"
         return self._where.problem(
             "unsure",
             f"{message}; {others}" if others else message,

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from pinpress.checks.comparing.guards import most_precise
 from pinpress.checks.explaining.candidates import Candidate
 from pinpress.checks.explaining.readings import closest_way
+from pinpress.checks.explaining.sameness import same_quantity
 from pinpress.checks.picking import picked
 from pinpress.checks.prose.blocks import Block
 from pinpress.checks.prose.mentions import Mention
@@ -88,7 +89,7 @@ def choices_for(check: "Check", mention: Mention) -> tuple[Choice, ...]:
     others = () if outcome.mendable else check.numbers.look.choices(mention)
     kept: list[Candidate] = []
     for candidate in (*(_rescaled(check, mention, source) for source in tied), *others):
-        if not any(_is_the_same(check, candidate, other) for other in kept):
+        if not any(_is_the_same(check, mention, candidate, other) for other in kept):
             kept.append(candidate)
     if (tie := check.numbers.tie_of(mention)) and tie.text != mention.key:  # the author typed it
         kept.sort(key=lambda candidate: not candidate.gives(mention))
@@ -107,10 +108,11 @@ def _rescaled(check: "Check", mention: Mention, source: Candidate) -> Candidate:
     return check.numbers.ties.worked(source.operation, source.facts, reading)
 
 
-def _is_the_same(check: "Check", one: Candidate, other: Candidate) -> bool:
+def _is_the_same(check: "Check", mention: Mention, one: Candidate, other: Candidate) -> bool:
     alike = (one.operation, one.reading.complement) == (other.operation, other.reading.complement)
     held = ([check.facts.holder_of(fact) for fact in each.facts] for each in (one, other))
-    return alike and all(map(check.facts.are_one, *held))
+    is_one = alike and all(map(check.facts.are_one, *held))
+    return is_one or (alike and same_quantity(one, other, mention, check.facts))
 
 
 def _choice(check: "Check", mention: Mention, candidate: Candidate) -> Choice | None:

@@ -60,6 +60,7 @@ class _Sitting:
         done, current, asker = -1, -1, self._asker  # offsets of passages
         while left := [d for d in self.alone() if d.span.start > done and d.minor >= only_minor]:
             asker.position += left[0].span.start != current
+            asker.total = max(asker.total, asker.position + len(left) - 1)
             current = left[0].span.start
             reply = asker.ask(self._subject.document.source, left[0])
             if reply == "quit":

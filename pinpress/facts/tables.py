@@ -14,6 +14,8 @@ _RANK = regex(r"(?i)\s*(?:rank|ranking|#|no\.?|nr\.?|pos|position|place|index|id
 _LETTER = regex(r"[^\W\d_]")
 _WHOLE = regex(r"-?\d+\.?")
 
+_QUANTILES = {"25%": "quartile", "50%": "median", "75%": "quartile"}  # as pandas names them
+
 
 class Grid(NamedTuple):
     headers: Sequence[str]
@@ -39,7 +41,7 @@ def _row_names(
 ) -> tuple[str, frozenset[str], str]:
     """Its name, all the words that it goes by, and the group that it is in."""
     name = ", ".join(row[n] if n in textual else f"{headers[n]} {row[n]}".strip() for n in naming)
-    others = (row[n][:60] for n in textual[:4] if n not in naming)
+    others = [*(row[n][:60] for n in textual[:4] if n not in naming), _QUANTILES.get(name, "")]
     return name, words(" ".join([name, *others])), ", ".join(row[n] for n in textual[:3])
 
 

@@ -63,7 +63,7 @@ GUARDED = {
         "loss = 0.4161\nprint('loss', loss)",
         "loss = 0.5031\nprint('loss', 0.6031)",
     ),
-    "its row has another rank now": (
+    "the rows have changed order, and the sentence names none": (
         "The top accuracy is 0.9121.",
         table("accuracy", ridge=0.9121, lasso=0.2741),
         table("accuracy", ridge=0.9051, lasso=0.9741),

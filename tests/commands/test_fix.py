@@ -93,7 +93,7 @@ def test_a_number_fixed_into_a_small_one_stays_tied(site):
         ("It is [0.416](=s.a).", "a = b = 0.0001", "zero"),
         ("So 0.480 - 0.416 = 0.064.", "a = b = 0.5", "sum"),
         ("[It is small](=s.a < 0.5).", "a = b = 0.6", "false-claim"),
-        ("It is 0.4&#49;6.", "a = b = 0.5", "markup"),
+        ("So b is 0.4&#49;6.", "a = b = 0.5", "markup"),
     ],
 )
 def test_what_is_not_certain_is_left_and_said(site, prose, after, reason):

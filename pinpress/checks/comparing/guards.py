@@ -107,7 +107,7 @@ OF_A_GUESS: Guards = {
     "the words in its output have changed": lambda c: not c.has_same_output(),
     "one of its sources is gone": lambda c: len(c.followed) < len(c.tie.sources),
     "its sources disagree": _sources_disagree,
-    "its row has another rank now": lambda c: c.is_reranked,
+    "the rows have changed order, and the sentence names none": lambda c: c.is_reranked,
     "it is worked from a value that the prose does not quote": lambda c: not c.of_sure_values,
     "it may be a figure to compare with, and not the result": _may_be_a_yardstick,
     "its sentence denies it": lambda c: is_denied(c.mention.sentence),

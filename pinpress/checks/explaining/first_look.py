@@ -91,7 +91,7 @@ class FirstLook:
         around: list[Neighbour] = self._neighbours.of(mention, self._likely_source)
         return [
             guess._replace(signals={**guess.signals, **more})
-            if (more := self._neighbours.signals(guess.facts[0], around))
+            if (more := self._neighbours.of_guess(guess, around))
             else guess
             for guess in self._alone(mention)
         ]
@@ -255,7 +255,14 @@ class FirstLook:
         if not self._is_worth_a_look(mention):
             return []
         found = self.odds(mention)
-        return [self._sources(quantity)[0] for quantity in found.likeliest[:_MOST_CHOICES]]
+        # A count is not misquoted with decimals or as a percentage.
+        likely = [
+            quantity
+            for quantity in found.likeliest
+            if quantity in found.agreeing
+            or not quantity.forms[0].signals.get("count for a fraction")
+        ]
+        return [self._sources(quantity)[0] for quantity in likely[:_MOST_CHOICES]]
 
     def meant_among(self, mention: Mention, sources: Sequence[Candidate]) -> list[Candidate]:
         """Those that the number surely quotes, or that its covered sentence clearly points at."""

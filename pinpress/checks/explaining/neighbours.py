@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
+from pinpress.checks.explaining.candidates import Guess
 from pinpress.checks.explaining.scoring import Signals
 from pinpress.checks.prose.blocks import block_key
 from pinpress.checks.prose.mentions import Mention
@@ -48,6 +49,13 @@ class Neighbours:
         for neighbour in neighbours:
             for name, strength in self._kinship(fact, neighbour):
                 found[name] = max(found.get(name, 0), strength)
+        return found
+
+    def of_guess(self, guess: Guess, neighbours: Sequence[Neighbour]) -> Signals:
+        """A value is seldom quoted twice, but "32% ... the other 68%" is common."""
+        found = dict(self.signals(guess.facts[0], neighbours))
+        if guess.reading.complement and "taken" in found:
+            found["the rest of a neighbour"] = found.pop("taken")
         return found
 
     def _kinship(self, fact: Fact, neighbour: Neighbour) -> Iterator[tuple[str, float]]:

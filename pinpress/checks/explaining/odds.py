@@ -25,7 +25,7 @@ COPIED = 10  # and how many times as much, where another number of the passage h
 SURE = 0.55  # the least share of all the weight
 _POINTERS = (
     *("column named", "row named", "words in its code", "summary announced", "rank announced"),
-    *("same row", "same column", "in turn"),
+    *("same row", "same column", "in turn", "the rest of a neighbour"),
 )
 _UNLIKELY = 0.005  # of the likeliest value's weight
 _MOST_EQUAL = 16

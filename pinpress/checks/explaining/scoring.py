@@ -84,6 +84,7 @@ WEIGHTS: dict[str, float] = {
     "summary announced": 1.5,
     "table": 1.3,
     "taken": -1.9,
+    "the rest of a neighbour": 2.0,
     "unannounced": -1.9,
     "variable": 2.5,
     "width": 1.9,

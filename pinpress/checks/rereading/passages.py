@@ -24,7 +24,7 @@ from pinpress.model.facts import Fact
 from pinpress.model.plots import same_data
 from pinpress.model.snapshots import Change, Column, Reread, Results, Snapshot
 
-MINOR = "results have changed, and it may speak of them"
+MINOR = "results have changed, and this passage may be about them"
 _MOST_CHANGES = 200
 
 
