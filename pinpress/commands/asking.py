@@ -161,7 +161,7 @@ def _offers(doubt: Doubt, question: Question | None) -> Iterator[tuple[dict[str,
         at = doubt.span.start
         yield {"y": Confirm(at)}, "y take it as shown" if doubt.questions else "y it is right"
         if doubt.reason:
-            yield {"i": Confirm(at, independent=True)}, "i and never depends on results"
+            yield {"i": Confirm(at, independent=True)}, "i right, and independent of the results"
     if question:
         if picks := {str(n): choice.answer for n, choice in enumerate(question.choices, 1)}:
             yield dict(picks), f"1-{len(picks)} pick".replace("1-1", "1")

@@ -105,6 +105,12 @@ def _next_label(own: str, firm: bool, gap: str, previous: Number) -> tuple[str, 
     return f"{own} {gap.strip()}"[:100], firm
 
 
+def _label_after(before: str, after: str) -> str:
+    """In "186 seconds, 106 Wh" the words before the comma belong to the first number."""
+    is_listed = _WORDED.search(before) and before.rstrip()[-1] in ",;"
+    return _clean(_BREAK.split(after[:40])[0]) if is_listed else ""
+
+
 def _naming(
     row: str, own: str, unit: str, setting: str
 ) -> tuple[str, tuple[frozenset[str], ...], Slot | None]:
@@ -127,6 +133,7 @@ def _in_line(
         number, before, after = numbers[position], gaps[position], gaps[position + 1]
         if position > first:
             own, firm = _next_label(own, firm, before, numbers[position - 1])
+            own = _label_after(before, after) or own
         last = position == len(numbers) - 1
         unit = _clean(_BREAK.split(after[:40])[0]) if last or not own or "," in after else ""
         listed = not last and _IN_A_LIST.fullmatch(after) and "%" not in numbers[position + 1].text

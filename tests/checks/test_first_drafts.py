@@ -155,3 +155,8 @@ def test_one_row_of_a_data_set_is_no_source(site):
     script = "import pandas as pd\npeople = pd.DataFrame({'age': range(31, 231, 4)})"
     [number] = site.post("We keep those of age 43 and up.", script).check().numbers
     assert number.account in ("unsure", "unaccounted")
+
+
+def test_words_after_a_number_are_not_the_next_ones_label(desk):
+    post = desk("The kettle used 106.3 Wh.", prints("kettle: 186.0 seconds, 106.3 Wh")).pin()
+    assert post.snapshot.ties[0].sources[0].operands[0].place.key == "prints kettle Wh"

@@ -153,6 +153,8 @@ class Quotes:
         return Guess("", (fact,), reading, value, signals)
 
     def _may_be_put(self, mention: Mention, fact: Fact, way: Way, value: float) -> bool:
+        if fact.size and way.unit and way.factor != 1:  # a length is in no unit
+            return False
         if way.reading.complement and not 0 < value < 1:
             return False
         if way.reading.rough:  # a count is not rounded unless the prose says so

@@ -62,7 +62,7 @@ def by_itself(one: Move) -> Reason | None:
         if not abs(one.new - since) < abs(since) * _FAR:
             little = "" if since is one.old else ", in several small steps"
             change = one._replace(old=since).change
-            return Reason(f"{one.name} has moved by a twentieth or more{little}", (change,))
+            return Reason(f"{one.name} has moved by 5% or more{little}", (change,))
     return None
 
 
