@@ -124,15 +124,15 @@ def fold_divs(source: Source, parent: Node, fields: Fields, unsupported: Unsuppo
             stack[-1].children.append(node)
             stack.append(node)
         elif len(stack) > 1:
-            _finish(source, stack.pop(), fields, unsupported)
+            _finish(source, stack.pop(), node.start, fields, unsupported)
         else:
             unsupported.note("a `:::` that closes nothing", node.start, "is left out")
     while len(stack) > 1:
         unsupported.note("a `:::` that is never closed", stack[-1].start, "runs to the end")
-        _finish(source, stack.pop(), fields, unsupported)
+        _finish(source, stack.pop(), max(node.end for node in children) + 1, fields, unsupported)
 
 
-def _finish(source: Source, node: Node, fields: Fields, unsupported: Unsupported) -> None:
+def _finish(source: Source, node: Node, end: int, fields: Fields, unsupported: Unsupported) -> None:
     div = node.become(DivNode, "div")
     label, classes, values = _of_a_div(div.text.strip(": \t"))
     kinds = (_CALLOUTS.get(name.removeprefix("callout").lstrip("-") or "note") for name in classes)
@@ -141,7 +141,7 @@ def _finish(source: Source, node: Node, fields: Fields, unsupported: Unsupported
     if not is_hidden and (kind := next(filter(None, kinds), None)):
         _as_callout(source, div, kind, values)
     elif is_hidden:
-        _hide(div)
+        _hide(div, end)
     elif "panel-tabset" in classes and any(node.kind == "heading" for node in div.children):
         _fold_tabs(div)
     elif (
@@ -168,8 +168,9 @@ def _as_callout(source: Source, div: Node, kind: str, values: Mapping[str, str])
     callout.callout, callout.fold = kind, _FOLDS.get(values.get("collapse", "").lower(), "")
 
 
-def _hide(div: DivNode) -> None:
+def _hide(div: DivNode, end: int) -> None:
     """Its cells still run, and its macros are still defined."""
+    div.hidden_until = end
     div.unseen = [node for node in div.walk() if isinstance(node, MathNode)]
     div.children = [
         _quiet(n) for n in div.walk() if isinstance(n, CellNode) and n.kind == "code-cell"

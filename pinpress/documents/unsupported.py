@@ -14,6 +14,7 @@ _IN_TEXT = {
     "a Liquid tag": r"\{%.*?%\}|\{\{-? *(?:(?:site|page|post)\.|['\"])",
     "an embed of fastpages": r"^(?:twitter|youtube): https?:",
     "a shortcode": r"\{\{[<%]",
+    "a span that may be meant to be hidden": r"\]\{[^{}]*\.(?:content-)?(?:hidden|visible)\b",
     "a list of attributes": r"\{:[ .#\w]|\]\{[.#]\w|\]\{\w+=",
     "a MyST role": r"\{(?:cite|ref|doc|numref|term|eq)(?::\w+)?\}$",
     "a `$$` with no partner": r"\$\$(?![\w$])",
@@ -21,7 +22,9 @@ _IN_TEXT = {
 }
 _HELP = {
     "a `{% notebook %}`": 'it needs from = "pelican" in site.toml, a line of its own, one notebook'
-    " for each post, and ranges that go forward"
+    " for each post, and ranges that go forward",
+    "a span that may be meant to be hidden": "readers will see it; delete it, or move it into a"
+    " `::: {.content-hidden}` block",
 }
 _ANY = regex("|".join(f"({pattern})" for pattern in _IN_TEXT.values()))
 _CONFLICT = regex(r"^<{7} .*\n(?:.*\n)*?={7}\n", re.M)

@@ -182,6 +182,7 @@ class DivNode(Node):
 
     values: Mapping[str, str] = MappingProxyType({})  # from Pandoc's `{key=value}`
     unseen: Sequence[MathNode] = ()  # the formulas of a hidden one
+    hidden_until: int = 0  # where its closing line starts, if it is hidden
 
 
 class CaptionedNode(DivNode):

@@ -69,6 +69,52 @@ def test_no_public_line_is_credited_with_what_a_private_cell_computed(site):
     assert Prints(script).behind("gain 0.778", "0.778") == (3, "b")
 
 
+HIDDEN = "Seen.\n\n::: {.content-hidden}\nA hush.\n\n$\\newcommand{\\R}{r}$"
+AFTER = "More hush.\n:::\n\nAfter."
+OWN = "#| private: true\n'hush'"
+
+
+def as_comments(text):
+    return "# %% [markdown]\n" + "".join(f"# {line}\n" for line in text.split("\n"))
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        (
+            "a.qmd",
+            f"{HIDDEN}\n\n```{{python}}\nx = 1\n```\n\n```{{python}}\n{OWN}\n```\n{AFTER}",
+        ),
+        ("a.ipynb", notebook(f"md:{HIDDEN}", "x = 1", OWN, "md:All hush.", f"md:{AFTER}")),
+        ("a.py", f"{as_comments(HIDDEN)}# %%\nx = 1\n# %%\n{OWN}\n{as_comments(AFTER)}"),
+    ],
+    ids=["Quarto", "Jupyter", "percent"],
+)
+def test_a_hidden_blocks_prose_is_in_no_download_and_its_code_and_macros_are(site, name, text):
+    fresh(site, {f"posts/{name}": text}).published()
+    assert b"hush" not in every_byte(site)
+    copy = site.read(f"public/posts/a/{name}")
+    assert all(kept in copy for kept in ("Seen.", "x = 1", "newcommand", "After."))
+    assert copy.count(":::") == 2
+
+
+def test_a_hidden_block_that_is_never_closed_is_left_out_to_the_end(site):
+    text = "```{python}\nx = 1\n```\n\n::: hidden\nA hush.\n\n- hush\n- hush"
+    fresh(site, {"posts/a.qmd": text}).published()
+    assert b"hush" not in every_byte(site)
+
+
+def test_a_span_that_is_meant_to_be_hidden_is_warned_of_as_published(site):
+    [warning] = fresh(site, {"posts/a.qmd": "So [this]{.content-hidden}."}).check().warnings
+    assert warning.help.startswith("readers will see it")
+
+
+def test_a_kernels_name_has_no_home_folder(site):
+    kernel = {"name": "b", "language": "python", "display_name": "Python (/home/marta/envs/b)"}
+    fresh(site, saved(code("1"), kernelspec=kernel)).published()
+    assert "Python (~/envs/b)" in site.read("public/posts/a/a.ipynb")
+
+
 def test_a_cell_that_says_no_is_not_private(site):
     assert "hush" in fresh(site, run(f"#| private: false\n{BODY}")).published().text
 
