@@ -6,6 +6,7 @@ from tests.conftest import notebook
 
 URL = 'url = "https://a.test/"\nformats = ["md", "qmd", "ipynb"]\n'
 POST = "posts/2020-01-01-a.md"
+DATES = {"hugo.toml": "[frontmatter]\nexpiryDate = ['until']\npublishDate = [':default', 'live']"}
 
 
 def moved_in(site, generator, front="", files=()):
@@ -26,6 +27,8 @@ def is_out(site):
         ("jekyll", "is_draft: yes", {}, "`is_draft` may mean"),
         ("jekyll", "", {"_config.yml": "exclude: [a"}, "can't be read"),
         ("jekyll", "", {"_config.yml": "defaults: [{published: false}]"}, "under `defaults`"),
+        ("hugo", "until: 2021-06-01", DATES, "its `until` may hide it"),
+        ("hugo", "Live: 2999-06-01", DATES, "its `live` may hide it"),
         ("hugo", "build: never", {}, "`build` is not understood"),
         ("hugo", "build: {render: sometimes}", {}, "`build` is not understood"),
         ("hugo", "publishDate: soon", {}, "`publishdate` is not understood"),
@@ -82,6 +85,7 @@ def test_it_is_held_back_with_a_warning_that_says_why(site, generator, front, fi
     [
         ("jekyll", "published: 2020-01-01\npaper: {draft: a.pdf}", {}),
         ("jekyll", "", {"_config.yml": "title: [a"}),
+        ("hugo", "until: 2999-06-01\nlive: 2021-06-01", DATES),
         ("hugo", "draft: false\nparams: {draft: true}", {}),
         ("hugo", "", {"posts/_index.md": "---\ncascade: {banner: a.png}\n---"}),
         ("pelican", "", {"pelicanconf.py": "DEFAULT_METADATA = {'author': AUTHOR}"}),

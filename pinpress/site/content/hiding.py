@@ -80,5 +80,6 @@ def unread_settings(root: Path, generator: Generator) -> Iterator[Problem]:
                 yield source.at(*found.span(1)).warning(
                     "maybe-draft",
                     f"`{found[1]}` is read only in part, so a post that it hides may be published",
-                    "move any such post out of the site, and then delete this key",
+                    "compare the two sites with `addresses`, which lists any such post;"
+                    " then list `maybe-draft` under `ignore`",
                 )

@@ -15,6 +15,7 @@ from pinpress.site import folders
 from pinpress.site.content.addresses import post_name
 from pinpress.site.generators.doubts import IN_DOUBT
 from pinpress.site.generators.hugo_settings import (
+    DATE_KEYS,
     EXPIRED,
     KEYS,
     LIST_PAGE,
@@ -142,6 +143,16 @@ def _has_expired(front: Front) -> bool:
     return expiry is not None and not is_to_come(expiry)
 
 
+def _hiding_date(front: Front) -> str:
+    """A key that `frontmatter` in the settings takes a date from, if that may hide the post."""
+    named = table(front.values.get(DATE_KEYS))
+    for kind in ("date", "publishdate", "expirydate"):
+        for key in map(str.lower, named.get(kind, ())):
+            if (moment := front.moment(key)) and is_to_come(moment) != (kind == "expirydate"):
+                return key
+    return ""
+
+
 def _date(fields: Fields) -> str:
     dates = (str(fields.values.get(key, "")) for key in (*PUBLISHED, "lastmod", "modified"))
     return fields.text("date") or next((date for date in dates if date[:1].isdigit()), "")
@@ -173,6 +184,7 @@ HUGO = Generator(
             lambda f: is_to_come(f.date) and not f.moment(*PUBLISHED),
             meant=False,
         ),
+        Rule("by the site's settings its `{}` may hide it", _hiding_date, meant=False, sure=False),
         Rule("its `{}` is not understood", _unread_key, meant=False, sure=False),
         Rule("its front matter is not understood", _has_unread_head, meant=False, sure=False),
         IN_DOUBT,

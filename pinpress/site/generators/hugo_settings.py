@@ -30,6 +30,8 @@ NAMES = tuple(
 KEYS = ("ignoreFiles", "excludeFiles", "cascade")
 PUBLISHED = ("publishdate", "pubdate", "published")
 EXPIRED = ("expirydate", "unpublishdate")
+# As a key of the front matter, which no post has: the keys that the settings take dates from.
+DATE_KEYS = "the keys of its dates"
 LIST_PAGE = regex(r"_index(?:\.[\w-]+)?\.(?:md|markdown|html)")
 _HIDING = ("draft", "build", "_build", "headless", *PUBLISHED, *EXPIRED)
 
@@ -54,6 +56,8 @@ def read_cascades(file: File, names: Sequence[str]) -> Block:
     for name in names:
         if name in NAMES:
             front = dict(tables(file.root, [name])).get(name) or {}
+            if renamed := lowered(table(front.get("frontmatter"))):
+                values[DATE_KEYS] = {key: texts(names) for key, names in renamed.items()}
         else:
             front = lowered(read_block(read_source(file.root, name)).typed)
         for group in listed(front.get("cascade"))[::-1]:
