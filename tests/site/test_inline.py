@@ -127,6 +127,11 @@ def test_saved_outputs_have_no_value_for_a_formula(site):
     assert ("dropped-output", "the value of an inline expression is left out") in site.warnings()
 
 
+def test_an_expression_with_no_value_is_not_taken_for_a_word(site):
+    site.notebook("md:---\nrun: false\n---", ("n = 2", []), "md:There are `{python} n`.")
+    assert "There are {python} n." in site.published().text
+
+
 def test_the_digits_of_an_expression_are_no_numbers_of_the_prose():
     text = b"---\ntitle: Top 7 `{python} x[25]`\n---\n$3 = `{python} x[31]`$ [a](b/`{python} c`)"
     document = read_document("a.qmd", text)

@@ -6,6 +6,7 @@ from html import escape
 from itertools import chain, count, groupby
 from typing import NamedTuple
 
+from pinpress.documents.inline import OPENING
 from pinpress.documents.pandoc import LAYOUT
 from pinpress.model.documents import Cell
 from pinpress.model.nodes import CellNode
@@ -38,7 +39,7 @@ class Cells:
     def inline(self, node: CellNode) -> str:
         if outputs := self._outputs(node):
             return self._results.in_line(node, outputs[-1])
-        return f"<code>{escape(printable(node.text))}</code>"
+        return f"<code>{escape(printable(OPENING + node.text))}</code>"
 
     def note_missing_values(self) -> None:
         """A notebook saves the outputs of its cells, and not those of its inline expressions."""
