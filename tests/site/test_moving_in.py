@@ -315,3 +315,11 @@ def test_the_old_addresses_that_the_site_lacks_are_listed(site, old):
     site.post("x", front="aliases: [/gone.html]").build()
     assert site.cli("addresses", str(site.root / old)).status == 0
     assert "not XML" in site.cli("addresses", str(site.root / "site.toml")).text
+
+
+def test_a_lists_summary_comes_from_above_the_more_mark(site):
+    site.write(
+        {"posts/a.md": "A short start.\n\n<!--more-->\n\nA much longer paragraph that follows it."}
+    )
+    home = site.published("index.html").text
+    assert "A short start." in home and "much longer" not in home

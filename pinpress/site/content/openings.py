@@ -2,17 +2,23 @@
 
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 
 from pinpress.model.nodes import Node
+from pinpress.patterns import regex
 
 _LEAST, _MOST = 30, 220  # characters
+_MORE = regex(r"<!-- *more *-->")
 _NEEDS_A_PAGE = ("math", "citation", "reference", "inline-cell")
 
 
 def opening(tree: Node) -> str:
-    """From the first paragraph that is more than a badge or a line."""
-    texts = (" ".join("".join(_words(n)).split()) for n in tree.children if n.kind == "paragraph")
-    text = next((text for text in texts if len(text) >= _LEAST), "")
+    """From the first paragraph that is more than a badge or a line. It is never one that
+    comes after `<!--more-->`."""
+    above = [*takewhile(lambda node: not _is_more(node), tree.children)]
+    texts = (" ".join("".join(_words(n)).split()) for n in above if n.kind == "paragraph")
+    least = _LEAST if len(above) == len(tree.children) else 1
+    text = next((text for text in texts if len(text) >= least), "")
     text, cut, _ = text.partition("\0")
     if len(text) <= _MOST and not cut:
         return text
@@ -20,6 +26,10 @@ def opening(tree: Node) -> str:
     sentences = re.match(rf".{{{_LEAST},{_MOST}}}(?:[.!?](?= [^a-z\d]| $)|[。！？])", text)
     words = text[:_MOST].rpartition(" ")[0].rstrip(" ,;:(")
     return sentences[0] if sentences else words and f"{words} …"
+
+
+def _is_more(node: Node) -> bool:
+    return node.kind == "html-block" and any(_MORE.match(tag.text) for tag in node.children)
 
 
 def _words(node: Node) -> Iterator[str]:
