@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from pinpress import limits
 from pinpress.documents.reading import is_notebook_file, read_document, unsaved
+from pinpress.facts.index import Facts
 from pinpress.files import relative_path
 from pinpress.gathering.caching import NoStore
 from pinpress.gathering.choosing import ResultFiles, Wanted
@@ -100,6 +101,12 @@ class Opened:
     def is_behind(self) -> bool:
         """Whether a file that it follows from has changed."""
         return self._is_torn or _stamps(self._stamps) != self._stamps
+
+    def drop_index(self) -> None:
+        """The index of results remembers a little of each check. The next check makes a new one."""
+        if self.subject:
+            self.subject = self.subject.copy()
+            self.subject.facts = Facts(self.subject.document, self.subject.facts.runs)
 
     def other_script(self, name: str) -> dict[str, Run]:
         """A script of the site that the post does not name yet, if its results are up to date."""

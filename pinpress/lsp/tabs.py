@@ -23,7 +23,7 @@ T = TypeVar("T")
 Underlines = dict[str, list[types.Diagnostic]]
 _POLL_SECONDS = 0.3
 _PAUSE_SECONDS = 1.0  # in typing, after which the text is checked in full, or opened anew
-_MOST_EDITS = 200  # on one index of the results, which remembers a little of each check
+_MOST_EDITS = 100  # on one index of the results
 
 
 class _Checked(NamedTuple):
@@ -98,7 +98,7 @@ class Tab:
         while True:
             await asyncio.sleep(_POLL_SECONDS)
             view, pause = self._view, time.monotonic() - self._typed_at
-            if self._is_suspect or self._edits > _MOST_EDITS or (view and view.opened.is_behind()):
+            if self._is_suspect or (view and view.opened.is_behind()):
                 await self.reload()
             elif view and view.is_quick and pause > _PAUSE_SECONDS:
                 await self._loop.run_in_executor(self._thread, self._settle)
@@ -117,9 +117,13 @@ class Tab:
 
     def _retyped(self, buffer: Buffer) -> View:
         self._edits += 1
-        earlier = self._view.opened if self._view else None
-        view = self._view and self._view.retyped(buffer)
-        return view or View.of(buffer, Opened(self.file, buffer, self.asked, earlier))
+        opened = self._view.opened if self._view else None
+        if opened and self._edits > _MOST_EDITS:
+            self._edits, self._view = 0, None
+            opened.drop_index()
+            gc.collect()
+        view = opened and View.retyped(buffer, opened, self._view)
+        return view or View.of(buffer, Opened(self.file, buffer, self.asked, opened))
 
     def _take(self, fresh: _Checked) -> None:
         self._edits, self._view = 0, fresh.view

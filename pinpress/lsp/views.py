@@ -67,9 +67,9 @@ class View:
     def settled(self) -> "View":
         return View(self.buffer, self.opened, self.subject, self._edited)
 
-    def retyped(self, buffer: Buffer) -> "View | None":
+    @classmethod
+    def retyped(cls, buffer: Buffer, opened: Opened, earlier: "View | None") -> "View | None":
         """With the results as they have been indexed. None if more than the prose has changed."""
-        opened = self.opened
         if not opened.subject:
             return None
         subject = opened.subject.copy()
@@ -81,7 +81,7 @@ class View:
         runs = subject.facts.runs.values()
         placed = bool(subject.obstacles) or any(run.result.notices for run in runs)
         same = _grounds(subject.document, placed) == _grounds(opened.subject.document, placed)
-        return View(buffer, opened, subject, edited, self) if same else None
+        return cls(buffer, opened, subject, edited, earlier) if same else None
 
     @cached_property
     def is_rough(self) -> bool:

@@ -143,3 +143,9 @@ def test_what_an_edit_means_for_another_passage_shows_after_a_pause(site, editor
     codes = site.codes()
     assert "unaccounted" in codes
     post.comes_to(*codes)
+
+
+def test_a_long_spell_of_typing_changes_nothing_that_is_said(post):
+    first = post.type("0.416", "0.461").diagnostics
+    for _ in range(110):
+        assert post.type("come.", "come.").diagnostics == first
