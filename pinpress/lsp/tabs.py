@@ -97,13 +97,16 @@ class Tab:
     async def _watch(self) -> None:
         while True:
             await asyncio.sleep(_POLL_SECONDS)
-            view, pause = self._view, time.monotonic() - self._typed_at
-            if self._is_suspect or (view and view.opened.is_behind()):
-                await self.reload()
-            elif view and view.is_quick and pause > _PAUSE_SECONDS:
-                await self._loop.run_in_executor(self._thread, self._settle)
-            elif view and view.is_rough and pause > _PAUSE_SECONDS:
-                await self.reload(for_the_text=True)
+            await self._look_around()
+
+    async def _look_around(self) -> None:
+        view, pause = self._view, time.monotonic() - self._typed_at
+        if self._is_suspect or (view and view.opened.is_behind()):
+            await self.reload()
+        elif view and view.is_quick and pause > _PAUSE_SECONDS:
+            await self._loop.run_in_executor(self._thread, self._settle)
+        elif view and view.is_rough and pause > _PAUSE_SECONDS:
+            await self.reload(for_the_text=True)
 
     def _catch_up(self) -> None:
         if (buffer := self.buffer) is not self._checked:
