@@ -11,10 +11,9 @@ from typing import TYPE_CHECKING
 from pinpress.checks.offers import check_as_written
 from pinpress.documents.editing import write_edits
 from pinpress.facts.index import Facts
-from pinpress.files import file_digest
+from pinpress.files import file_digest, replace_file
 from pinpress.gathering.held_back import without_held_back
 from pinpress.gathering.moved import with_paths_alike
-from pinpress.gathering.pinned_secrets import secrets_in_snapshot
 from pinpress.gathering.pins_files import pins_file
 from pinpress.model.accounts import Verdict
 from pinpress.model.documents import Document
@@ -22,10 +21,11 @@ from pinpress.model.problems import COMMAND, Location, Problem, SiteError, unles
 from pinpress.model.questions import Answer, AnswerError, Applied, Choice, Edit
 from pinpress.model.runs import OWN_CODE, Sources
 from pinpress.model.snapshots import Snapshot
+from pinpress.privacy.secrets import refusals_to_store
 from pinpress.run.faults import notices
 from pinpress.snapshots.old_formats import OldSnapshot
 from pinpress.snapshots.reading import read_snapshot
-from pinpress.snapshots.writing import write_snapshot
+from pinpress.snapshots.writing import format_snapshot
 from pinpress.store import Memo
 
 if TYPE_CHECKING:
@@ -192,9 +192,13 @@ class Subject:
                 "the snapshot changed while this command ran, so it was left alone",
                 "run the command again",
             )
-        if refused := secrets_in_snapshot(snapshot, self.pins, self.document, self.facts.runs):
-            raise SiteError(*refused)
-        write_snapshot(self.root / self.pins, snapshot)
+        if snapshot is None:
+            (self.root / self.pins).unlink(missing_ok=True)
+        else:  # it gets committed, so it may hold no secret
+            data = format_snapshot(snapshot).encode(errors="replace")
+            if refused := refusals_to_store({self.pins: data}, self.document, self.facts.runs):
+                raise SiteError(*refused)
+            replace_file((self.root / self.pins).resolve(), data, durable=True)
         self._pins_as_read = file_digest(self.root / self.pins)
         self.snapshot, self.old_format = snapshot, 0
 

@@ -1,25 +1,16 @@
-"""Writes a `.pins` file. docs/snapshots.md describes the format."""
+"""Makes the text of a `.pins` file. docs/snapshots.md describes the format."""
 
 import json
 from collections.abc import Iterator
 from decimal import Decimal
 from fractions import Fraction
-from pathlib import Path
 
-from pinpress.files import replace_file
 from pinpress.model.facts import Place
 from pinpress.model.snapshots import Column, Explanation, Operand, Reread, Row, Snapshot, Tie
 
 HEADER = "pinpress snapshot, format"
 FORMAT = 4
-
-
-def write_snapshot(path: Path, snapshot: Snapshot | None) -> None:
-    if snapshot is None:
-        path.unlink(missing_ok=True)
-    else:
-        data = format_snapshot(snapshot).encode(errors="replace")
-        replace_file(path.resolve(), data, durable=True)
+_json = json.JSONEncoder(ensure_ascii=False).encode
 
 
 def format_snapshot(snapshot: Snapshot) -> str:
@@ -42,10 +33,6 @@ def format_snapshot(snapshot: Snapshot) -> str:
     owner = [f"of {_json(snapshot.document)}"] if snapshot.document else []
     lines = (line for name, body in sections.items() for line in ("", f"[{name}]", *body))
     return "\n".join([f"{HEADER} {FORMAT}", *owner, *lines, "", "end", ""])
-
-
-def _json(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False)
 
 
 def _words(*parts: str) -> str:

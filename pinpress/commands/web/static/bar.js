@@ -15,7 +15,7 @@ const KEYS = [
   ["t", "type a number, or = and an expression"],
   ["g", "the number is given"],
   ["y", "the passage is right as shown"],
-  ["i", "and never depends on results"],
+  ["i", "right, and independent of the results"],
   ["e", "edit the passage; Ctrl+Enter saves"],
   ["o", "go through the rest one by one"],
   ["u", "undo"],
