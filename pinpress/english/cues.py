@@ -71,3 +71,8 @@ def picks_by_rank(text: str, but_for: Words = frozenset()) -> bool:
     """In "gas wins" and "gas is the best" the rank is said of a row, and picks none."""
     subjects = (_SUBJECT.search(text, 0, found.start()) for found in RANKED.finditer(text))
     return not all(subject and words(subject[1]) & but_for for subject in subjects)
+
+
+def is_a_change(header: str) -> bool:
+    """A gain in accuracy is no accuracy."""
+    return "Δ" in header or bool(STEPS["change"].search(header))

@@ -160,3 +160,9 @@ def test_one_row_of_a_data_set_is_no_source(site):
 def test_words_after_a_number_are_not_the_next_ones_label(desk):
     post = desk("The kettle used 106.3 Wh.", prints("kettle: 186.0 seconds, 106.3 Wh")).pin()
     assert post.snapshot.ties[0].sources[0].operands[0].place.key == "prints kettle Wh"
+
+
+@pytest.mark.parametrize(("header", "wrong"), [("Δ accuracy", False), ("accuracy", True)])
+def test_a_column_of_changes_is_not_the_column_itself(desk, header, wrong):
+    prose = f"| model | {header} |\n|-|-|\n| tree | 0.802 |\n| forest | 0.864 |\n| boost | 0.941 |"
+    assert any("the code gives" in p.message for p in said(desk(prose, SCORES))) == wrong

@@ -29,7 +29,7 @@ from pinpress.checks.explaining.result_tables import (
     plain,
 )
 from pinpress.checks.prose.mentions import Mention
-from pinpress.english.cues import STEPS
+from pinpress.english.cues import is_a_change
 from pinpress.english.words import words
 from pinpress.model.facts import Words
 from pinpress.model.snapshots import Reading
@@ -140,7 +140,7 @@ class Aligner:
 
     def _header(self, column: int, names: Names) -> Options:
         header = self._typed.headers[column]
-        if _is_a_change(header):
+        if is_a_change(header):
             return {name: fit for name, fit in names.like(header).items() if fit >= NARROWER}
         if "±" in header or "+/-" in header or not SPREAD.search(header):
             bare = SPREAD.sub("", MEAN.sub("", header))
@@ -166,7 +166,7 @@ class Aligner:
         if len(options) > 1 or any(options.values()):
             return
         [at] = options
-        if _is_a_change(typed[at]):
+        if is_a_change(typed[at]):
             return
         if len(every) == 1:
             is_open = is_one_of_several(every[0]) and not _in_title(every[0], self._title)
@@ -192,11 +192,6 @@ class Aligner:
 def _in_title(name: str, title: Words) -> int:
     """How many of its words stand above the table. Under "Recall", "Cats" is `cats.recall`."""
     return len(title & words(plain(name)))
-
-
-def _is_a_change(name: str) -> bool:
-    """A gain in accuracy is no accuracy."""
-    return "Δ" in name or bool(STEPS["change"].search(name))
 
 
 def _grade(fit: float) -> int:

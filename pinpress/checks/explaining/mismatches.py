@@ -13,7 +13,7 @@ from pinpress.checks.explaining.readings import Way
 from pinpress.checks.explaining.scoring import score
 from pinpress.checks.outcomes import Outcome
 from pinpress.checks.prose.mentions import Mention
-from pinpress.english.cues import SUPPOSED
+from pinpress.english.cues import SUPPOSED, is_a_change
 from pinpress.english.words import stem
 from pinpress.facts.index import Facts
 from pinpress.model.facts import Words
@@ -32,7 +32,7 @@ class Mismatches:
 
     def of(self, mention: Mention, odds: Odds) -> Outcome | None:
         """It takes as much evidence as a rewrite would."""
-        if not odds.others:
+        if not odds.others or any(map(is_a_change, mention.passage.headers[:1])):
             return None
         best, *rest = odds.others
         guess = next((g for g in best.forms if not g.operation), None)
