@@ -133,7 +133,8 @@ def _in_line(
         number, before, after = numbers[position], gaps[position], gaps[position + 1]
         if position > first:
             own, firm = _next_label(own, firm, before, numbers[position - 1])
-            own = _label_after(before, after) or own
+            if unit := _label_after(before, after):
+                row, own = row or _clean(gaps[first]), unit
         last = position == len(numbers) - 1
         unit = _clean(_BREAK.split(after[:40])[0]) if last or not own or "," in after else ""
         listed = not last and _IN_A_LIST.fullmatch(after) and "%" not in numbers[position + 1].text

@@ -63,7 +63,7 @@ def fit(p):
             table("accuracy", ridge=0.925, lasso=0.871, knn=0.801),
             ("0.925",),
         ),
-        ("About {} is the share.", (prints("share 0.702"), "70%"), prints("share 0.649"), ("65%",)),
+        ("About {} is the share.", (prints("share 0.722"), "72%"), prints("share 0.649"), ("65%",)),
         ("About {} rows came.", ("rows = 2468", "2,500"), "rows = 3141", ("3,100",)),
         ("About {} rows came.", ("rows = 2501", "2,500"), "rows = 3141", ("3,140",)),
         (

@@ -2,6 +2,7 @@
 
 import pytest
 
+from pinpress.checks.comparing import guards
 from pinpress.checks.comparing.guards import OF_A_GUESS, OF_ANY
 from tests.checks.conftest import prints, table
 
@@ -99,9 +100,9 @@ GUARDED = {
         table("RMSE", Forest=0.871, Linear=1.214),
     ),
     "the sentence may mean another value": (
-        "The width and height are 0.4162.",
+        "It is 0.4162.",
         prints("width 0.4162", "height 0.7731"),
-        prints("width 0.4873", "height 0.4173"),
+        prints("width 0.4873", "height 0.4161"),
     ),
 }
 
@@ -112,16 +113,15 @@ def test_each_guard_stops_some_rewrite_by_itself(desk, guard, monkeypatch):
     post = desk(prose, code).pin().change(*changes)
     guarded = post.verdict()
     assert any(guard in problem.help for problem in guarded.problems)
-    for guards in (OF_ANY, OF_A_GUESS):  # several may stand in the way of one rewrite
-        for other in set(guards) - {guard}:
-            monkeypatch.delitem(guards, other)
+    monkeypatch.setattr(guards, "OF_A_GUESS", {})  # several may stand in the way of one rewrite
+    monkeypatch.setattr(guards, "OF_ANY", {guard: (OF_ANY | OF_A_GUESS)[guard]})
     alone = post.verdict().edits
-    monkeypatch.delitem(OF_ANY if guard in OF_ANY else OF_A_GUESS, guard)
+    monkeypatch.setattr(guards, "OF_ANY", {})
     assert len(post.verdict().edits) > len(alone)
 
 
-@pytest.mark.parametrize(("number", "is_held_back"), [("0.833", True), ("0.8331", False)])
-def test_four_digits_settle_the_column_that_the_sentence_does_not_name(desk, number, is_held_back):
+@pytest.mark.parametrize(("number", "is_held_back"), [("83%", True), ("83.3%", False)])
+def test_three_digits_settle_the_column_that_the_sentence_does_not_name(desk, number, is_held_back):
     def scores(rmse):
         return prints("          RMSE     MAE", f"Forest  {rmse}  0.4127", "Linear  1.2140  0.6355")
 

@@ -26,7 +26,7 @@ BOLD = "| oven | rise |\n|-|-|\n| gas | **42.1** |\n| fan | 41.0 |"
         ("Gas wins.", ovens(40.8, 41.4), "the order of"),
         ("So the answer is gas.", ovens(40.8, 41.4), "the order of"),
         (BOLD, ovens(40.8, 41.4), "the order of"),
-        ("Gas nearly doubled, to 42.1.", ovens(44.3), "by a twentieth or more"),
+        ("Gas nearly doubled, to 42.1.", ovens(44.3), "by 5% or more"),
         ("Gas gives a splendid 42.1.", ovens(-4.2, -9), "has changed sign"),
         ("Of the two ovens, gas has 42.1.", ovens(coal=17.5), "a new row"),
         ("Gas has 42.1, and [43](=given) would be plenty.", ovens(43.2), "has crossed 43"),

@@ -35,7 +35,7 @@ def may_be_chance(facts: Facts, mention: Mention, odds: Odds, source: Fact) -> b
 
 def _certainty_needed(mention: Mention, guess: Guess) -> float:
     """Single digits are everywhere, and so are numbers in code."""
-    if guess.facts[0].kind == "literal":
+    if guess.facts[0].kind == "literal" and not guess.operation:
         return _SURER if guess.signals.get(_COLUMN) else _SUREST
     return _SURER if mention.digits == 1 else 0
 
@@ -51,7 +51,7 @@ def is_rather_no_result(facts: Facts, mention: Mention, guess: Guess) -> bool:
     """For a number that looks like a year or a small count. Any code has a 0 and a 1."""
     return (
         guess.signals.get("nearness", 0) < ELSEWHERE
-        or mention.passage.in_math(mention.number.start)
+        or (mention.digits == 1 and mention.passage.in_math(mention.number.start))
         or (guess.facts[0].kind == "literal" and mention.size in (0, 1))
         or _counts(facts, guess)
     )

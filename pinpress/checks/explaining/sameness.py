@@ -23,11 +23,19 @@ def same_quantity(a: Candidate, b: Candidate, mention: Mention, facts: Facts) ->
     further = abs(a.value) != written and abs(b.value) != written
     if a.is_derived or b.is_derived:
         alike = (a.operation, a.reading) == (b.operation, b.reading)
-        alike = alike and all(map(facts.are_one, a.facts, b.facts))
+        alike = alike and all(
+            _is_the_same_term(*pair, facts) for pair in zip(a.facts, b.facts, strict=True)
+        )
         totals = a.fact.kind == b.fact.kind == "summary" and not (a.operation or b.operation)
         alike = alike or (totals and a.fact.key.split()[0] == b.fact.key.split()[0])
         return alike or (further and max(a.doubt, b.doubt) * 20 < mention.number.quantum)
     return _same_fact(a.fact, b.fact, facts, telling=further or mention.digits >= 3)
+
+
+def _is_the_same_term(one: Fact, other: Fact, facts: Facts) -> bool:
+    """As a variable and the literal that sets it are."""
+    is_set_by = one.kind != other.kind and one.value == other.value and one.words & other.words
+    return facts.are_one(one, other) or bool(is_set_by)
 
 
 def _same_fact(one: Fact, other: Fact, facts: Facts, *, telling: bool) -> bool:
