@@ -146,7 +146,13 @@ def test_print_drops_the_navigation_and_the_dark_colours(page, origin):
     assert page.evaluate("getComputedStyle(document.body).color") == "rgb(34, 37, 42)"
 
 
+def hide_the_review(page):
+    """Then a save reloads the page, and problems stand over it."""
+    page.add_init_script("localStorage['pinpress review is off'] = 'yes'")
+
+
 def test_serve_reloads_the_page_and_shows_problems(page, site, serve):
+    hide_the_review(page)
     page.goto(serve(site.post("First words")) + "posts/a/")
     site.post("Second words, 1 + 1 = 3")
     page.locator("#pinpress-problems").wait_for()
@@ -155,6 +161,7 @@ def test_serve_reloads_the_page_and_shows_problems(page, site, serve):
 
 
 def test_a_save_keeps_the_same_text_in_view_and_the_overlay_folded(page, site, serve):
+    hide_the_review(page)
     Image.new("RGB", (600, 500)).save(site.root / "posts/photo.png")
     parts = "".join(f"Part {n}.\n\n![a](photo.png)\n\n$$\\sum_i^n x$$\n\n" for n in range(10))
     prose = f'{{{{ output("s.py") }}}}\n\n{parts}'
@@ -190,6 +197,7 @@ def test_a_save_keeps_the_same_text_in_view_and_the_overlay_folded(page, site, s
 def test_a_save_while_the_page_still_loads_keeps_the_readers_place(
     page, site, serve, by_the_reader, top
 ):
+    hide_the_review(page)
     Image.new("RGB", (60, 50)).save(site.root / "posts/photo.png")
     prose = "".join(f"Part {n}.\n\n" for n in range(90)) + "![a](photo.png)"
     page.goto(serve(site.post(prose)) + "posts/a/")

@@ -3,6 +3,7 @@
 from contextlib import contextmanager
 
 import pytest
+from PIL import Image
 
 pytestmark = pytest.mark.own_workers
 
@@ -24,6 +25,23 @@ def test_a_save_keeps_the_place_beside_what_follows_the_window(
     site.write({"code/s.py": "print('second\\n' * 20)"})
     page.locator("samp", has_text="second").wait_for(state="attached")
     page.wait_for_function(f"Math.abs({TOP_OF}?.getBoundingClientRect().top - 400) < 3")
+
+
+def test_under_the_review_a_script_that_fails_keeps_the_place(page, site, serve):
+    Image.new("RGB", (600, 500)).save(site.root / "posts/photo.png")
+    parts = "".join(f"Words {n}.\n\n![a](photo.png)\n\n$$\\sum_i^n x$$\n\n" for n in range(10))
+    prose = f'{{{{ output("s.py") }}}}\n\n{parts}'
+    page.set_viewport_size({"width": 640, "height": 700})
+    page.goto(serve(site.post(prose, "print('a\\n' * 30)").pin()) + "posts/a/")
+    page.wait_for_function(
+        "document.querySelector('.pp-ready') && document.fonts.status == 'loaded'"
+    )
+    page.evaluate(f"scrollBy(0, {TOP_OF}.getBoundingClientRect().top - 120)")
+    site.post(f"A typo\n\n{prose}", "prnt(1)")
+    page.locator(".pp-ui", has_text="prnt").first.wait_for()
+    page.wait_for_function(
+        f"Math.abs({TOP_OF}?.getBoundingClientRect().top - 120) < 3", timeout=8000
+    )
 
 
 @contextmanager

@@ -287,6 +287,7 @@ def test_under_serve_it_pins_lists_other_posts_and_can_be_switched_off(site, aut
     author.click(author.bar, "Pin")
     assert 'traced "0.913"' in site.read("posts/a.pins")
     author.open(address)
+    expect(author.bar).to_contain_text("1 post to review")
     author.click(author.bar, "Posts")
     expect(page.locator(".pp-list li").first).to_have_text("Other1 number to settle, needs a pin")
     assert violations(page) == []

@@ -131,10 +131,11 @@ export function keepingPlace(passage, change) {
   const top = element => element.getBoundingClientRect().top;
   const texts = () => all("main :is(p, li, h1, h2, h3, h4, pre, figure):not(nav *, .pp-ui *)");
   const host = hostAt(passage);
-  const anchor = host || (scrollY ? texts().find(text => top(text) > 0 && scrolls(text)) : null);
+  const anchor = host || (scrollY ? texts().find(text => top(text) > 0 && text.textContent.trim() && scrolls(text)) : null);
   const was = anchor && top(anchor), words = anchor?.textContent;
+  const alike = () => texts().filter(text => text.textContent === words), nth = anchor && !host ? alike().indexOf(anchor) : 0;
   change();
-  const now = host ? hostAt(passage) : anchor?.isConnected ? anchor : anchor && texts().find(text => text.textContent === words);
+  const now = host ? hostAt(passage) : anchor?.isConnected ? anchor : anchor && alike()[nth];
   if (now && Math.abs(top(now) - was) > 0.5) scrollBy({ top: top(now) - was, behavior: "instant" });
 }
 
