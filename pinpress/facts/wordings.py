@@ -10,6 +10,7 @@ from pinpress.facts.outputs import shown_lines
 from pinpress.files import digest
 from pinpress.model.facts import Origin
 from pinpress.model.runs import Run
+from pinpress.numbers.units import unit_after
 from pinpress.patterns import regex
 
 # An output: its script, and its cell or the name of its table.
@@ -20,6 +21,7 @@ _NUMBER = regex(
     r"|[-−+]?\.?\d(?:[\d.]|,(?=\d))*(?:e[-+]?\d+)?"
 )
 _PADDING = regex(r"(?<=[\[(]) | (?=[\])])")
+_WORD_AFTER = regex(r"#( ?[^\W\d]+)\b")
 _HEADERS = regex(r"\S  +\S| \| ")
 
 
@@ -33,13 +35,17 @@ def without_numbers(line: str) -> str:
 
 
 def digest_of(lines: Iterable[str]) -> str:
-    """It is the same if rows, or columns, have only changed places."""
-    worded = ((line, without_numbers(line)) for line in lines if line.strip())
-    unordered = (
-        " ".join(sorted(words.split())) if _HEADERS.search(line) else words
-        for line, words in worded
-    )
-    return digest(*sorted(unordered))
+    """It is the same if rows, columns or a dict's keys have only changed places, or if a value is
+    in another unit, as when 900 µs become 1.1 ms."""
+    return digest(*sorted(_in_any_order(line) for line in lines if line.strip()))
+
+
+def _in_any_order(line: str) -> str:
+    words = _WORD_AFTER.sub(lambda m: "#" if unit_after(m[1]) else m[0], without_numbers(line))
+    if _HEADERS.search(line):
+        return " ".join(sorted(words.split()))
+    is_a_dict = words.startswith("{") and words.endswith("}") and "{" not in words[1:]
+    return ", ".join(sorted(words[1:-1].split(", "))) if is_a_dict else words
 
 
 class Wordings:

@@ -134,8 +134,8 @@ def test_two_labels_of_two_words_in_one_line_are_kept_apart(desk):
     ("words", "source"), [("validation rows", "len(s.validation)"), ("rows", "perhaps")]
 )
 def test_of_equal_sizes_only_one_that_is_named_is_sure(site, words, source):
-    script = "import numpy as np\ntest, validation = np.zeros(437), np.ones(437)"
-    [number] = site.post(f"We have 437 {words}.", script).check().numbers
+    script = "import numpy as np\ntest, validation = np.zeros(43), np.ones(43)"
+    [number] = site.post(f"We have 43 {words}.", script).check().numbers
     assert number.source.startswith(source)
 
 

@@ -128,3 +128,17 @@ def test_three_digits_settle_the_column_that_the_sentence_does_not_name(desk, nu
     post = desk(f"The Forest gets {number}.", scores(0.8331))
     [drift] = post.pin().change(scores(0.8712)).problems()
     assert ("does not say which column" in drift.help) == is_held_back
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "is_mended"),
+    [
+        ("sort 900 µs", "sort 1.1 ms", True),
+        ("{'won': 12, 'lost': 11}", "{'lost': 14, 'won': 12}", True),
+        ("{'won': 12, 'lost': 11}", "{'drawn': 14, 'won': 12}", False),
+        ("sort 900 cats", "sort 900 dogs", False),
+    ],
+)
+def test_another_unit_or_order_elsewhere_is_no_change_of_words(desk, before, after, is_mended):
+    post = desk("The loss is 0.416.", prints("loss 0.416", before)).pin()
+    assert ("0.382" in post.change(prints("loss 0.382", after)).fix()) == is_mended

@@ -28,7 +28,7 @@ def may_be_chance(facts: Facts, mention: Mention, odds: Odds, source: Fact) -> b
         or _is_one_of_many_rows(best)
         or bool(mention.exempt and is_rather_no_result(facts, mention, best))
         or _is_near_a_goal(mention, best)
-        or (source.size and _is_one_of_many_sizes(odds))
+        or (source.size and mention.digits < RARE and _is_one_of_many_sizes(odds))
         or _names_another(facts, odds)
     )
 
