@@ -8,14 +8,10 @@ import contextlib
 import difflib
 import io
 import json
-import os
 import random
 import re
-import shutil
 import subprocess
-import sys
 import tempfile
-import time
 from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
@@ -219,42 +215,6 @@ def on_repositories(corpus: Path, folders: tuple[str, ...]) -> Counter[str]:
     return count
 
 
-def timings(corpus: Path) -> dict[str, float]:
-    folders = [folder for half in HALVES.values() for folder in half]
-    files = [
-        str(f) for folder in folders for f in (corpus / folder).rglob("*.ipynb") if f.is_file()
-    ]
-    check, found = [sys.executable, "-m", "pinpress", "check", *files], {}
-    with tempfile.TemporaryDirectory() as scratch:
-        convert = [
-            sys.executable,
-            "-m",
-            "nbconvert",
-            "--to",
-            "markdown",
-            "--output-dir",
-            scratch,
-            *files,
-        ]
-        commands = {
-            "nbconvert": convert,
-            "no history": [*check, "--no-history"],
-            "history": check,
-            "cached": check,
-        }
-        for name, command in commands.items():
-            started = time.perf_counter()
-            subprocess.run(
-                command,
-                cwd=corpus,
-                capture_output=True,
-                check=name == "nbconvert",  # `check` fails wherever it finds a problem
-                env=os.environ | {"XDG_CACHE_HOME": scratch},
-            )
-            found[name] = time.perf_counter() - started
-    return found
-
-
 ROWS = {
     "trials, rerun with no pin: stale numbers reported, or in a passage to reread": (
         "shown",
@@ -286,10 +246,6 @@ def main() -> None:
                 )
             columns[name] = total + on_repositories(corpus, folders)
     print_table(ROWS, columns)
-    if shutil.which("jupyter-nbconvert", path=str(Path(sys.executable).parent)):
-        seconds = timings(corpus)
-        for name, taken in seconds.items():
-            print(f"{name}: {taken:.1f} s, {taken / seconds['nbconvert']:.1f} times nbconvert's")
 
 
 if __name__ == "__main__":

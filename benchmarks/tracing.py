@@ -115,9 +115,9 @@ ROWS = {
     "`traced` numbers whose source is the right one": ("right", "traced"),
     "numbers that quote an output or a literal, and are `traced` to it": ("found", "quoted"),
     "decoy prose that gets `traced`": ("decoys traced", "decoys"),
-    "spoiled results that a lint with no history reports, or warns of": ("reported", "spoiled"),
+    "spoiled results that `check` with no history reports, or warns of": ("reported", "spoiled"),
     "those that it calls a mismatch": ("mismatch", "spoiled"),
-    "false problems from a lint, per notebook": ("false", "notebooks"),
+    "false problems from `check`, per notebook": ("false", "notebooks"),
 }
 
 

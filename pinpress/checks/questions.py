@@ -76,7 +76,8 @@ def _keeps_its_cell(check: "Check", mention: Mention) -> bool:
     if not (outcome and tie and mention.passage.headers and outcome.fault == "drift"):
         return False
     is_plain = not any(source.is_derived or source.value < 0 for source in outcome.sources)
-    return is_plain and tie.kind != "unsure" and tie.text == mention.key
+    is_unedited = tie.text == mention.key and tie.sentence in ("", mention.wording)
+    return is_plain and is_unedited and tie.kind != "unsure"
 
 
 @quietly()
@@ -86,7 +87,8 @@ def choices_for(check: "Check", mention: Mention) -> tuple[Choice, ...]:
     tied: Sequence[Candidate] = outcome.sources if outcome.fault or outcome.is_sure else ()
     if tied and outcome.account != "unsure":
         tied = [most_precise(outcome.sources)]
-    others = () if outcome.mendable else check.numbers.look.choices(mention)
+    is_plain = outcome.mendable or _keeps_its_cell(check, mention)
+    others = () if is_plain else check.numbers.look.choices(mention)
     kept: list[Candidate] = []
     for candidate in (*(_rescaled(check, mention, source) for source in tied), *others):
         if not any(_is_the_same(check, mention, candidate, other) for other in kept):
