@@ -166,3 +166,9 @@ def test_words_after_a_number_are_not_the_next_ones_label(desk):
 def test_a_column_of_changes_is_not_the_column_itself(desk, header, wrong):
     prose = f"| model | {header} |\n|-|-|\n| tree | 0.802 |\n| forest | 0.864 |\n| boost | 0.941 |"
     assert any("the code gives" in p.message for p in said(desk(prose, SCORES))) == wrong
+
+
+def test_a_ratio_is_not_taken_for_a_variable_that_is_named_times(desk):
+    code = "times = 2.3\n" + prints("insertion 126 ns", "quicksort 291 ns")
+    post = desk("Insertion takes 126 ns and quicksort 291 ns, or 2.3 times as long.", code)
+    assert post.accounts()[-1] != "traced"

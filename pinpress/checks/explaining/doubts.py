@@ -23,6 +23,7 @@ def may_be_chance(facts: Facts, mention: Mention, odds: Odds, source: Fact) -> b
         odds.certainty < _certainty_needed(mention, best)
         or (mention.digits < RARE and not any(map(is_pointed_at, forms)))
         or any(score(other.forms[0].signals) >= score(best.signals) for other in runners_up)
+        or (mention.digits < RARE and _is_also_worked(odds))
         or _is_too_far(best)
         or _counts(facts, best)
         or _is_one_of_many_rows(best)
@@ -68,6 +69,16 @@ def _counts(facts: Facts, guess: Guess) -> bool:
     if series is None or len(series.facts) < 3 or guess.facts[0] is series.facts[-1]:
         return False
     return all(b.value - a.value == 1 for a, b in pairwise(series.facts[:12]))
+
+
+def _is_also_worked(odds: Odds) -> bool:
+    """The two numbers just before it give it too, as in "126 and 291, or 2.3 times as long"."""
+    steps = (guess for other in odds.agreeing[1:] for guess in other.forms if guess.operation)
+    is_plain = not odds.agreeing[0].forms[0].operation
+    return is_plain and any(
+        step.signals["step just after"] == 1 and step.signals[f"{step.operation} announced"]
+        for step in steps
+    )
 
 
 def _is_too_far(guess: Guess) -> bool:

@@ -77,7 +77,8 @@ class Mismatches:
         # In "a mean of 54.6, above the usual average of 51.5", the label belongs to the first.
         others = (n for n in numbers_of(mention.passage) if n != mention.number)
         taken = len(labels) < 2 and any(found.gives(Mention(n, mention.passage)) for n in others)
-        return touches and near and (fact.firm or fact.shown) and not taken
+        is_placed = fact.firm or (fact.shown and mention.passage.kind != "pre")
+        return touches and near and is_placed and not taken
 
     def rather_than(
         self,
