@@ -6,7 +6,8 @@ import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from decimal import Decimal
-from functools import cached_property
+from functools import cache, cached_property
+from itertools import islice
 from typing import NamedTuple
 
 from pinpress.english.words import names
@@ -23,6 +24,7 @@ _COSMETIC = frozenset(
     rotation xytext bbox_to_anchor subplots subplot add_subplot axis xlim ylim set_xlim set_ylim
     text annotate legend round head tail set_option rc margin""".split()
 )
+_NO_LITERALS = (ast.JoinedStr, ast.Name, ast.expr_context, ast.operator)
 
 
 class Assignment(NamedTuple):
@@ -116,9 +118,10 @@ class Code:
     def literals(self) -> Iterator[Fact]:
         for cell, (first, tree) in enumerate(self._cells):
             for statement in tree.body:
-                context = None
-                for node, value, name, call, alone in _literals(statement, "", "", True):
-                    context = _code_words(statement) if context is None else context
+                if not (literals := list(_literals(statement, "", "", True))):
+                    continue
+                context, headings = _code_words(statement), (_heading(statement),)
+                for node, value, name, call, alone in literals:
                     line = first + node.lineno - 1
                     what = f"{name} in {call}()" if name and call else name or f"{call}()"
                     yield Fact(
@@ -129,7 +132,7 @@ class Code:
                         f"{printer(self._script)} has “{self._line(line)}”",
                         (names(name),) if names(name) else (),
                         context,
-                        (_heading(statement),),
+                        headings,
                         firm=alone and bool(name),
                     )
 
@@ -222,12 +225,15 @@ def _called(node: ast.AST) -> str:
 
 
 def _code_words(node: ast.AST) -> Words:
-    texts = []
-    for part in ast.walk(node):
-        for field_name in ("id", "attr", "arg", "name", "value"):
-            if isinstance(text := getattr(part, field_name, None), str):
-                texts.append(text[:80])
-    return frozenset().union(*map(names, texts[:200]))
+    texts = (getattr(part, field) for part in ast.walk(node) for field in _worded(type(part)))
+    first = islice((text[:80] for text in texts if isinstance(text, str)), 200)
+    return frozenset().union(*map(names, first))
+
+
+@cache
+def _worded(kind: type[ast.AST]) -> list[str]:
+    """Its fields that may hold a name or a string."""
+    return [field for field in ("id", "attr", "arg", "name", "value") if field in kind._fields]
 
 
 def _brief(node: ast.AST) -> str:
@@ -255,7 +261,7 @@ def _literals(
             value = as_decimal(number.value)
             if value is not None and not {name, call} & _COSMETIC:
                 yield number, value.copy_negate() if negative else value, name, call, alone
-        elif not isinstance(node, ast.JoinedStr):
+        elif not isinstance(node, _NO_LITERALS):
             pending += list(_parts(node, name, call))[::-1]
 
 

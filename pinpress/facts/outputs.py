@@ -146,13 +146,14 @@ def _of_text(
         quote = f"{printer(script)} prints “{shortened(lines[at])}”"
         titles = map(names, on_line[0].headings[:2])
         context = frozenset[str]().union(*titles, display.context if display else ())
+        place = origin._replace(line=origin.line + at + 1)
         for found in on_line:
             key, value = _by_its_code(found, len(on_line), display if sure else None)
             headings = (*found.headings, signature) if signature else found.headings
             yield Fact(
                 found.number.value,
                 "printed",
-                origin._replace(line=origin.line + at + 1),
+                place,
                 f"prints {key or '#'}",
                 quote,
                 found.labels,

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from pinpress.english.words import words
@@ -18,6 +19,7 @@ _IN_A_LIST = regex(r"[\s,;.()\[\]]*")
 _BREAK = regex(r"[,;|()\[\]{}]|\s{2,}| - ")
 _RANK = regex(r"(?i)\s*(?:#|rank|no\.)?\s*")
 _IS_INDEXED = regex(r"\d+%? {3,}-?[\d.]+(?:e[-+]\d+)?")
+_FIGURE = regex(r"-?\d[\d.,]*(?:e[-+]?\d+)?")
 _LONG_LINE = 2000
 
 
@@ -36,7 +38,8 @@ class Printed(NamedTuple):
 
 
 def printed_numbers(lines: Sequence[str]) -> Iterator[Printed]:
-    shapes = Counter(map(_shape, lines))
+    shapes = list(map(_shape, lines))
+    counts = Counter(shapes)
     titles: list[str] = []
     at, spent = 0, False  # a title is spent once numbers stand under it
     while at < len(lines):
@@ -46,7 +49,7 @@ def printed_numbers(lines: Sequence[str]) -> Iterator[Printed]:
             at, spent = table.end, True
             continue
         numbers = [number for number in read_numbers(line) if not number.notation]
-        repeated = shapes[_shape(line)] > 1
+        repeated = counts[shapes[at]] > 1
         if numbers:
             yield from _in_line(at, line, numbers, tuple(titles), repeated)
         # "epoch 3" heads the lines below it.
@@ -61,7 +64,7 @@ def printed_numbers(lines: Sequence[str]) -> Iterator[Printed]:
 
 
 def _shape(line: str) -> str:
-    return " ".join(re.sub(r"-?\d[\d.,]*(?:e[-+]?\d+)?", " # ", line[:300]).split())
+    return " ".join(_FIGURE.sub(" # ", line[:300]).split())
 
 
 def _in_table(table: TextTable, lines: Sequence[str], titles: tuple[str, ...]) -> Iterator[Printed]:
@@ -111,6 +114,7 @@ def _label_after(before: str, after: str) -> str:
     return _clean(_BREAK.split(after[:40])[0]) if is_listed else ""
 
 
+@lru_cache(maxsize=1024)  # the numbers of a list or a log share their names
 def _naming(
     row: str, own: str, unit: str, setting: str
 ) -> tuple[str, tuple[frozenset[str], ...], Slot | None]:
@@ -174,6 +178,7 @@ def _row_and_label(lead: str, more: list[str]) -> tuple[str, str]:
     return _clean(" ".join(parts[:-1])), _clean(parts[-1])
 
 
+@lru_cache(maxsize=1024)
 def _clean(text: str) -> str:
     text = re.sub(r"\bnp\.\w+|\barray\b", "", text[-120:])
     return " ".join(text.split()).strip(" :=,;.'\"()[]{}|-…") if _WORDED.search(text) else ""

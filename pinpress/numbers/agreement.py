@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from decimal import ROUND_HALF_UP, Context, Decimal, localcontext
 from fractions import Fraction
+from functools import lru_cache
 from typing import Generic, NamedTuple, TypeVar
 
 from pinpress.numbers.reading import EXACT, QUIET, Number
@@ -33,6 +34,7 @@ def as_decimal(value: object) -> Decimal | None:
     return Decimal(value) if isinstance(value, int | Decimal) else None
 
 
+@lru_cache(maxsize=256)
 def reach(number: Number) -> Decimal:
     """How far from the number a value may lie."""
     size, half = number.value.copy_abs(), EXACT.multiply(number.quantum, _HALF)

@@ -70,6 +70,7 @@ def without_unit(header: str) -> str:
     return _IN_HEADER.sub(lambda found: "" if unit_in_header(found[0]) else found[0], header)
 
 
+@lru_cache(maxsize=1024)
 def conversion(source: str, target: str) -> Fraction | None:
     """What a value in one unit is multiplied by to be in the other. None if it can't be."""
     if source == target:
