@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from decimal import Decimal
 from functools import lru_cache
 from itertools import pairwise
-from typing import NamedTuple
 
 import Stemmer
 
@@ -64,12 +63,8 @@ _ARTICLE = regex(r"a\s+[^\s=<>]|A\s+[a-z]|I\b")
 _LETTERS = regex(r"[A-Za-z]+")
 _SNOWBALL, _ONE_AT_A_TIME = Stemmer.Stemmer("english", 0), threading.Lock()
 _SHORTENED = 0.75
-
-
-class Token(NamedTuple):
-    word: str
-    at: int
-    strength: float = 1  # less where code may have shortened the word to this
+# A word, where it stands, and its strength: 1, or less where code may have shortened a word to it.
+Token = tuple[str, int, float]
 
 
 @lru_cache(maxsize=50_000)
@@ -93,30 +88,29 @@ def snowball(word: str) -> str:
         return str(_SNOWBALL.stemWord(word))
 
 
-def tokens(text: str) -> Iterator[Token]:
-    for found in _WORD.finditer(text):
-        word, at = found[0], found.start()
-        if (word in "RrPl" or word == "lr") and (spelled := _SPELLINGS.match(text, at)):
-            yield from (Token(stem(part), at) for part in _spelled_out(spelled).split())
-        elif stemmed := stem(word):
-            yield Token(stemmed, at)
-
-
 def prose_tokens(text: str) -> Iterator[Token]:
     """Its words, and what code may call them: `mergesort` for "merge sort", `temp` for
     "temperature", and `mae` for "mean absolute error"."""
-    for token in tokens(text):
-        if not (token.word in "ai" and _is_an_article(text, token.at)):
-            yield token
+    for found in _WORD.finditer(text):
+        word, at = found[0], found.start()
+        if (word in "RrPl" or word == "lr") and (spelled := _SPELLINGS.match(text, at)):
+            yield from ((stem(part), at, 1) for part in _spelled_out(spelled).split())
+        elif (stemmed := stem(word)) and not (stemmed in "ai" and _is_an_article(text, at)):
+            yield stemmed, at, 1
     plain = [(m[0].lower(), m.start()) for m in _LETTERS.finditer(text) if stem(m[0])]
+    joins = [len(a) > 1 and i + len(a) + 1 == k for (a, i), (_, k) in pairwise(plain)] + [False]
     for n, (word, at) in enumerate(plain):
-        if not text[at + 1 : at + len(word)].islower():  # NumPy, which `tokens` cuts in two
-            yield Token(stem(word), at)
-        yield from (Token(word[:k], at, _SHORTENED) for k in range(3, min(len(word) - 1, 7)))
-        for run in (plain[n : n + 2], plain[n : n + 3])[: len(plain) - n - 1]:
-            if all(len(a) > 1 and i + len(a) + 1 == k for (a, i), (_, k) in pairwise(run)):
-                yield Token("".join(part[0] for part, _ in run), at, _SHORTENED)
-                yield Token(snowball("".join(part for part, _ in run)), at)
+        if not text[at + 1 : at + len(word)].islower():  # NumPy, which is cut in two above
+            yield stem(word), at, 1
+        for k in range(3, min(len(word) - 1, 7)):
+            yield word[:k], at, _SHORTENED
+        initials, joined = word[0], word
+        for k in (n, n + 1):
+            if not joins[k]:
+                break
+            initials, joined = initials + plain[k + 1][0][0], joined + plain[k + 1][0]
+            yield initials, at, _SHORTENED
+            yield snowball(joined), at, 1
 
 
 def _is_an_article(text: str, at: int) -> bool:
@@ -127,13 +121,14 @@ def _is_an_article(text: str, at: int) -> bool:
 
 @lru_cache(maxsize=20_000)
 def words(text: str) -> Words:
-    return frozenset(token.word for token in tokens(_SPELLINGS.sub(_spelled_out, text)))
+    return frozenset(filter(None, map(stem, _WORD.findall(_SPELLINGS.sub(_spelled_out, text)))))
 
 
 def _spelled_out(found: re.Match[str]) -> str:
     return _SPELLED.get(found[0][0], "r2")
 
 
+@lru_cache(maxsize=20_000)
 def names(text: str) -> Words:
     """Its words, and not its numbers."""
     return frozenset(word for word in words(text) if not word[0].isdigit())

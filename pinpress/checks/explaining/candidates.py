@@ -1,12 +1,13 @@
 """A possible source of a number: one result, or a step between two."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 from decimal import Decimal, localcontext
 from itertools import product
 from typing import NamedTuple
 
 from pinpress.checks.explaining.readings import as_read, restated
-from pinpress.checks.explaining.scoring import Signals
+from pinpress.checks.explaining.scoring import Signals, score
 from pinpress.checks.prose.mentions import Mention
 from pinpress.facts.index import Facts
 from pinpress.facts.series import in_unit
@@ -27,7 +28,8 @@ _AS_IT_IS = Reading()
 _INSIDE = Decimal("0.999")  # of a doubt, so that a value that is exactly halfway is in none
 
 
-class Guess(NamedTuple):
+@dataclass(slots=True, eq=False)
+class Guess:
     """One of many, in floats. Only the few that matter are worked out exactly."""
 
     operation: Operation
@@ -35,6 +37,10 @@ class Guess(NamedTuple):
     reading: Reading
     value: float  # in the prose's terms
     signals: Signals
+    score: float = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.score = score(self.signals)
 
 
 class Candidate(NamedTuple):

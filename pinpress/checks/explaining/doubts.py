@@ -5,7 +5,6 @@ from itertools import pairwise
 from pinpress.checks.explaining.candidates import Guess
 from pinpress.checks.explaining.layout import ELSEWHERE
 from pinpress.checks.explaining.odds import Odds, is_pointed_at
-from pinpress.checks.explaining.scoring import score
 from pinpress.checks.prose.mentions import Mention
 from pinpress.facts.index import Facts
 from pinpress.model.facts import Fact
@@ -22,7 +21,7 @@ def may_be_chance(facts: Facts, mention: Mention, odds: Odds, source: Fact) -> b
     return (
         odds.certainty < _certainty_needed(mention, best)
         or (mention.digits < RARE and not any(map(is_pointed_at, forms)))
-        or any(score(other.forms[0].signals) >= score(best.signals) for other in runners_up)
+        or any(other.forms[0].score >= best.score for other in runners_up)
         or (mention.digits < RARE and _is_also_worked(odds))
         or _is_too_far(best)
         or _counts(facts, best)

@@ -5,6 +5,7 @@ digits. It is sure, or it leaves the number for the author, with the likeliest v
 """
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cache
 from operator import is_
 
@@ -15,12 +16,12 @@ from pinpress.checks.explaining.layout import Layout
 from pinpress.checks.explaining.limits import Limits
 from pinpress.checks.explaining.mismatches import Mismatches
 from pinpress.checks.explaining.naming import Namings
-from pinpress.checks.explaining.neighbours import Neighbour, Neighbours
+from pinpress.checks.explaining.neighbours import Neighbours
 from pinpress.checks.explaining.odds import Odds, Quantity, exact, weigh
 from pinpress.checks.explaining.quotes import Quotes
 from pinpress.checks.explaining.readings import Way
 from pinpress.checks.explaining.sameness import is_a_form_of
-from pinpress.checks.explaining.scoring import Signals, score
+from pinpress.checks.explaining.scoring import Signals
 from pinpress.checks.explaining.steps import Steps
 from pinpress.checks.explaining.tables import Cell, Tables
 from pinpress.checks.outcomes import Outcome, explained
@@ -88,9 +89,10 @@ class FirstLook:
         return last[1]
 
     def _among_neighbours(self, mention: Mention) -> list[Guess]:
-        around: list[Neighbour] = self._neighbours.of(mention, self._likely_source)
+        if not (around := self._neighbours.of(mention, self._likely_source)):
+            return self._alone(mention)
         return [
-            guess._replace(signals={**guess.signals, **more})
+            replace(guess, signals={**guess.signals, **more})
             if (more := self._neighbours.of_guess(guess, around))
             else guess
             for guess in self._alone(mention)
@@ -136,8 +138,12 @@ class FirstLook:
             return False
         touching = self.namings.of(mention).touching
         beside = (fact for word in touching for fact in self.facts.by_word.get(word, ()))
-        named = [fact for fact in beside if self._has_its_name(mention, fact)]
-        return not (named and self.quotes.may_quote_any(mention, named))
+        named = (fact for fact in beside if self._has_its_name(mention, fact))
+        is_small = mention.exempt == Exemption(SMALL)  # which may be taken for another count
+        return not any(
+            self.quotes.may_quote(mention, fact, as_it_is=not is_small or fact.kind == "literal")
+            for fact in named
+        )
 
     def _outcome(self, mention: Mention) -> Outcome:
         if cell := self._as_a_cell(mention):
@@ -242,7 +248,7 @@ class FirstLook:
 
     def _may_stand_for(self, guess: Guess, best: Guess) -> bool:
         """Far away, a value with the same digits is another value."""
-        is_as_good = score(guess.signals) > score(best.signals) - _FAR_BEHIND
+        is_as_good = guess.score > best.score - _FAR_BEHIND
         if (
             best.facts[0].kind == "literal"
             and guess.facts[0].origin.cell != best.facts[0].origin.cell

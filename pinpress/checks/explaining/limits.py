@@ -1,6 +1,7 @@
 """Checks a bound, like `p < 0.05` or `over 90%`, against the value that its sentence names."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from pinpress.checks.explaining.candidates import Candidate, Guess, factor, work_out
 from pinpress.checks.explaining.layout import Layout
@@ -76,7 +77,7 @@ class Limits:
         room, size = 2 * float(reach(mention.number._replace(hedged=True))), mention.size
         room, side = min(room, size / 10), 1 if mention.bound.relation in ">≥" else -1
         return [
-            guess._replace(reading=guess.reading._replace(limit=True, rough=False))
+            replace(guess, reading=guess.reading._replace(limit=True, rough=False))
             if 0 < (guess.value - size) * side < room and guess.facts[0].kind != "literal"
             else guess
             for guess in guesses

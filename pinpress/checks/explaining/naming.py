@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from functools import cache
+from operator import itemgetter
 from typing import NamedTuple
 
 from pinpress.checks.prose.mentions import Mention
@@ -22,7 +23,7 @@ class Fit(NamedTuple):
     close: float = 0  # how near to the number it stands
 
 
-_NO_FIT = Fit()
+_NO_FIT, _AT = Fit(), itemgetter(1)
 
 
 class Naming:
@@ -32,15 +33,16 @@ class Naming:
         number, sentence = mention.number, mention.sentence
         start, end = number.start - len(sentence.before), number.end + len(sentence.after)
         left, right = number.start - len(sentence.clause[0]), number.end + len(sentence.clause[1])
-        first, last = (bisect_left(tokens, at, key=_at) for at in (start - _CARRIED, end))
+        first, last = (bisect_left(tokens, at, key=_AT) for at in (start - _CARRIED, end))
         self.close: dict[str, float] = {}
         self._clause: dict[str, float] = {}
         self._anywhere: dict[str, float] = {}
         self.touching: set[str] = set()
+        in_order = not sentence.is_respective
         for word, at, strength in tokens[first:last]:
             if number.start <= at < number.end or (at < start and word[0].isdigit()):
                 continue
-            own, gap = left <= at < right and not sentence.is_respective, at - number.start
+            own, gap = left <= at < right and in_order, at - number.start
             if gap < 0:
                 close = (1 if own else 0.6 if at >= start else 0.4) / (1 - gap / 60)
             else:
@@ -49,9 +51,8 @@ class Naming:
             self._add(word, strength, close, own=own, touches=own and touches)
         for word, _, strength in headers:
             self._add(word, strength, 1, own=True, touches=True)
-        self._known = frozenset(self.close)
-        self.fit, self.fit_of_both = cache(self._fit), cache(self._fit_of_both)
-        self.among = cache(self._known.intersection)  # those of some words that it has
+        self.known = frozenset(self.close)
+        self._fits: dict[Words, Fit] = {}
 
     def _add(self, word: str, strength: float, close: float, *, own: bool, touches: bool) -> None:
         self.close[word] = max(self.close.get(word, 0), strength * close)
@@ -61,15 +62,13 @@ class Naming:
         if touches and not word[0].isdigit():
             self.touching.add(word)
 
-    def _fit_of_both(self, labels: tuple[Words, Words]) -> float:
-        """Of a column and a row, as one figure to rank by."""
-        column, row = labels
-        if column.isdisjoint(self._known) and row.isdisjoint(self._known):
-            return 0
-        return sum(self.fit(column)) + sum(self.fit(row))
+    def fit(self, label: Words) -> Fit:
+        if (found := self._fits.get(label)) is None:
+            found = self._fits[label] = self._fit(label)
+        return found
 
     def _fit(self, label: Words) -> Fit:
-        if not (shared := label & self._known):
+        if not (shared := label & self.known):
             return _NO_FIT
         if len(shared) == 1:  # as most often
             [word] = shared
@@ -98,8 +97,4 @@ class Namings:
 
     def _known_tokens(self, text: str) -> list[Token]:
         known = self._facts.vocabulary
-        return sorted((token for token in prose_tokens(text) if token.word in known), key=_at)
-
-
-def _at(token: Token) -> int:
-    return token.at
+        return sorted([token for token in prose_tokens(text) if token[0] in known], key=_AT)

@@ -115,7 +115,7 @@ def agreeing(facts: Facts, mention: Mention, guesses: Sequence[Guess]) -> list[b
 
 
 def weigh(facts: Facts, mention: Mention, guesses: Sequence[Guess]) -> Odds:
-    weights = [math.exp(score(guess.signals)) for guess in guesses]
+    weights = [math.exp(guess.score) for guess in guesses]
     nothing = math.exp(score(no_result(mention)))
     whole = sum(weights) + nothing
     weighed = zip(guesses, weights, agreeing(facts, mention, guesses), strict=True)

@@ -17,7 +17,6 @@ from pinpress.checks.explaining.candidates import Guess, factor
 from pinpress.checks.explaining.layout import Layout
 from pinpress.checks.explaining.naming import Naming, Namings
 from pinpress.checks.explaining.readings import Way, as_read, scaled, ways_to_read
-from pinpress.checks.explaining.scoring import Signals
 from pinpress.checks.prose.mentions import Mention
 from pinpress.english.cues import RANKED, SUMMARIES
 from pinpress.english.words import words
@@ -54,10 +53,13 @@ class Quotes:
                         found.append(guess)
         return found
 
-    def may_quote_any(self, mention: Mention, facts: Collection[Fact]) -> bool:
-        """By their sizes alone. No guess is of a result that it may not quote."""
-        factors = (off for way in self._ways(mention) for off in self._factors(mention, way, facts))
-        return any(off <= _ALIKE_IF_NAMED for off in factors)
+    def may_quote(self, mention: Mention, fact: Fact, *, as_it_is: bool) -> bool:
+        """By its size alone: rightly, or else as a slip. No guess is of any other result."""
+        most = _ALIKE_IF_NAMED
+        if as_it_is and mention.size and not mention.bound:
+            room = float(reach(mention.number._replace(hedged=True))) * 1.001
+            most = mention.size / (mention.size - room) if room < mention.size else most
+        return any(self._factors(mention, way, [fact])[0] <= most for way in self._ways(mention))
 
     def _factors(self, mention: Mention, way: Way, facts: Collection[Fact]) -> list[float]:
         """By how many times each is off. Any size will do for a zero."""
@@ -83,8 +85,10 @@ class Quotes:
 
     def _by_fit(self, naming: Naming, facts: list[Fact]) -> list[Fact]:
         """The best named first. Those that are named equally well keep their order."""
-        fits = list(map(naming.fit_of_both, map(self._facts.column_and_row, facts)))
-        return [facts[n] for n in sorted(range(len(facts)), key=fits.__getitem__, reverse=True)]
+        labels = list(map(self._facts.column_and_row, facts))
+        fits = {both: sum(naming.fit(both[0])) + sum(naming.fit(both[1])) for both in set(labels)}
+        by_fact = dict(zip(facts, map(fits.__getitem__, labels), strict=True))
+        return sorted(facts, key=by_fact.__getitem__, reverse=True)
 
     def _of_like_size(self, mention: Mention, way: Way) -> Iterator[Fact]:
         number, back = as_read(mention.number, way.reading), 1 / way.reading.scale
@@ -141,11 +145,8 @@ class Quotes:
         if value < 0 and not mention.number.sign:
             value, reading = -value, reading._replace(negated=True)
         value = (1 - value if reading.complement else value) * way.factor
-        signals = {
-            **self._traits(fact),
-            **self._by_words(mention, fact),
-            **self._by_form(mention, fact, way, value),
-        }
+        signals = self._traits(fact) | self._by_words(mention, fact)
+        signals |= self._by_form(mention, fact, way, value)
         if signals.get("cell named"):  # then neither its size nor its table's speaks against it
             signals["crowd"] = min(signals["crowd"], math.log(_FEW))
         else:
@@ -174,7 +175,7 @@ class Quotes:
             for _, fact in alike
         )
 
-    def _traits_of(self, fact: Fact) -> Signals:
+    def _traits_of(self, fact: Fact) -> dict[str, float]:
         column, row = self._facts.column_and_row(fact)
         among = self._facts.by_output.get(fact.origin.output) if fact.shown else None
         return {
@@ -188,15 +189,15 @@ class Quotes:
             "crowd": math.log(len(among)) if among and fact.kind != "literal" else 0,
         }
 
-    def _by_words(self, mention: Mention, fact: Fact) -> Signals:
+    def _by_words(self, mention: Mention, fact: Fact) -> dict[str, float]:
         naming = self._namings.of(mention)
         labels = self._facts.column_and_row(fact)
-        in_code = naming.among(fact.context) - fact.words
+        in_code = (naming.known & fact.context) - fact.words
         nearness = self._layout.nearness(mention.start, fact)
         signals: dict[str, float] = {"nearness": nearness, "adjacent": nearness > 0.66}
         column, row = naming.fit(labels[0]), naming.fit(labels[1])
         if column.anywhere or row.anywhere:
-            fully = all(naming.fit(label).anywhere for label in labels if label)
+            fully = bool((column.anywhere or not labels[0]) and (row.anywhere or not labels[1]))
             signals |= {
                 "column in clause": column.clause,
                 "column named": column.anywhere,
@@ -222,7 +223,7 @@ class Quotes:
             )
         return signals
 
-    def _by_form(self, mention: Mention, fact: Fact, way: Way, value: float) -> Signals:
+    def _by_form(self, mention: Mention, fact: Fact, way: Way, value: float) -> dict[str, float]:
         number, (quantum, has_a_unit, joined) = mention.number, self._form(mention)
         whole, scale = number.whole, way.factor
         last = float(fact.quantum or 0) * scale

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
-from typing import NamedTuple
+from functools import cached_property
 
 from pinpress.checks.prose.mentions import Mention
 from pinpress.english.cues import OPPOSITE, POINTS, SCALES
@@ -15,25 +16,26 @@ from pinpress.numbers.reading import EXACT, Number
 from pinpress.numbers.units import conversion, units_like
 
 
-class Way(NamedTuple):
+@dataclass(frozen=True)
+class Way:
     """A reading, and the facts that it is for."""
 
     reading: Reading
     unit: str = ""  # the fact's, if it has one that converts
     announced: bool = True  # by the prose, and not only tried
 
-    @property
+    @cached_property
     def factor(self) -> float:
         return self.reading.scale.numerator / self.reading.scale.denominator
 
     def suits(self, unit: str, percent: bool) -> bool:
         if unit in ("", "%"):
-            return not (percent and self.reading.scale < 1)
+            return not (percent and self.factor < 1)
         return unit == self.unit if conversion(unit, self.unit) else not self.unit
 
     def stretch(self, unit: str) -> float:
         """1 where nothing but the digits speaks for it."""
-        guessed = bool(self.unit) and self.reading.scale != 1 and unit != self.unit
+        guessed = bool(self.unit) and self.factor != 1 and unit != self.unit
         return float(guessed or not self.announced)
 
 

@@ -47,7 +47,7 @@ class Grounds:
         self._starts = sorted(block.span.start for block in blocks if not self._is_a_caption(block))
 
     def of(self, block: Block) -> Ground:
-        words = frozenset(t.word for t in prose_tokens(block.text) if not t.word[0].isdigit())
+        words = frozenset(word for word, _, _ in prose_tokens(block.text) if not word[0].isdigit())
         if block.span.start <= self._front:  # a title or a summary is about all of the post
             return Ground(frozenset(), (), (), ())
         return Ground(words, *self._named(words, block), list(self._next_to(block)))
