@@ -225,15 +225,15 @@ def _called(node: ast.AST) -> str:
 
 
 def _code_words(node: ast.AST) -> Words:
-    texts = (getattr(part, field) for part in ast.walk(node) for field in _worded(type(part)))
+    texts = (getattr(part, field) for part in ast.walk(node) for field in _worded(part._fields))
     first = islice((text[:80] for text in texts if isinstance(text, str)), 200)
     return frozenset().union(*map(names, first))
 
 
 @cache
-def _worded(kind: type[ast.AST]) -> list[str]:
-    """Its fields that may hold a name or a string."""
-    return [field for field in ("id", "attr", "arg", "name", "value") if field in kind._fields]
+def _worded(fields: tuple[str, ...]) -> list[str]:
+    """Those of a node that may hold a name or a string."""
+    return [field for field in ("id", "attr", "arg", "name", "value") if field in fields]
 
 
 def _brief(node: ast.AST) -> str:

@@ -55,7 +55,7 @@ class Quotes:
 
     def may_quote(self, mention: Mention, fact: Fact, *, as_it_is: bool) -> bool:
         """By its size alone: rightly, or else as a slip. No guess is of any other result."""
-        most = _ALIKE_IF_NAMED
+        most: float = _ALIKE_IF_NAMED
         if as_it_is and mention.size and not mention.bound:
             room = float(reach(mention.number._replace(hedged=True))) * 1.001
             most = mention.size / (mention.size - room) if room < mention.size else most
