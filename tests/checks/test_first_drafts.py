@@ -172,3 +172,10 @@ def test_a_ratio_is_not_taken_for_a_variable_that_is_named_times(desk):
     code = "times = 2.3\n" + prints("insertion 126 ns", "quicksort 291 ns")
     post = desk("Insertion takes 126 ns and quicksort 291 ns, or 2.3 times as long.", code)
     assert post.accounts()[-1] != "traced"
+
+
+def test_a_long_name_that_is_spelled_out_is_offered_first(desk):
+    code = "\n".join([table("time", wheat=0.86, rye=1.14), prints("corr of rise and time: 0.682")])
+    prose = "Across wheat and the rest, the corr of rise and time is 0.87."
+    choices = desk(prose, code).question("0.87").choices
+    assert [choice.text for choice in choices[:2]] == ["0.68", "0.86"]

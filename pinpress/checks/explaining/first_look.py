@@ -268,7 +268,15 @@ class FirstLook:
             if quantity in found.agreeing
             or not quantity.forms[0].signals.get("count for a fraction")
         ]
+        likely.sort(key=lambda quantity: not self._is_spelled_out(quantity.forms[0]))
         return [self._sources(quantity)[0] for quantity in likely[:_MOST_CHOICES]]
+
+    def _is_spelled_out(self, guess: Guess) -> bool:
+        """The number's own clause has all of a long name, like "correlation of rise and time"."""
+        column, row = self.facts.column_and_row(guess.facts[0])
+        signals = guess.signals
+        is_whole = signals.get("column in clause") == 1 and (not row or signals["row named"] == 1)
+        return is_whole and len(column) > 2
 
     def meant_among(self, mention: Mention, sources: Sequence[Candidate]) -> list[Candidate]:
         """Those that the number surely quotes, or that its covered sentence clearly points at."""
