@@ -10,7 +10,7 @@ from pinpress.lsp.definitions import source_of
 from pinpress.lsp.views import View
 from pinpress.model.accounts import Account
 from pinpress.model.facts import Exhibit
-from pinpress.model.problems import Problem
+from pinpress.model.problems import Location, Problem
 
 _MEANINGS = {
     "bound": "you named its source",
@@ -62,12 +62,16 @@ def _card(
         if where := source_of(view, exhibit):
             named = f"{_code(exhibit.quote)} is {_code(exhibit.value)}, from"
             several = len(exhibits) > 1 and exhibit.value
-            lines.append(f"{named if several else 'From'} {_code(where[0].row)}")
+            lines.append(f"{named if several else 'From'} {_code(_row(where[0]))}")
     lines += ["**These results are out of date.**"] * bool(view.out_of_date)
     text, place = view.masked("\n\n".join(filter(None, lines))), view.locate(start, end)
     return types.Hover(
         types.MarkupContent(types.MarkupKind.Markdown, text), place.range if place else None
     )
+
+
+def _row(where: Location) -> str:
+    return where.row if where.line else where.file
 
 
 def _code(text: str) -> str:
@@ -107,7 +111,7 @@ def _place(view: View, number: Account) -> str:
     rows = (
         f"{f'cell {where.cell}, ' * bool(where.cell)}line {where.line}"
         if where.file == view.path
-        else where.row
+        else _row(where)
         for where in places
     )
     return ", ".join(dict.fromkeys(rows))

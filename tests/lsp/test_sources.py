@@ -98,3 +98,20 @@ def test_a_hint_has_the_label_alone_and_an_open_number_says_what_it_may_mean(pro
     hints = readme.hints()
     assert (hints["0.5481"], hints["0.7193"]) == ("← recall of ridge", "≠ accuracy of lasso")
     assert "recall of lasso" in readme.hover("0.31")
+
+
+def test_a_cell_of_a_printed_frame_leads_to_the_line_that_set_it(site, editor):
+    script = 'import pandas as pd\nt = pd.DataFrame({"rise": [78.74, 42.28]}, ["wheat", "rye"])\n'
+    table = "| flour | rise |\n|-|-|\n| wheat | 78.7 |\n| rye | 42.3 |"
+    site.post(table, f"{script}print(t.round(2))\n").pin()
+    post = editor.open(site.root / "posts/a.md")
+    assert [line for _, line, _ in post.definitions("42.3")] == [2]
+
+
+def test_a_receipt_names_no_line_where_none_is_known(site, editor):
+    site.post(
+        "The test error is 0.4488.", 'import sys\nsys.stdout.write("test error 0.4488")'
+    ).pin()
+    post = editor.open(site.root / "posts/a.md")
+    assert post.hover("0.4488").endswith("From `code/s.py`")
+    assert [(name, line) for name, line, _ in post.definitions("0.4488")] == [("s.py", 1)]
