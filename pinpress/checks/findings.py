@@ -20,6 +20,7 @@ class Findings:
         self.source = source
         self.problems: list[Problem] = []
         self.mends: dict[Problem, Mend] = {}
+        self.wrong_sums: dict[Problem, str] = {}  # with the result that each should have, if any
 
     def drift(
         self,

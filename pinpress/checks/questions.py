@@ -2,18 +2,19 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from pinpress.checks.comparing.guards import most_precise
 from pinpress.checks.explaining.candidates import Candidate
 from pinpress.checks.explaining.readings import closest_way
 from pinpress.checks.explaining.sameness import same_quantity
-from pinpress.checks.picking import picked
+from pinpress.checks.picking import picked, retyped
 from pinpress.checks.prose.blocks import Block
 from pinpress.checks.prose.mentions import Mention
 from pinpress.checks.wording import described, exhibits_of
 from pinpress.model.problems import Problem
-from pinpress.model.questions import AnswerError, Choice, Doubt, Pick, Question, Rewritten
+from pinpress.model.questions import AnswerError, Choice, Doubt, Pick, Question, Retype, Rewritten
 from pinpress.numbers.agreement import quietly
 
 if TYPE_CHECKING:
@@ -57,18 +58,35 @@ def _question(check: "Check", mention: Mention, problem: Problem | None) -> Ques
         outcome and not outcome.fault and (not problem or problem.code != "arithmetic")
     )
     confirmed = check.document.rules.numbers == "confirmed"
+    choices = choices_for(check, mention) if outcome else ()
+    if outcome and problem in check.findings.wrong_sums:
+        choices = _for_a_sum(check, mention, choices, check.findings.wrong_sums[problem])
     return Question(
         mention.where(check.document.source),
         range(mention.start, mention.end),
         text,
         problem.message if problem else f"{text} {doubt}",
-        choices_for(check, mention) if outcome else (),
+        choices,
         mend.text if mend else "",
         pressing=problem is not None,
         acceptable=acceptable and mention.number.form != "comma" and (confirmed or not unsure),
         in_a_claim=outcome is None,
         keeps_its_cell=_keeps_its_cell(check, mention),
     )
+
+
+def _for_a_sum(
+    check: "Check", mention: Mention, choices: Sequence[Choice], result: str
+) -> tuple[Choice, ...]:
+    """Any other value would leave the sum wrong."""
+    kept = [choice for choice in choices if choice.agrees or choice.text == result]
+    if result and all(choice.text != result for choice in kept):
+        with suppress(AnswerError):
+            retyped(check, mention, result)
+            kept.insert(
+                0, Choice(result, "what the sum gives", Retype(mention.start, result), False)
+            )
+    return tuple(kept)
 
 
 def _keeps_its_cell(check: "Check", mention: Mention) -> bool:

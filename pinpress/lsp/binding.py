@@ -26,8 +26,9 @@ _TURNED = {"": "-{0}", "difference": "{1} - {0}", "change": "1 - {0} / {1}"}
 
 
 def bindings(subject: Subject, number: Account, choices: Sequence[Choice]) -> Iterator[Edit]:
+    picks = ((c, c.answer) for c in choices if isinstance(c.answer, Pick))
     spelled = (
-        (c, spellings) for c in choices if (spellings := _spellings(subject.facts, c.answer))
+        (c, spellings) for c, pick in picks if (spellings := _spellings(subject.facts, pick))
     )
     for choice, spellings in islice(spelled, _MOST_TRIED):
         edits = (_claim(subject, number, choice.text, expression) for expression in spellings)

@@ -2,6 +2,7 @@
 
 import posixpath
 from collections.abc import Iterator, Sequence
+from decimal import Decimal
 from typing import NamedTuple
 
 from lsprotocol import types
@@ -26,6 +27,7 @@ from pinpress.numbers.reading import read_numbers
 
 _MOST_NUMBERS = 3  # in one selection
 _MOST_CHANGES = 3  # of the values that a number may mean, and does not agree with
+_NEAR = Decimal("1.3")
 
 
 class Fix(NamedTuple):
@@ -110,9 +112,9 @@ def _for_number(
 
 
 def _are_alike(*texts: str) -> bool:
-    """Within a factor of two. A number far from its likeliest value is likelier to be no result."""
+    """A number far from its likeliest value is likelier to be no result."""
     sizes = [abs(number.value) for text in texts for number in read_numbers(text)]
-    return max(sizes, default=0) <= 2 * min(sizes, default=0)
+    return max(sizes, default=0) <= _NEAR * min(sizes, default=0)
 
 
 def _title(number: Account, choice: Choice) -> str:

@@ -74,7 +74,7 @@ class Choice(NamedTuple):
 
     text: str  # the number as it would stand
     source: str
-    answer: Pick
+    answer: Pick | Retype
     agrees: bool
     exhibits: tuple[Exhibit, ...] = ()  # where a reader can see it
 

@@ -29,7 +29,7 @@ class SumAccounts:
 
         by_start = {mention.number.digits[0]: mention for mention in mentions}
         try:
-            for step, text, fault, shown, result, guard in self._sums.check(passage):
+            for step, text, fault, shown, result, guard, corrected in self._sums.check(passage):
                 if fault and self._lint and not _states_a_result(step):
                     fault, guard = "", "no result is stated"
                 source = text if len(text) < 120 else f"{text[:60]} … {text[-50:]}"
@@ -44,9 +44,9 @@ class SumAccounts:
                 if fault:
                     self.all_hold = False
                     help = f"correct this step and those after it; {_ALLOW}"
-                    self._findings.problems.append(
-                        where(*step.right_span).problem("arithmetic", fault, help, label=shown)
-                    )
+                    wrong = where(*step.right_span).problem("arithmetic", fault, help, label=shown)
+                    self._findings.problems.append(wrong)
+                    self._findings.wrong_sums[wrong] = corrected
         except TooLarge as error:
             reason, start = error.args
             claim = passage.claim_at(start)

@@ -34,6 +34,7 @@ class Worked(NamedTuple):
     right_value: str = ""
     result: Decimal | None = None
     guard: str = ""  # if it is passed over, the rule that found its reading uncertain
+    corrected: str = ""  # what its right side should be, if that is one number
 
 
 class Sums:
@@ -138,9 +139,10 @@ class Sums:
         if step.left.bare and not step.right.bare and not step.continues:
             wanted, wrong, values = (right, left), step.left, literal
         shown = _in_style(values[0], wrong, passage.text)
-        return Worked(
-            step, text, f"{wanted[0]} is {shown}, not {wanted[1]}", _show(values[0])
-        ), candidates[:8]
+        is_one_number = step.right.bare and len(numbers_in(step.right)) == 1
+        fault = f"{wanted[0]} is {shown}, not {wanted[1]}"
+        worked = Worked(step, text, fault, _show(values[0]), corrected=shown * is_one_number)
+        return worked, candidates[:8]
 
     def _holds_on_results(self, step: Step, value: Value) -> bool:
         """Its author may have worked with a result's further digits, or compare with one by `≈`."""

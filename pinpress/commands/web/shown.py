@@ -14,7 +14,7 @@ from pinpress.commands.web.sitting import Sitting, is_with_the_rest, lines_of
 from pinpress.documents.text import spliced
 from pinpress.model.accounts import Verdict
 from pinpress.model.problems import COMMAND, Location, Problem
-from pinpress.model.questions import Choice, Doubt, Question
+from pinpress.model.questions import Choice, Doubt, Pick, Question
 from pinpress.report import command
 
 Json = dict[str, Any]
@@ -61,7 +61,8 @@ class Shown:
 
     def choices(self, choices: Iterable[Choice], lines: Lines) -> list[Json]:
         def lit(choice: Choice) -> list[int]:
-            found = (self._subject.facts.find(p) for p in choice.answer.places if p.script)
+            places = choice.answer.places if isinstance(choice.answer, Pick) else ()
+            found = (self._subject.facts.find(place) for place in places if place.script)
             return lines.showing(each.item for each in found if each)
 
         return [
