@@ -7,8 +7,11 @@ from collections.abc import Callable, Sequence
 
 from lsprotocol import types
 
+from pinpress.checks.prose.blocks import Blocks
+from pinpress.documents.reading import document_bytes
 from pinpress.gathering.caching import refusals_as_problems
 from pinpress.gathering.locking import writing
+from pinpress.gathering.subjects import Subject
 from pinpress.lsp.buffers import Buffer
 from pinpress.lsp.fixes import fixes
 from pinpress.lsp.opening import Asked, Opened
@@ -39,6 +42,11 @@ def keep_answer(
             raise AnswerError(
                 "the results or the snapshot have changed; ask for the quick fix again"
             )
+        if _would_clear_saved_words(view.subject):
+            raise AnswerError(
+                "save the document first: the results have changed, and the saved file has words"
+                " that you have since corrected"
+            )
         edits, snapshot = view.subject.consider([answer])
         if any(edit.where.file != view.path for edit in edits):
             raise AnswerError("it would edit the notebook that this post includes; use `review`")
@@ -47,6 +55,20 @@ def keep_answer(
         if snapshot:
             with refusals_as_problems(view.opened.root):
                 view.subject.save(snapshot)
+
+
+def _would_clear_saved_words(subject: Subject) -> bool:
+    """The snapshot will list what is left to reread in the editor's text. A passage that only the
+    saved file has would be on no list, and could be published unread."""
+    if not subject.verdict(pinning=True).changes:
+        return False
+    saved = subject.copy()
+    try:
+        saved.reopen(document_bytes(subject.root, subject.path))
+    except SiteError:
+        return True
+    kept = {block.keys for block in Blocks(subject.document).all}
+    return any(block.keys not in kept for block in Blocks(saved.document).all)
 
 
 class _Telling(Progress):

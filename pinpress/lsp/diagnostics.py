@@ -52,7 +52,7 @@ def _of_problem(view: View, problem: Problem) -> Underline:
         problem.note and f"note: {problem.note}",
         problem.help and f"help: {_help(view, problem)}",
     )
-    severity = Severity.Warning if problem.warning or problem.minor else Severity.Error
+    severity = Severity.Warning if problem.warning else Severity.Error
     if view.out_of_date and problem.code not in _OF_THE_TEXT_ALONE:
         lines = (*lines[:2], "note: the results are out of date, so this may not hold")
         severity = Severity.Information

@@ -136,3 +136,26 @@ def test_a_number_in_a_claim_is_offered_only_the_claims_own_fix(post):
     post.type("More to come.", "It is [0.503](=s.loss['lasso']).\n\nOr [0.937](=given).")
     assert list(post.actions("0.503")) == ["Fix: 0.503 → 0.502"]
     assert not list(post.actions("0.937"))
+
+
+def test_corrected_words_are_saved_before_they_are_confirmed(site, editor):
+    prose = "Ridge wins, by its loss.\n\nThe lasso loss is 0.502.\n"
+    site.write({"site.toml": 'reread = "all"\n'}).post(prose, SCRIPT).pin()
+    site.replace("code/s.py", "0.416207", "0.716207")
+    site.check()
+    pins, post = site.read("posts/a.pins"), editor.open(site.root / "posts/a.md")
+    assert {d["severity"] for d in post.diagnostics if d["code"] == "reread"} == {1}
+    post.type("Ridge wins, by its loss", "Lasso comes out ahead").fix("Lasso", "it is right")
+    assert "save the document first" in editor.messages[-1]
+    assert site.read("posts/a.pins") == pins
+    saved(site, post)
+    post.fix("Lasso", "it is right")
+    assert site.read("posts/a.pins") != pins
+    assert "ahead" not in site.read("posts/a.pins")
+
+
+def test_a_wrong_sum_is_offered_its_own_result(post):
+    post.type("More to come.", "The gap is 0.502 − 0.416 = 0.486.")
+    changes = [title for title in post.actions("0.486") if title.startswith("Change")]
+    assert changes == ["Change 0.486 to 0.086: what the sum gives"]
+    assert "= 0.086." in post.fix("0.486", "what the sum gives").text
