@@ -22,11 +22,11 @@ from pinpress.site.content.subjects import arguments_for, looks_like_draft, run_
 from pinpress.site.downloads.files import shareable
 from pinpress.site.layout.rendered import Outline, RenderedPost
 from pinpress.site.layout.templates import Templates
+from pinpress.site.outline_index import OutlineIndex
 from pinpress.site.parallel import in_a_fork, in_parallel
 from pinpress.site.workspace import Workspace
 from pinpress.store import Memo
 
-_INDEX = "index"
 _RENDERER = "pinpress.site.layout.rendering"
 _NO_SCRIPTS = Needs()
 
@@ -48,11 +48,8 @@ class Posts:
         self._workspace = workspace
         self._templates = templates
         self._store = open_store(workspace.root, "posts")
-        self._setup = digest(repr(workspace.settings))
-        setup, known = self._store.get(_INDEX) or ("", {})
-        self._stored: dict[str, Outline] = known if setup == self._setup else {}
-        self._known = dict(self._stored)
-        self._seen_before = set(known)
+        self._index = OutlineIndex(self._store, digest(repr(workspace.settings)))
+        self._known = dict(self._index.outlines)
         self._rendered: dict[str, RenderedPost] = {}
         self._in_progress: dict[str, tuple[_Kept | None, Memo]] = {}  # read, and not yet rendered
         self.runs = Runs()
@@ -86,11 +83,7 @@ class Posts:
         )
         for path, post in waiting.items():
             self._finish(path, post)
-        index = self.entries | self.drafts
-        if index.keys() != self._seen_before:
-            self._store.keep_only([_INDEX, *index])
-        if index != self._stored:
-            self._store.put(_INDEX, (self._setup, index))
+        self._index.save(self.entries | self.drafts)
 
     def _enter(self, path: str, *, checked: bool, even_a_draft: bool) -> Post | None:
         """Files it as an entry, a draft or unreadable. Returns the post, if it had to be read."""
@@ -160,7 +153,7 @@ class Posts:
         ), post
 
     def _last_time(self, path: str) -> tuple[_Kept | None, Memo]:
-        kept: _Kept | None = self._store.get(path) if path in self._seen_before else None
+        kept: _Kept | None = self._store.get(path) if path in self._index.paths else None
         return kept, Memo(kept.memo if kept else None)
 
     def _text_key(self, path: str, data: bytes, included: Iterable[str]) -> str:
@@ -219,6 +212,7 @@ class Posts:
     def _load_renderer(self) -> None:
         import_module(_RENDERER)
         self._templates.load("post.html", "parts.html", "page.html", "base.html", "receipts.html")
+        self._templates.load("feed.xml")
 
     def _make(self, path: str, post: Post | None, verdict_key: str, stamp: str) -> None:
         workspace = self._workspace
