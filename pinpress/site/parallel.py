@@ -42,6 +42,7 @@ def in_parallel(
     def share() -> Iterator[T]:
         while os.getppid() == parent and (taken := os.read(queue, 4)):
             yield items[int.from_bytes(taken, sys.byteorder)]
+            gc.collect(0)  # each item leaves cycles behind, and only now are they all garbage
 
     answers = [_forked(lambda: work(share())) for _ in range(cores)]
     os.close(queue)
@@ -89,7 +90,7 @@ def _forked(work: Callable[[], R]) -> Callable[[], R | None]:
         try:
             os.close(reading)
             gc.freeze()  # looking for garbage among the parent's objects would copy every page
-            gc.set_threshold(20_000)  # each document leaves cycles behind, which take memory
+            gc.set_threshold(1_000_000)
             with open(writing, "wb") as pipe:
                 pickle.dump(work(), pipe)
         finally:
