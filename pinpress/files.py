@@ -19,7 +19,7 @@ _ABANDONED_AFTER = 600  # seconds
 def digest(*parts: bytes | str) -> str:
     hasher = hashlib.sha256()
     for part in parts:
-        data = part if isinstance(part, bytes) else part.encode(errors="surrogatepass")
+        data = part if isinstance(part, bytes) else part.encode("utf-8", "surrogatepass")
         hasher.update(b"%d:" % len(data))
         hasher.update(data)
     return hasher.hexdigest()[:32]
@@ -29,8 +29,9 @@ def file_digest(path: str | Path) -> str | None:
     """The digest of a file's bytes, equal to `digest(data)`; None if it can't be read."""
     try:
         with open(path, "rb", buffering=0) as file:
-            hasher = hashlib.sha256(b"%d:" % os.fstat(file.fileno()).st_size)
-            while chunk := file.read(1 << 17):
+            size = os.fstat(file.fileno()).st_size
+            hasher = hashlib.sha256(b"%d:" % size)
+            while chunk := file.read(min(max(size, 4096), 1 << 17)):
                 hasher.update(chunk)
     except (OSError, ValueError):
         return None

@@ -28,13 +28,13 @@ def read_bytes(
     remedy: str = "split it, or move what it embeds into files of their own",
 ) -> bytes:
     try:
-        with open(os.path.join(root, path), "rb") as file:
+        with open(os.path.join(root, path), "rb", buffering=0) as file:
             if os.fstat(file.fileno()).st_size > limit:
                 raise Location(path).refuse(
                     f"the file is larger than the limit of {limit // limits.MB} MB",
                     remedy,
                 )
-            return file.read()
+            return file.readall()
     except OSError as error:
         raise Location(path).refuse(
             f"the file can't be read: {error.strerror}", "check that it exists, and its permissions"
