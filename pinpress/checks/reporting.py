@@ -94,12 +94,11 @@ class Reporter:
         if not (outcome.fault or outcome.unpinned or outcome.account in ("unsure", "unaccounted")):
             return
         say = Messages(self._document, self._facts, mention, self._numbers.tie_of(mention))
-        look = self._numbers.look
         match outcome.fault:
             case "drift":
                 yield say.drift(outcome)
             case "gone":
-                yield say.gone(outcome, look.choices(mention))
+                yield say.gone(outcome, self._numbers.look.choices(mention))
             case "false":
                 yield say.false_bound(outcome)
             case "edited":
@@ -110,7 +109,7 @@ class Reporter:
                     yield replace(problem, warning=problem.warning and not self._confirmed)
             case _:
                 if self._is_asked(mention, outcome, offer):
-                    choices = look.choices(mention)
+                    choices = self._numbers.look.choices(mention)
                     if offer.account == "unsure":
                         yield replace(say.unsure(outcome, choices), warning=not self._confirmed)
                     else:

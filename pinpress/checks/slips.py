@@ -1,16 +1,20 @@
 """Says, for a lint, which of the numbers that are not settled look like slips of a result."""
 
+from typing import TYPE_CHECKING
+
 from pinpress.checks.explaining.candidates import factor
-from pinpress.checks.explaining.first_look import FirstLook
 from pinpress.checks.prose.mentions import Mention
 from pinpress.english.cues import SUPPOSED
+
+if TYPE_CHECKING:
+    from pinpress.checks.explaining.first_look import FirstLook
 
 _LIKELY = 0.6  # that it is a slip for another value, and neither right nor something else
 _POINTED = 0.2  # the weight of that value
 _PRECISE = 4  # digits
 
 
-def looks_like_a_slip(mention: Mention, look: FirstLook) -> bool:
+def looks_like_a_slip(mention: Mention, look: "FirstLook") -> bool:
     number = mention.number
     if number.form == "comma":
         return len(number.text.partition(",")[2]) > 3  # which no decimal comma is likely to have
@@ -29,7 +33,7 @@ def looks_like_a_slip(mention: Mention, look: FirstLook) -> bool:
     return shown and factor(meant.forms[0].value, mention.size) < 1.3
 
 
-def _misquotes_the_output_above(mention: Mention, look: FirstLook) -> bool:
+def _misquotes_the_output_above(mention: Mention, look: "FirstLook") -> bool:
     """It has too many digits to be no result, or a value's digits with the point misplaced."""
     number, passage = mention.number, mention.passage
     if number.whole or passage.in_math(number.start) or passage.kind != "paragraph":

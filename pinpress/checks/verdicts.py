@@ -7,7 +7,6 @@ from functools import cached_property
 from pinpress.checks import messages
 from pinpress.checks.comparing.numbers import Numbers
 from pinpress.checks.findings import Findings
-from pinpress.checks.found.doubts import Doubts
 from pinpress.checks.offers import first_offer, verdict_of
 from pinpress.checks.outcomes import Outcome
 from pinpress.checks.outputs import outputs_to_pin
@@ -61,7 +60,10 @@ class Check:
             looks=looks,
         )
         outcomes = {mention: self._outcome(mention) for mention in written.unclaimed}
-        outcomes = Doubts(document, facts, numbers).about_all(outcomes) if facts.found else outcomes
+        if facts.found:
+            from pinpress.checks.found.doubts import Doubts
+
+            outcomes = Doubts(document, facts, numbers).about_all(outcomes)
         self.outcomes = outcomes = without_partial_mends(outcomes, numbers, findings)
         offers = {m: offer(m, outcome, facts) for m, outcome in outcomes.items()}
         self.offers = {

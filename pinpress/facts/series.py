@@ -1,6 +1,5 @@
 """Gathers the facts that belong together, like a column or a log, and summarises them."""
 
-import statistics
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -23,10 +22,8 @@ TOTALS: dict[str, Callable[[Sequence[Decimal]], Decimal]] = {
     "count": lambda values: Decimal(len(values)),
     "sum": lambda values: sum(values, Decimal(0)),
     "mean": lambda values: sum(values, Decimal(0)) / len(values),
-    "standard deviation": lambda values: Decimal(repr(statistics.stdev(map(float, values)))),
-    "population standard deviation": lambda values: Decimal(
-        repr(statistics.pstdev(map(float, values)))
-    ),
+    "standard deviation": lambda values: _spread(values, of_a_sample=True),
+    "population standard deviation": lambda values: _spread(values, of_a_sample=False),
 }
 _FIGURE = regex(r"(?<![\w.])-?\d[\d.,]*%?(?!\w)")
 _LARGEST = 150  # as a power of ten: the square of more does not fit a float
@@ -103,6 +100,12 @@ class Series:
         if name == "count":
             summary.unit, summary.percent, summary.quantum = "", False, None
         return summary
+
+
+def _spread(values: Sequence[Decimal], *, of_a_sample: bool) -> Decimal:
+    from statistics import pstdev, stdev
+
+    return Decimal(repr((stdev if of_a_sample else pstdev)(map(float, values))))
 
 
 def in_unit(value: Decimal, source: str, target: str) -> Decimal:

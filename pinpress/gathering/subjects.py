@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pinpress.checks.offers import check_as_written
-from pinpress.documents.editing import write_edits
 from pinpress.facts.index import Facts
 from pinpress.files import file_digest, replace_file
 from pinpress.gathering.held_back import without_held_back
@@ -170,6 +169,8 @@ class Subject:
         return next((choices_for(check, mention) for mention in found), ())
 
     def edit(self, edits: Sequence[Edit]) -> None:
+        from pinpress.documents.editing import write_edits
+
         self.reopen(write_edits(self.root, self.document.source, self.data, edits))
 
     def reopen(self, data: bytes) -> None:

@@ -3,12 +3,12 @@
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from pinpress.checks.comparing.cases import Case
 from pinpress.checks.comparing.decision import decide
 from pinpress.checks.comparing.pairing import Pair, pair_up
 from pinpress.checks.comparing.ties import Followed, Ties
-from pinpress.checks.explaining.first_look import FirstLook
 from pinpress.checks.outcomes import Outcome
 from pinpress.checks.prose.mentions import Mention
 from pinpress.checks.written import Written
@@ -18,6 +18,9 @@ from pinpress.model.documents import Document
 from pinpress.model.facts import Fact
 from pinpress.model.snapshots import Tie
 from pinpress.store import Memo
+
+if TYPE_CHECKING:
+    from pinpress.checks.explaining.first_look import FirstLook
 
 _SURE = ("bound", "traced", "worked")
 
@@ -67,7 +70,9 @@ class Numbers:
         return self._before[pair.tie] if (pair := self._pairs.get(mention)) else None
 
     @cached_property
-    def look(self) -> FirstLook:
+    def look(self) -> "FirstLook":
+        from pinpress.checks.explaining.first_look import FirstLook  # a pinned post seldom needs it
+
         written = self._written
         return FirstLook(
             self._document,
@@ -100,6 +105,10 @@ class Numbers:
         return decide(self._case(mention, self._pairs[mention]))
 
     def _first_look(self, mention: Mention) -> Outcome:
+        may_be_a_cell = mention.passage.headers or self._facts.files
+        if mention.is_surely_exempt and not may_be_a_cell:
+            if not self.ties.namings.has_a_name_beside(mention):
+                return Outcome("unaccounted")
         if self._looks is None:
             return self.look.outcome(mention)
         return self._looks.get(self._names[mention], lambda: self.look.outcome(mention))

@@ -124,12 +124,9 @@ class FirstLook:
         return mention.is_surely_exempt or mention in self._given
 
     def _is_worth_a_look(self, mention: Mention) -> bool:
-        """Most numbers are years and small counts, which any output has somewhere."""
         if mention.number.form == "comma" or not self.facts.all:
             return False
-        if not self._is_exempt_or_given(mention) or mention.exempt == Exemption("split"):
-            return True
-        return not self.facts.by_word.keys().isdisjoint(self.namings.of(mention).touching)
+        return not self._is_exempt_or_given(mention) or self.namings.has_a_name_beside(mention)
 
     def _unnamed(self, mention: Mention) -> bool:
         """An exempt number has no source unless one is named beside it. That is quick to rule out,

@@ -6,6 +6,7 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from pinpress.checks.prose.mentions import Mention
+from pinpress.english.exemptions import Exemption
 from pinpress.english.words import Token, prose_tokens
 from pinpress.facts.index import Facts
 from pinpress.model.facts import Words
@@ -89,6 +90,11 @@ class Namings:
     def __init__(self, facts: Facts) -> None:
         self._facts = facts
         self._tokens, self.of = cache(self._known_tokens), cache(self._naming)
+
+    def has_a_name_beside(self, mention: Mention) -> bool:
+        """Without one, a year or a small count is no result: any output has those somewhere."""
+        is_named = not self._facts.by_word.keys().isdisjoint(self.of(mention).touching)
+        return is_named or mention.exempt == Exemption("split")
 
     def _naming(self, mention: Mention) -> Naming:
         labels = (header for header in mention.passage.headers if header.count(" ") < _A_SENTENCE)

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
-from difflib import SequenceMatcher
 from itertools import zip_longest
 
 from pinpress.checks.rereading.columns import shifts
@@ -90,8 +89,11 @@ class Changes:
 
 def _differences(old: Sequence[Hashable], new: Sequence[Hashable]) -> Iterator[tuple[int, int]]:
     """The positions of what has taken another's place, with -1 for what is new or gone."""
-    opcodes = SequenceMatcher(None, old, new).get_opcodes() if list(old) != list(new) else ()
-    for tag, first, last, start, end in opcodes:
+    if list(old) == list(new):
+        return
+    from difflib import SequenceMatcher
+
+    for tag, first, last, start, end in SequenceMatcher(None, old, new).get_opcodes():
         if tag != "equal":
             yield from zip_longest(range(first, last), range(start, end), fillvalue=-1)
 
