@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING
 from pinpress.commands.arguments import parse_arguments
 from pinpress.commands.console import Console
 from pinpress.files import StrPath
+from pinpress.garbage import seldom_collected
 from pinpress.model.accounts import Report
 from pinpress.model.problems import SiteError, UsageError, errors
 from pinpress.report import command
@@ -34,11 +35,9 @@ def main(argv: Sequence[str] | None = None, *, site: StrPath = ".") -> int:
         options.jobs, options.scheduler, options.fresh, options.command == "serve", console
     )
     runner.runs_code = runner.loads_pickles = not options.no_run
-    thresholds = gc.get_threshold()
-    gc.set_threshold(100_000)  # a build makes many small objects and few cycles
     atexit.register(_leave_garbage)
     try:
-        with closing(runner):
+        with seldom_collected(), closing(runner):
             return int(not _dispatch(options, runner, console))
     except SiteError as error:
         console.problems(error.problems)
@@ -52,8 +51,6 @@ def main(argv: Sequence[str] | None = None, *, site: StrPath = ".") -> int:
     except BrokenPipeError:  # as in `pinpress explain a | head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
-    finally:
-        gc.set_threshold(*thresholds)
 
 
 def _leave_garbage() -> None:
