@@ -1,8 +1,14 @@
 """Keeps Python's search for cycles from slowing a short command."""
 
 import gc
-from collections.abc import Iterator
+import weakref
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import cache
+from types import MethodType
+from typing import Any, TypeVar, cast
+
+F = TypeVar("F", bound=Callable[..., Any])
 
 
 @contextmanager
@@ -17,3 +23,11 @@ def seldom_collected() -> Iterator[None]:
             gc.freeze()
             gc.unfreeze()
         gc.set_threshold(*thresholds)
+
+
+def remembered(method: F) -> F:
+    """`functools.cache` for an object's own method, but with no hold on the object. With no such
+    cycle, a document's many facts and guesses are freed at once. Call it only while that lives."""
+    assert isinstance(method, MethodType)
+    owner, function = weakref.ref(method.__self__), method.__func__
+    return cast(F, cache(lambda *arguments: function(owner(), *arguments)))

@@ -20,6 +20,7 @@ from pinpress.checks.prose.mentions import Mention
 from pinpress.checks.verdicts import Check
 from pinpress.checks.written import read_written
 from pinpress.facts.index import Facts
+from pinpress.garbage import remembered
 from pinpress.model.documents import Document
 from pinpress.model.facts import Fact, Place
 from pinpress.model.runs import OWN_CODE, Run
@@ -203,7 +204,7 @@ class _Moving:
     def __init__(self, then: Facts, now: Facts, runs: Mapping[str, Run]) -> None:
         """`runs` are the old ones, with all their code."""
         self._then, self._now, self._runs = then, now, runs
-        self._cell_now = cache(self._matching_cell)
+        self._cell_now = remembered(self._matching_cell)
         self._shown = cache(_shown_by_cell)
 
     def tie(self, tie: Tie, note: str) -> Tie | None:

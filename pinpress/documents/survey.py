@@ -45,6 +45,7 @@ from pinpress.model.problems import Location, Problem, SiteError
 from pinpress.model.runs import OWN_CODE
 
 _NUMBERS = ("confirmed", "strict", "lenient")
+_PLAIN = frozenset(("text", "paragraph", "em", "strong", "link", "list", "item", "cell", "row"))
 _EXTENSIONS = ("{", "@", ":::", "twitter:", "youtube:", "\n: ", "\nTable: ", "$$", "^[")
 
 
@@ -181,6 +182,7 @@ class _Survey:
     def _visit(self, node: Node) -> None:
         if node.kind == "text":  # as most are
             self._text(node)
+        if node.kind in _PLAIN:
             return
         match node:
             case HeadingNode():

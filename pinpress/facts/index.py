@@ -14,6 +14,7 @@ from pinpress.facts.places import Found, Places
 from pinpress.facts.series import ENDS, TOTALS, Series, gather, in_unit
 from pinpress.facts.twins import twin_of
 from pinpress.facts.variables import variable_facts
+from pinpress.garbage import remembered
 from pinpress.model.documents import Document
 from pinpress.model.facts import Fact, Origin, Place, Words
 from pinpress.model.runs import Run
@@ -29,8 +30,10 @@ class Facts:
         self._twins: dict[Fact, tuple[Fact, Decimal] | None] = {}
         self._summaries: dict[tuple[Series, str], Fact] = {}
         self.summarised: dict[Fact, tuple[Series, str]] = {}
-        self.column_and_row, self.as_float = cache(self._column_and_row), cache(self._as_float)
-        self._shared_words, self._of_summary = cache(_shared_words), cache(self._precise_summary)
+        self.column_and_row = remembered(self._column_and_row)
+        self.as_float = remembered(self._as_float)
+        self._shared_words = cache(_shared_words)
+        self._of_summary = remembered(self._precise_summary)
 
     @cached_property
     def code(self) -> dict[str, Code]:

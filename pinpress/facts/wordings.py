@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import cache, cached_property
+from functools import cached_property
 
 from pinpress.facts.index import Facts
 from pinpress.facts.noise import steady
 from pinpress.facts.outputs import shown_lines
 from pinpress.files import digest
+from pinpress.garbage import remembered
 from pinpress.model.facts import Origin
 from pinpress.model.runs import Run
 from pinpress.numbers.units import unit_after
@@ -51,7 +52,7 @@ def _in_any_order(line: str) -> str:
 class Wordings:
     def __init__(self, facts: Facts) -> None:
         self._facts = facts
-        self._digest = cache(lambda shown: digest_of(self.lines.get(shown, ())))
+        self._digest = remembered(self._digest_of)
 
     @cached_property
     def lines(self) -> dict[Shown, tuple[str, ...]]:
@@ -64,6 +65,9 @@ class Wordings:
             if not (run.script.source or run.result.cells):
                 found[label, 0] = steady(_texts_in_a_file(run), volatile)
         return {shown: lines for shown, lines in (found | self._facts.tables).items() if lines}
+
+    def _digest_of(self, shown: Shown) -> str:
+        return digest_of(self.lines.get(shown, ()))
 
     def digest(self, origins: Iterable[Origin]) -> str:
         """Of the words in the outputs that these stand in."""

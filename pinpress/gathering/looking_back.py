@@ -1,7 +1,6 @@
 """Goes through one document's earlier versions, and gives what they say as a snapshot."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -12,6 +11,7 @@ from pinpress.documents.backticks import with_numbers_in_backticks
 from pinpress.documents.reading import read_document
 from pinpress.facts.index import Facts
 from pinpress.files import digest
+from pinpress.garbage import remembered
 from pinpress.gathering.file_history import FileHistory
 from pinpress.gathering.git import Commit, Repository
 from pinpress.gathering.glances import Glance, glance_at
@@ -56,7 +56,7 @@ class Look:
         self._data, self._document, self._facts = data, document, facts
         self._files = {name: run for name, run in facts.runs.items() if name != OWN_CODE}
         self._names: dict[str, list[str]] = {}  # by run, and "" for the document: what git calls it
-        self._results = cache(self._results_in)
+        self._results = remembered(self._results_in)
         self.notes: set[str] = set()
 
     def back_from(self, start: Commit, paths: Sequence[str], *, only: bool) -> Snapshot | None:

@@ -29,6 +29,7 @@ from pinpress.checks.prose.mentions import Mention
 from pinpress.english.exemptions import SMALL, Exemption
 from pinpress.english.others import is_credited
 from pinpress.facts.index import Facts
+from pinpress.garbage import remembered
 from pinpress.model.documents import Document
 from pinpress.model.facts import Fact
 from pinpress.model.snapshots import Reading
@@ -64,10 +65,10 @@ class FirstLook:
         self._mismatches = Mismatches(facts, self.layout, self.namings)
         self._neighbours = Neighbours(facts, mentions)
         self._known, self._given, self._in_sums = known, given, in_sums
-        self._alone, self._in_company = cache(self.quotes.of), cache(self._among_neighbours)
-        self._likely_source, self.sure_source = cache(self._likely), cache(self._sure)
-        self.odds, self.outcome = cache(self._odds), cache(self._outcome)
-        self._is_unnamed = cache(self._unnamed)
+        self._alone, self._in_company = cache(self.quotes.of), remembered(self._among_neighbours)
+        self._likely_source, self.sure_source = remembered(self._likely), remembered(self._sure)
+        self.odds, self.outcome = remembered(self._odds), remembered(self._outcome)
+        self._is_unnamed = remembered(self._unnamed)
         self._last_weighed: dict[Mention, tuple[Sequence[Guess], Odds]] = {}
 
     def guesses(self, mention: Mention) -> list[Guess]:

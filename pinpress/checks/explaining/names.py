@@ -3,10 +3,11 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cache, cached_property, lru_cache
+from functools import cached_property, lru_cache
 from itertools import chain, pairwise, takewhile
 
 from pinpress.english.words import stem, words
+from pinpress.garbage import remembered
 from pinpress.numbers.units import without_unit
 from pinpress.patterns import regex
 
@@ -26,7 +27,7 @@ class Names:
 
     def __init__(self, readings: Iterable[tuple[str, str]]) -> None:
         self._readings = [pair for pair in readings if len(pair[0]) < _CHARACTERS]
-        self.like = cache(self._like)
+        self.like = remembered(self._like)
 
     @cached_property
     def _same(self) -> dict[object, list[str]]:

@@ -1,7 +1,6 @@
 """Says how well the words around a number name a result's column and its row."""
 
 from bisect import bisect_left
-from functools import cache
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -9,6 +8,7 @@ from pinpress.checks.prose.mentions import Mention
 from pinpress.english.exemptions import Exemption
 from pinpress.english.words import Token, prose_tokens
 from pinpress.facts.index import Facts
+from pinpress.garbage import remembered
 from pinpress.model.facts import Words
 
 _CARRIED = 200  # characters of earlier sentences, whose subject "it" or "they" may carry on
@@ -89,7 +89,7 @@ class Naming:
 class Namings:
     def __init__(self, facts: Facts) -> None:
         self._facts = facts
-        self._tokens, self.of = cache(self._known_tokens), cache(self._naming)
+        self._tokens, self.of = remembered(self._known_tokens), remembered(self._naming)
 
     def has_a_name_beside(self, mention: Mention) -> bool:
         """Without one, a year or a small count is no result: any output has those somewhere."""

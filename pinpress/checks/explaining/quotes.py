@@ -21,7 +21,8 @@ from pinpress.checks.prose.mentions import Mention
 from pinpress.english.cues import RANKED, SUMMARIES
 from pinpress.english.words import words
 from pinpress.facts.index import Facts
-from pinpress.facts.series import ENDS, Series
+from pinpress.facts.series import Series
+from pinpress.garbage import remembered
 from pinpress.model.facts import Fact, Words
 from pinpress.numbers.agreement import is_whole, reach
 
@@ -37,9 +38,9 @@ _FEW = 20  # values in an output
 class Quotes:
     def __init__(self, facts: Facts, layout: Layout, namings: Namings) -> None:
         self._facts, self._layout, self._namings = facts, layout, namings
-        self.named, self._traits = cache(self._named), cache(self._traits_of)
+        self.named, self._traits = remembered(self._named), remembered(self._traits_of)
         self._ways, self._form = cache(ways_to_read), cache(_form_of)
-        self._between = cache(self._nearest_between)
+        self._between = remembered(self._nearest_between)
 
     def of(self, mention: Mention) -> list[Guess]:
         named, found = dict.fromkeys((*self.named(mention), *self.right_above(mention))), []
@@ -87,6 +88,8 @@ class Quotes:
         """The best named first. Those that are named equally well keep their order."""
         labels = list(map(self._facts.column_and_row, facts))
         fits = {both: sum(naming.fit(both[0])) + sum(naming.fit(both[1])) for both in set(labels)}
+        if len(set(fits.values())) < 2:
+            return facts
         by_fact = dict(zip(facts, map(fits.__getitem__, labels), strict=True))
         return sorted(facts, key=by_fact.__getitem__, reverse=True)
 
@@ -215,12 +218,10 @@ class Quotes:
             name = self._facts.summarised[fact][1].removeprefix("population ")
             signals["summary announced"] = bool(SUMMARIES[name].search(mention.clause))
         elif (series := self._facts.series_of.get(fact)) and series.is_a_column and not row.clause:
-            ranks = [end for end in ENDS if series.ends[end] is fact]
-            signals["at an end"] = bool(ranks)
-            told = ranks and RANKED.search(mention.clause)
-            signals["rank announced"] = any(
-                SUMMARIES[r].search(mention.clause) for r in ranks if told
-            )
+            signals["at an end"] = at_an_end = fact in series.ends.values()
+            if at_an_end and RANKED.search(mention.clause):
+                ranks = (end for end, held in series.ends.items() if held is fact)
+                signals["rank announced"] = any(SUMMARIES[r].search(mention.clause) for r in ranks)
         return signals
 
     def _by_form(self, mention: Mention, fact: Fact, way: Way, value: float) -> dict[str, float]:

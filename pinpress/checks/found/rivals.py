@@ -3,7 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterable
-from functools import cache, cached_property
+from functools import cached_property
 from itertools import islice
 
 from pinpress.checks.comparing.numbers import Numbers
@@ -16,6 +16,7 @@ from pinpress.checks.prose.mentions import Mention
 from pinpress.english.words import words
 from pinpress.facts.index import Facts
 from pinpress.facts.paths import names_of
+from pinpress.garbage import remembered
 from pinpress.model.facts import Fact
 
 RARE = 3  # digits, which a value seldom has by chance
@@ -25,7 +26,7 @@ _SAMPLE = 40  # cells of a table
 class Rivals:
     def __init__(self, facts: Facts, numbers: Numbers) -> None:
         self._facts, self._numbers = facts, numbers
-        self._is_elsewhere = cache(self._look_elsewhere)
+        self._is_elsewhere = remembered(self._look_elsewhere)
 
     def is_crowded(self, mention: Mention, source: Candidate) -> bool:
         """Whether numbers a few units away would have been found too."""

@@ -2,10 +2,11 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cache, cached_property
+from functools import cached_property
 
 from pinpress.checks.prose.blocks import Block, as_key
 from pinpress.english.words import names
+from pinpress.garbage import remembered
 from pinpress.model.snapshots import Reread
 
 _KEPT = 0.6  # a sentence that keeps this share of its words has not been written anew
@@ -20,7 +21,7 @@ class Pending:
         for block in blocks:
             self._alike[block.keys].append(block)
             self._nth[block] = len(self._alike[block.keys])
-        self._having = cache(self._blocks_having)
+        self._having = remembered(self._blocks_having)
 
     def entry(self, block: Block, reason: str, changes: str, *, minor: bool) -> Reread:
         of = len(self._alike[block.keys])

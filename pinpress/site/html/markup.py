@@ -3,11 +3,12 @@
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable
-from functools import cached_property, partial
+from functools import partial
 from html import escape
 from itertools import count
 from typing import TYPE_CHECKING, Any
 
+from pinpress.garbage import remembered
 from pinpress.model.accounts import CHECKED, Verdict
 from pinpress.model.nodes import (
     AttributeNode,
@@ -82,16 +83,17 @@ class Markup:
         self._values = self.blocks.values
         self.addresses = Addresses(post, self.blocks, workspace.settings)
         self.receipts = Receipts(post.document, runs, self.blocks, self._say)
+        self._formulas = remembered(self._new_formulas)
         self._results = Results(
             post.document,
             self.blocks,
-            lambda: self._formulas,
+            self._formulas,
             self.addresses.in_output,
             memo,
             self._references,
         )
         self._cells = Cells(post, self.blocks, self._results, memo)
-        self._bibliography = Bibliography(workspace.root, post, self._say, lambda: self._formulas)
+        self._bibliography = Bibliography(workspace.root, post, self._say, self._formulas)
         self._statements = verdict.statements
         wrong = {
             (problem.cell, problem.line, problem.column) for problem in errors(verdict.problems)
@@ -117,18 +119,12 @@ class Markup:
         self.title_id = ""
         self.headings: list[Heading] = []
         self._problems: list[Problem] = []
+        self._with_problems: list[Any] = [self.blocks, self.addresses, self._results]
+        self._with_problems += [self._references, self._bibliography]
 
     @property
     def problems(self) -> list[Problem]:
-        parts = (
-            self.blocks,
-            self.addresses,
-            self._results,
-            self._references,
-            self._bibliography,
-            vars(self).get("_formulas"),
-        )
-        return [*self._problems, *(problem for part in parts if part for problem in part.problems)]
+        return [*self._problems, *(p for part in self._with_problems for p in part.problems)]
 
     def body(self) -> str:
         self._cells.note_missing_values()
@@ -207,7 +203,7 @@ class Markup:
 
     def _div(self, node: DivNode) -> str:
         for formula in node.unseen:
-            self._formulas.html(formula)
+            self._formulas().html(formula)
         return tags.labelled(node, self._laid_out(node, node.children))
 
     def _reference(self, node: ReferenceNode) -> str:
@@ -230,11 +226,13 @@ class Markup:
         self._footnotes.define(node)
         return ""
 
-    @cached_property
-    def _formulas(self) -> "Formulas":
+    def _new_formulas(self) -> "Formulas":
         from pinpress.site.html.formulas import Formulas  # many posts have none
 
-        return Formulas(self._post.document.source, self._references, self._values)
+        self._with_problems.append(
+            formulas := Formulas(self._post.document.source, self._references, self._values)
+        )
+        return formulas
 
     def _laid_out(self, div: DivNode, content: Iterable[Node]) -> str:
         parts = [self._all([node]) for node in content]
@@ -361,7 +359,7 @@ _WRITERS: dict[str, Callable[[Markup, Any], str]] = {
     "code": lambda _, node: f"<code>{tags.text(node.text)}</code>",
     "task": lambda _, node: tags.task(node),
     "list": lambda markup, node: tags.listed(node, markup._all(node.children)),
-    "math": lambda markup, node: markup._formulas.html(node),
+    "math": lambda markup, node: markup._formulas().html(node),
     "fence": lambda markup, node: markup.blocks.fence(node),
     "diagram": lambda markup, node: markup.blocks.diagram(node),
     "code-cell": lambda markup, node: markup._cells.block(node, markup._captions(node)),
