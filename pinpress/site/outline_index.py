@@ -15,6 +15,7 @@ class OutlineIndex:
 
     def __init__(self, store: Store, setup: str) -> None:
         self._store, self._setup = store, setup
+        found: list[tuple[str, dict[str, Outline]]]
         found = [store.get(key) or ("", {}) for key in (_ALL, _RECENT)]
         self._all, self._recent = (known if theirs == setup else {} for theirs, known in found)
         self.paths = set(found[0][1])

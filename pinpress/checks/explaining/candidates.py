@@ -38,6 +38,7 @@ class Guess:
     value: float  # in the prose's terms
     signals: Signals
     score: float = field(init=False)
+    exact: "Candidate | None" = field(init=False, default=None)  # once it has been worked out
 
     def __post_init__(self) -> None:
         self.score = score(self.signals)

@@ -98,7 +98,8 @@ def is_pointed_at(guess: Guess) -> bool:
 
 
 def exact(facts: Facts, guess: Guess) -> Candidate:
-    return work_out(facts, guess.operation, guess.facts, guess.reading)
+    guess.exact = guess.exact or work_out(facts, guess.operation, guess.facts, guess.reading)
+    return guess.exact
 
 
 def are_close(mention: Mention, guesses: Sequence[Guess]) -> list[bool]:

@@ -41,6 +41,7 @@ class Quotes:
         self.named, self._traits = remembered(self._named), remembered(self._traits_of)
         self._ways, self._form = cache(ways_to_read), cache(_form_of)
         self._between = remembered(self._nearest_between)
+        self._labelled = remembered(self._nearest_labelled)
 
     def of(self, mention: Mention) -> list[Guess]:
         named, found = dict.fromkeys((*self.named(mention), *self.right_above(mention))), []
@@ -78,11 +79,15 @@ class Quotes:
     def _named(self, mention: Mention) -> list[Fact]:
         """Whatever their values: the most fully named first, and then the nearest."""
         naming, last = self._namings.of(mention), self._layout.cell_before(mention.start)
-        lists = sorted((self._facts.by_word.get(word, []) for word in naming.close), key=len)
-        rare = [facts for facts in lists if 0 < len(facts) <= _COMMON]
+        labels = tuple(word for word in naming.close if word in self._facts.by_word)
+        return self._by_fit(naming, self._labelled(labels, last))[:_MOST_NAMED]
+
+    def _nearest_labelled(self, labels: tuple[str, ...], cell: int) -> list[Fact]:
+        """The numbers of one sentence have the same words around them, and share this list."""
+        lists = sorted((self._facts.by_word[word] for word in labels), key=len)
+        rare = [facts for facts in lists if len(facts) <= _COMMON]
         sharing = dict.fromkeys(islice(chain.from_iterable(rare or lists), 2 * _COMMON))
-        finite = [fact for fact in sharing if fact.value.is_finite()]
-        return self._by_fit(naming, _by_nearness(finite, last))[:_MOST_NAMED]
+        return _by_nearness([fact for fact in sharing if fact.value.is_finite()], cell)
 
     def _by_fit(self, naming: Naming, facts: list[Fact]) -> list[Fact]:
         """The best named first. Those that are named equally well keep their order."""
@@ -94,8 +99,10 @@ class Quotes:
         return sorted(facts, key=by_fact.__getitem__, reverse=True)
 
     def _of_like_size(self, mention: Mention, way: Way) -> Iterator[Fact]:
-        number, back = as_read(mention.number, way.reading), 1 / way.reading.scale
-        size, slack = scaled(number.value.copy_abs(), back), scaled(reach(number), back)
+        number = as_read(mention.number, way.reading)
+        size, slack = number.value.copy_abs(), reach(number)
+        if way.factor != 1:
+            size, slack = (scaled(x, 1 / way.reading.scale) for x in (size, slack))
         size = 1 - size if way.reading.complement else size
         naming, last = self._namings.of(mention), self._layout.cell_before(mention.start)
         for width, most in ((slack, _MOST_EQUAL), (slack * 2 * DECOYS, _MOST_CLOSE)):

@@ -39,6 +39,9 @@ class Way:
         return float(guessed or not self.announced)
 
 
+_AS_IT_IS, _IN_PERCENT = Way(Reading()), Way(Reading(scale=Fraction(1, 100)))
+
+
 def ways_to_read(mention: Mention) -> list[Way]:
     ways = list(_scales(mention))
     number = mention.number
@@ -70,9 +73,9 @@ def closest_way(mention: Mention, fact: Fact) -> Way | None:
 def _scales(mention: Mention) -> Iterator[Way]:
     number, after, unit = mention.number, mention.sentence.after, mention.unit
     word = re.match(r"\s?([A-Za-z]+)\b", after)
-    yield Way(Reading(), unit.strip("%"))
+    yield Way(Reading(), unit.strip("%")) if unit.strip("%") else _AS_IT_IS
     if number.percent:
-        yield Way(Reading(scale=Fraction(1, 100)))
+        yield _IN_PERCENT
     elif unit == "%" or POINTS.match(after) or _is_a_split(mention):
         yield Way(Reading(scale=Fraction(100)))
     elif word and word[1] in SCALES:

@@ -16,6 +16,7 @@ from pinpress.checks.explaining.readings import Way, ways_to_read
 from pinpress.checks.prose.mentions import Mention
 from pinpress.english.cues import STEPS
 from pinpress.facts.index import Facts
+from pinpress.facts.series import Series
 from pinpress.model.facts import Fact
 from pinpress.model.snapshots import Operation
 from pinpress.numbers.units import conversion
@@ -28,6 +29,7 @@ _MOST_NAMED = 12
 class _Term(NamedTuple):
     fact: Fact
     value: float
+    series: Series | None  # its own, or that which it sums up
     quoted: float = 0  # how close by the prose quotes it
     named: float = 0  # how well the sentence names it
     whole: bool = False  # the sentence says all of which value it is
@@ -46,9 +48,9 @@ class Steps:
         ways: dict[Operation, list[tuple[Way, float]]] = {operation: [] for operation in STEPS}
         for operation, way in _ways(mention):
             ways[operation].append((way, way.factor))
-        announced = {op: bool(cue.search(mention.around)) for op, cue in STEPS.items()}
+        announced: dict[Operation, bool] = {}
         for a, b in permutations(terms, 2):
-            column, row = self._kinship(a.fact, b.fact)
+            column = _are_of_a_kind(a, b)
             if not (column or (a.whole and b.whole)):
                 continue
             for operation, value in _worked(a, b, of_a_kind=column):
@@ -59,6 +61,8 @@ class Steps:
                         a.fact.unit, a.fact.percent
                     ):
                         continue
+                    if operation not in announced:
+                        announced[operation] = bool(STEPS[operation].search(mention.around))
                     supports = sorted(max(term.quoted, term.named) for term in (a, b))
                     counted = a.value.is_integer() and b.value.is_integer()
                     signals = {
@@ -70,7 +74,8 @@ class Steps:
                         "step named": (a.named + b.named) / 2,
                         "step just after": (a.just_before + b.just_before) / 2,
                         "step in a column": column,
-                        "step in a row": row,
+                        "step in a row": not _share_a_series(a, b)
+                        and self._facts.share_a_row(a.fact, b.fact),
                         "step of a total": "summary" in (a.fact.kind, b.fact.kind),
                         "step of a literal": "literal" in (a.fact.kind, b.fact.kind),
                         "step unannounced": way.stretch(a.fact.unit),
@@ -102,22 +107,28 @@ class Steps:
             if fact in quoted or (is_named and facts.held(fact) not in held):
                 held.add(facts.held(fact))
                 known = quoted.get(fact, 0), strength, whole or fact in quoted, fact in before
-                terms.append(_Term(fact, facts.as_float(fact), *known))
+                terms.append(_Term(fact, facts.as_float(fact), self._series_of(fact), *known))
         terms[len(quoted) :] = sorted(terms[len(quoted) :], key=lambda t: -t.named)[:_MOST_NAMED]
         totals = (facts.summary(s, "sum") for s in dict.fromkeys(columns) if len(s.rows) > 1)
-        terms += (_Term(total, facts.as_float(total)) for total in totals)
+        terms += (_Term(total, facts.as_float(total), self._series_of(total)) for total in totals)
         return [term for term in terms if 1e-100 < abs(term.value) < 1e100]
 
-    def _kinship(self, a: Fact, b: Fact) -> tuple[bool, bool]:
-        """Whether they are of one column or one name, and whether of one row."""
-        one, other = (
-            self._facts.summarised[f][0] if f.kind == "summary" else self._facts.series_of.get(f)
-            for f in (a, b)
-        )
-        if one is not None and one is other and (one.is_a_column or "summary" in (a.kind, b.kind)):
-            return True, False
-        alike = (a.size and b.size) or bool(a.labels and a.labels[:1] == b.labels[:1])
-        return alike, self._facts.share_a_row(a, b)
+    def _series_of(self, fact: Fact) -> Series | None:
+        facts = self._facts
+        return facts.summarised[fact][0] if fact.kind == "summary" else facts.series_of.get(fact)
+
+
+def _share_a_series(a: _Term, b: _Term) -> bool:
+    if a.series is None or a.series is not b.series:
+        return False
+    return a.series.is_a_column or "summary" in (a.fact.kind, b.fact.kind)
+
+
+def _are_of_a_kind(a: _Term, b: _Term) -> bool:
+    """Of one column, or of one name."""
+    one, other = a.fact, b.fact
+    alike = (one.size and other.size) or bool(one.labels and one.labels[:1] == other.labels[:1])
+    return alike or _share_a_series(a, b)
 
 
 def _suits_counts(mention: Mention, operation: Operation) -> bool:
