@@ -179,3 +179,14 @@ def test_a_long_name_that_is_spelled_out_is_offered_first(desk):
     prose = "Across wheat and the rest, the corr of rise and time is 0.87."
     choices = desk(prose, code).question("0.87").choices
     assert [choice.text for choice in choices[:2]] == ["0.68", "0.86"]
+
+
+def test_pasted_data_is_not_named_by_the_numbers_around_it(desk):
+    rows = [
+        "  11   26   20   23  133   16   76",
+        " 139   56   16  126   19   16   18",
+        "  25   27   12   16   25  140   55",
+        " 115   34  111  151   25   26   24",
+    ]
+    post = desk("The sheet:\n\n" + "".join(f"    {row}\n" for row in rows), prints(*rows))
+    assert not [problem for problem in said(post) if "the code gives" in problem.message]

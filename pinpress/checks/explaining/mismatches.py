@@ -77,7 +77,9 @@ class Mismatches:
         # In "a mean of 54.6, above the usual average of 51.5", the label belongs to the first.
         others = (n for n in numbers_of(mention.passage) if n != mention.number)
         taken = len(labels) < 2 and any(found.gives(Mention(n, mention.passage)) for n in others)
-        is_placed = fact.firm or (fact.shown and mention.passage.kind != "pre")
+        is_placed = fact.firm or fact.shown
+        if mention.passage.kind == "pre":  # in pasted data, numbers beside it name nothing
+            is_placed = fact.firm and not all(word[0].isdigit() for word in fact.words)
         return touches and near and is_placed and not taken
 
     def rather_than(
