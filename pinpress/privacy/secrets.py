@@ -91,13 +91,13 @@ def _members(data: bytes) -> Iterator[tuple[str, bytes]]:
 
 
 def _variables_read(run: Run, here: list[tuple[str, str]]) -> Iterator[tuple[str, str]]:
-    """A child program may read any. Code that ran elsewhere is taken to read those it names."""
+    """A child program may read any. Code is taken to read those that it names, as it may have
+    on an earlier run or another machine."""
     script, result = run
     read = {found.name for found in result.inputs if found.kind == "env"}
     unseen = any(found.kind == "environ" for found in result.inputs)
-    named = script.source if result.frozen or result.saved else ""
-    known = (*here, *result.credentials)
-    return ((name, value) for name, value in known if unseen or name in read or name in named)
+    read.update(name for name, _ in here if name in script.source)
+    return ((name, value) for name, value in (*here, *result.credentials) if unseen or name in read)
 
 
 def _spellings(value: str) -> list[str]:

@@ -292,3 +292,11 @@ def test_only_files_that_changed_are_read_again(site, monkeypatch):
     site.write({"static/b.txt": "three"})
     assert pinpress.build(site.root).ok
     assert read == ["b.txt"]
+
+
+@pytest.mark.own_workers
+def test_a_variable_that_the_code_names_and_did_not_read_this_time_counts(site, monkeypatch):
+    monkeypatch.setenv("SERVICE_KEY", "made up for a test")
+    source = "import os\nreply = open('data/reply.txt').read() or os.environ['SERVICE_KEY']"
+    fresh(site, script(source)).write({"data/reply.txt": "for made up for a test"})
+    assert "$SERVICE_KEY" in site.problem("secret").message
