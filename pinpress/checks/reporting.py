@@ -33,7 +33,7 @@ def without_partial_mends(
             rows[mention.where(findings.source).row].append(mention)
     for row in rows.values():
         if any(_is_left_open(mention, found[mention]) for mention in row):
-            reason = "another number in its row needs you"
+            reason = "another number in its row is wrong, or has no sure source"
             guessed = (m for m in row if found[m].mendable and found[m].account != "bound")
             found |= {m: found[m]._replace(mendable=False, obstacle=reason) for m in guessed}
     return found

@@ -57,10 +57,12 @@ class Doubts:
                 if not sources[0].gives(mention):
                     found[mention] = Outcome("unaccounted", sources, "mismatch", unpinned=unpinned)
                     guessed.append(mention)
-        for mention in guessed:
+        # A pin is no word of the author's that a release note follows the results. An answer is.
+        pinned = {m for m, o in found.items() if o.mendable and o.account != "bound"} - {*guessed}
+        for mention in (*guessed, *pinned):
             if is_a_record(mention, self._document.path, self._headings):
                 found[mention] = found[mention]._replace(
-                    mendable=False, obstacle=_RECORD, doubted=True
+                    mendable=False, obstacle=_RECORD, doubted=mention not in pinned
                 )
         return found
 
