@@ -534,3 +534,33 @@ def test_past_the_limit_on_values_a_file_is_counted(repo, monkeypatch):
     monkeypatch.setattr(limits, "FOUND_VALUES", 6)
     text = committed(repo, {"README.md": TABLE, "a.csv": SCORES, "b.csv": SCORES}).cli("check").text
     assert "with a.csv\n" in text and "1 past the limit on what is searched (b.csv)" in text
+
+
+SEEDS = {
+    "results/ridge.csv": "seed,accuracy\n0,0.9108\n1,0.9178\n2,0.9119\n",
+    "results/forest.csv": "seed,accuracy\n0,0.9227\n1,0.9251\n2,0.9290\n",
+}
+
+
+def test_a_file_for_each_model_stands_for_the_mean_and_spread_of_its_seeds(repo):
+    table = markdown(HEAD[:2], ["Ridge", "91.4 ± 0.4"], ["Forest", "92.6 ± 0.3"])
+    committed(repo, {"README.md": table, **SEEDS})
+    assert accounts(repo) == ["worked"] * 4
+    committed(repo, {"README.md": table.replace("92.6", "93.6")})
+    assert problems(repo) == [("mismatch", "93.6", "92.6")]
+
+
+def test_a_short_log_is_not_averaged_into_a_table(project):
+    logs = {name: text.replace("seed", "epoch") for name, text in SEEDS.items()}
+    table = markdown(HEAD[:2], ["Ridge", "0.902"], ["Forest", "0.941"])
+    project.write({"README.md": table, **logs})
+    assert fixed(project, "--against", "results") == table
+
+
+def test_a_pinned_release_note_is_not_rewritten(repo):
+    text = "The accuracy is 0.8421; see r.json.\n\n## v0.2.0\n\nThe accuracy rose to 0.8421.\n"
+    committed(repo, {"README.md": text, "r.json": {"accuracy": 0.8421}})
+    assert repo.cli("pin", "README.md").status == 0
+    committed(repo, {"r.json": {"accuracy": 0.8512}})
+    assert fixed(repo) == text.replace("0.8421", "0.8512", 1)
+    assert problems(repo) == [("drift", "0.8421", "0.8512")]

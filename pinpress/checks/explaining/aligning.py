@@ -11,7 +11,7 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from pinpress.checks.explaining.candidates import factor
-from pinpress.checks.explaining.grids import TypedTable
+from pinpress.checks.explaining.grids import TypedTable, is_a_spread
 from pinpress.checks.explaining.names import (
     CLOSE,
     NARROWER,
@@ -69,7 +69,8 @@ def ways_in_a_table(mention: Mention) -> list[Way]:
     """A table may give percentages without saying so."""
     ways = [way for way in ways_to_read(mention) if way.announced and not way.reading.complement]
     is_bare = not (mention.number.percent or mention.unit or mention.number.whole)
-    return [*ways, IN_PERCENT] if is_bare and 1 < abs(mention.number.value) <= 100 else ways
+    fits = 1 < abs(mention.number.value) <= 100 or is_a_spread(mention)
+    return [*ways, IN_PERCENT] if is_bare and fits else ways
 
 
 def telling_digits(mention: Mention) -> int:

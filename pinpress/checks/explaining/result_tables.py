@@ -7,7 +7,7 @@
 import re
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
 
 from pinpress.checks.explaining.names import Names
@@ -126,6 +126,20 @@ def _every_cut(facts: Facts) -> Iterator[ResultTable]:
                 for names, fact in named
             )
             yield from _table(facts, every, depth)
+        yield from _of_seeds(facts, in_files)
+
+
+def _of_seeds(facts: Facts, files: Collection[str]) -> Iterator[ResultTable]:
+    """Each file as one row, which stands for its own few rows."""
+    columns: dict[str, dict[str, Cell]] = defaultdict(dict)
+    for series in facts.series:
+        label, slots = series.facts[0].origin.script, [fact.slot for fact in series.facts]
+        is_unnamed = all(slot and not slot.group for slot in slots)
+        if label in files and series.is_a_column and is_unnamed and len(slots) <= _REPEATS:
+            row = f"{facts.files[label]}{_APART}{label}"
+            columns[series.name.rpartition(": ")[2]][row] = series
+    if columns:
+        yield ResultTable(facts, columns)
 
 
 def _as_they_stand(facts: Facts) -> Iterator[ResultTable]:

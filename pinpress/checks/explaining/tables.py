@@ -19,6 +19,7 @@ from pinpress.english.words import words
 from pinpress.facts.index import Facts
 from pinpress.model.documents import Document
 from pinpress.model.facts import Fact
+from pinpress.numbers.prose import numbers_of
 
 _SAME_SCALE = 3  # a value that is off by more may be in another unit
 _SAMPLE = 40  # cells of a column that its reading is chosen by
@@ -207,7 +208,8 @@ class Tables:
             (i, j), candidate = places[mention], cell.candidate
             own = [(lines.rows[i], i in proved[0]), (lines.columns[j], j in proved[1])]
             known = all(agrees or line.fit >= CLOSE for line, agrees in own)
-            certain = known and cell.certain and not any(line.rivalled for line, _ in own)
+            is_rivalled = any(line.rivalled for line, _ in own)
+            certain = known and cell.certain and not is_rivalled
             is_of_a_file = candidate.fact.origin.script in self._facts.files
             is_near = factor(candidate.value, mention.number.value) < _SAME_SCALE
             if mention in right or known or (is_of_a_file and is_near and not mention.exempt):
@@ -215,7 +217,8 @@ class Tables:
                     telling_digits(mention) > (1 if weaker >= NARROWER else 2)
                     and not mention.number.whole
                 )
-                firm = cell.firm and (known or (is_stale and is_named and is_exact))
+                is_told = is_stale and is_named and is_exact and not is_rivalled
+                firm = cell.firm and (known or is_told)
                 fit = own[0][0].fit * own[1][0].fit
                 yield mention, cell._replace(certain=certain, firm=firm, fit=fit)
 
@@ -258,10 +261,13 @@ class Tables:
         return abs(found.value - mention.number.value) <= doubt
 
     def _is_pooled(self, mention: Mention, fact: Fact) -> bool:
-        """A mean over rows of different names, where the header asks for none."""
+        """A mean that the header doesn't ask for: over rows of different names, or over a whole
+        file, which may be a log, where the cell has no ±."""
         if fact not in self._facts.summarised or any(map(MEAN.search, mention.passage.headers[:1])):
             return False
-        return len({f.slot.group for f in self._facts.summarised[fact][0].facts if f.slot}) > 1
+        groups = {f.slot.group for f in self._facts.summarised[fact][0].facts if f.slot}
+        last = Mention(numbers_of(mention.passage)[-1], mention.passage)
+        return len(groups) > 1 or (groups == {""} and not is_a_spread(last))
 
     def _own(
         self, mention: Mention, fact: Fact, way: Way, first: tuple[Mention, Sequence[Fact]]
