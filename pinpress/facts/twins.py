@@ -36,15 +36,20 @@ def _likeness(fact: Fact, variable: Fact) -> int:
     if variable.origin.script != fact.origin.script:
         return 0
     name = words(variable.origin.name)
-    in_code = name <= fact.context and bool(name or len(fact.value.as_tuple().digits) >= 3)
+    is_short = len(fact.value.as_tuple().digits) < 3
+    in_code = name <= fact.context and bool(name or not is_short)
     shared = sum(not label.isdisjoint(variable.words) for label in fact.labels)
+    # Some cell rounds to any count, and a data set has most short values somewhere.
+    is_common = variable.cell and (not variable.shown or (fact.quantum == 1 and not fact.percent))
+    if is_short and is_common and variable.labels and variable.labels[0].isdisjoint(fact.words):
+        return 0
     if (
         variable.slot
         and variable.words - name
         and shared < min(len(fact.labels), len(variable.labels))
     ):
         # One label will do where the other is the variable's own name, or a key that isn't printed.
-        fits = shared and (in_code or len(fact.value.as_tuple().digits) >= 3)
+        fits = shared and (in_code or not is_short)
         return int(
             bool(fits) and (len(fact.labels) < 2 or not fact.labels[1].isdisjoint(variable.words))
         )

@@ -188,3 +188,16 @@ def test_no_sequence_of_changes_and_pins_lets_a_stale_number_through(site, seed)
         true = all(f"{name} is {values[name]}" in site.read("posts/a.md") for name in names)
         assert pinned == true == site.check().ok
         assert true or not fixed
+
+
+def test_a_printed_count_is_not_a_cell_of_the_data_that_rounds_to_it(site):
+    script = (
+        "import pandas as pd\n"
+        "hives = pd.DataFrame({'site': 'oak', 'hive': range(3), 'kg': 17.6, 'n': 4.5})\n"
+        "hives.loc[1:, 'kg'] = 25.2\n"
+        "over = 6 * 3\n"
+        "print(f'hives over the line: {over} of', len(hives) * 100)\n"
+    )
+    [number] = site.post("We had 18 hives over the line.", script).pin().check().numbers
+    assert (number.account, number.value) == ("traced", "18")
+    assert "17.6" not in site.read("posts/a.pins").partition("[results")[0]
