@@ -35,7 +35,7 @@ def closest(
         for w in ways_to_read(mention)
         if (w.reading.scale in (1, 100) if unitless else w.suits(first.unit, first.percent))
     ]
-    if first.kind == "claim" and not operation:  # an expression says all that is done to it
+    if operation or first.kind == "claim":  # a step or an expression says all that is done
         ways = [way for way in ways if not way.reading.complement]
     readings = [(way.reading._replace(negated=n), way) for way in ways for n in (False, True)]
     turnable = operation == "difference" or not mention.number.sign

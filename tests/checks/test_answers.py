@@ -179,3 +179,9 @@ def test_a_choice_says_when_a_gap_has_turned_round(desk):
     first = post.change(table("price", Kenya=10.6, Peru=12.9)).question("1.8").choices[0]
     assert first.text == "2.3" and "changed sign" in first.source
     assert "price of Peru − price of Kenya" in first.source
+
+
+def test_a_picked_step_gives_what_its_working_shows(desk):
+    post = desk("Oak gives 71% more than elm.", prints("oak 29.7", "elm 17.4"))
+    places = tuple(Place("s.py", f"prints {name}") for name in ("oak", "elm"))
+    assert post.answer(Pick(10, places, "ratio")).prose == "Oak gives 171% more than elm."
