@@ -11,6 +11,7 @@ EXACT = Context(prec=400, Emax=MAX_EMAX, Emin=MIN_EMIN, traps=[])
 # For the checks' own arithmetic: no size overflows it, and NaN compares as false.
 QUIET = Context(prec=40, Emax=MAX_EMAX, Emin=MIN_EMIN, traps=[])
 SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺−", "0123456789-+-")
+CURRENCIES = frozenset("$€£¥₹")
 UNITS = frozenset(
     """ns µs μs us ms s sec secs min mins h hr hrs Hz kHz MHz GHz K k M B T G kB KB MB GB
     TB KiB MiB GiB TiB mm cm m km mg g kg ml mL L px pp dB W kW kWh V mph fps ft lb lbs
@@ -139,7 +140,7 @@ def _number(text: str, match: re.Match[str], last_end: int) -> Number:
     ungrouped = (digits or "1").translate(_UNGROUPED)
     value = Decimal(ungrouped).scaleb(shift, EXACT)
     quantum = _ONE.scaleb(shift - len(ungrouped.partition(".")[2]), EXACT)
-    currency = text[start - 1] if start and text[start - 1] in "$€£¥₹" else ""
+    currency = text[start - 1] if start and text[start - 1] in CURRENCIES else ""
     sign = _sign(text, start - len(currency), last_end)
     first = start - len(currency) - len(sign)
     after = _UNIT.match(text, end)

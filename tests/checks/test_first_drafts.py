@@ -190,3 +190,11 @@ def test_pasted_data_is_not_named_by_the_numbers_around_it(desk):
     ]
     post = desk("The sheet:\n\n" + "".join(f"    {row}\n" for row in rows), prints(*rows))
     assert not [problem for problem in said(post) if "the code gives" in problem.message]
+
+
+@pytest.mark.parametrize(
+    ("prose", "account"),
+    [("Jars sell at £11.50.", "unsure"), ("The lightest sells at £11.50.", "traced")],
+)
+def test_a_price_is_not_taken_for_a_weight_that_it_does_not_name(desk, prose, account):
+    assert desk(prose, prints("lightest: 11.50 kg")).accounts() == [account]

@@ -8,6 +8,8 @@ from pinpress.checks.explaining.odds import Odds, is_pointed_at
 from pinpress.checks.prose.mentions import Mention
 from pinpress.facts.index import Facts
 from pinpress.model.facts import Fact
+from pinpress.numbers.reading import CURRENCIES
+from pinpress.numbers.units import units_like
 
 RARE = 3  # so many digits seldom agree by chance
 _SURER, _SUREST = 0.8, 0.96
@@ -21,6 +23,7 @@ def may_be_chance(facts: Facts, mention: Mention, odds: Odds, source: Fact) -> b
     return (
         odds.certainty < _certainty_needed(mention, best)
         or (mention.digits < RARE and not any(map(is_pointed_at, forms)))
+        or _is_money_for_a_measure(facts, mention, best)
         or any(other.forms[0].score >= best.score for other in runners_up)
         or (mention.digits < RARE and _is_also_worked(odds))
         or _is_too_far(best)
@@ -38,6 +41,13 @@ def _certainty_needed(mention: Mention, guess: Guess) -> float:
     if guess.facts[0].kind == "literal" and not guess.operation:
         return _SURER if guess.signals.get(_COLUMN) else _SUREST
     return _SURER if mention.digits == 1 else 0
+
+
+def _is_money_for_a_measure(facts: Facts, mention: Mention, guess: Guess) -> bool:
+    """A price of £11.50 is not a weight of 11.5 kg. It may be a `cost_per_kg` that it names."""
+    is_named = guess.operation or guess.signals.get(_ROW) or guess.signals.get(_COLUMN)
+    is_a_measure = units_like(facts.held(guess.facts[0]).unit)
+    return bool(mention.number.unit in CURRENCIES and is_a_measure and not is_named)
 
 
 def _is_one_of_many_rows(guess: Guess) -> bool:
