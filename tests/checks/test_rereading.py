@@ -226,3 +226,9 @@ def test_a_caption_does_not_stand_between_a_figure_and_the_passage_under_it(site
     site.replace("code/s.py", "[1, 2, 3]", "[3, 2, 1]")
     result = site.check()
     assert [p.line for p in (*result.problems, *result.warnings) if p.code == "reread"] == [5, 7]
+
+
+def test_a_line_that_has_only_moved_is_not_called_new(desk):
+    post = desk("It went well.", prints("gas is hot", "fan is even", "coal is slow")).pin()
+    post.change(prints("coal is slow", "gas is hot", "fan is even"))
+    assert {change.remark for change in post.verdict().changes} == {"moved"}

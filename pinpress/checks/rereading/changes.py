@@ -53,10 +53,7 @@ class Changes:
         now = list(today.wordings.items())
         for was, at in _differences(before, [wording for _, wording in now]):
             old, new = before[was].lines if was >= 0 else (), now[at][1].lines if at >= 0 else ()
-            changes = [
-                Change("a line", old[a] if a >= 0 else "", new[b] if b >= 0 else "", _remark(a, b))
-                for a, b in _differences(old, new)
-            ]
+            changes = [_of_a_line(old, new, a, b) for a, b in _differences(old, new)]
             reason = Reason("the words in the output have changed", tuple(changes[:2]))
             if at >= 0:
                 self.of_words[now[at][0]] = reason
@@ -98,8 +95,12 @@ def _differences(old: Sequence[Hashable], new: Sequence[Hashable]) -> Iterator[t
             yield from zip_longest(range(first, last), range(start, end), fillvalue=-1)
 
 
-def _remark(was: int, at: int) -> str:
-    return "new" if was < 0 else "gone" if at < 0 else ""
+def _of_a_line(old: Sequence[str], new: Sequence[str], was: int, at: int) -> Change:
+    before, after = old[was] if was >= 0 else "", new[at] if at >= 0 else ""
+    if was >= 0 and at >= 0:
+        return Change("a line", before, after)
+    has_moved = (before or after) in old and (before or after) in new
+    return Change("a line", before, after, "moved" if has_moved else "new" if after else "gone")
 
 
 def _differing(change: Change) -> Words:
