@@ -131,7 +131,7 @@ def test_a_claims_own_arithmetic_is_credited_to_no_script(site):
     [
         (
             "a = 5\nprint('test loss:', round(a / 12, 3))",
-            "Computed by s.py as round(a / 12, 3)",
+            "Computed by s.py as a / 12",
             "print('test loss:', round(a / 12, 3))",
         ),
         (
@@ -176,8 +176,8 @@ def test_a_printed_name_that_is_set_once_leads_to_where_it_is_set():
     [
         ("print('loss', round(m, 3), 'in', n)", (1, "m")),
         ("print('loss', np.round(m, 3), 'in', n)", (1, "m")),
-        ("print('loss', round(m * 1, 3), 'in', n)", (3, "round(m * 1, 3)")),
-        ("m[0] = 1; print('loss', m.round(3), 'in', n)", (3, "m.round(3)")),
+        ("print('loss', round(m * 1, 3), 'in', n)", (3, "m * 1")),
+        ("m[0] = 1; print('loss', m.round(3), 'in', n)", (3, "m")),
         ("print('loss {:.3f} in {}'.format(m, n))", (1, "m")),
         ("print('loss {1:.3f} in {0}'.format(n, m))", (3, "")),
         ("print('loss %.3f in %d' % (m, n))", (1, "m")),

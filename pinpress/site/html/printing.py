@@ -96,6 +96,7 @@ class Prints:
             name = ast.unparse(_unformatted(ast.parse(expression, mode="eval").body))
             if self._is_whole and len(lines := self._set_in.get(name, [])) == 1:
                 return Printing(lines[0], name)
+            return Printing(shown_in, name)
         return Printing(shown_in, expression)
 
     def _note(self, node: ast.AST, line: int) -> None:
