@@ -63,7 +63,7 @@ class Watcher:
             watch_filter=self._matters,
             recursive=False,
             debounce=200,
-            step=15,
+            step=8,
             rust_timeout=20,
             yield_on_timeout=True,
             ignore_permission_denied=True,
