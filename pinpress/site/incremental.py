@@ -1,5 +1,6 @@
 """Takes each post through reading, running, checking and rendering, and skips what still stands."""
 
+import os
 import sys
 from collections import Counter
 from collections.abc import Collection, Iterable
@@ -10,7 +11,7 @@ from typing import Any, NamedTuple
 
 from pinpress.documents.reading import document_bytes
 from pinpress.files import digest, file_digest
-from pinpress.gathering.caching import open_store
+from pinpress.gathering.caching import known_digests, open_store
 from pinpress.gathering.sources import Runs
 from pinpress.model.accounts import KINDS, Verdict, snapshot_path
 from pinpress.model.documents import Needs
@@ -67,9 +68,12 @@ class Posts:
                 self._fill_cache, unknown, workspace.runner.jobs, first=_load_for_prose
             )
         waiting: dict[str, Post | None] = {}
+        unchanged = self._unchanged()
         for path in workspace.posts:
-            checked = path in chosen or not chosen
-            post = self._enter(path, checked=checked, even_a_draft=drafts or path in chosen)
+            checked, even_a_draft = path in chosen or not chosen, drafts or path in chosen
+            post = self._enter(
+                path, unchanged.get(path), checked=checked, even_a_draft=even_a_draft
+            )
             if checked and path in self.entries:
                 if self.entries[path].needs == _NO_SCRIPTS:
                     self._finish(path, post)  # at once, so that few trees are alive at a time
@@ -85,12 +89,26 @@ class Posts:
             self._finish(path, post)
         self._index.save(self.entries | self.drafts)
 
-    def _enter(self, path: str, *, checked: bool, even_a_draft: bool) -> Post | None:
+    def _unchanged(self) -> dict[str, Outline]:
+        """The posts whose text is as it was when their outlines were made."""
+        root = os.path.join(self._workspace.root, "")
+        with known_digests(self._workspace.root, "texts") as digest_of:
+            return {
+                path: known
+                for path in self._workspace.posts
+                if (known := self._known.get(path)) and not known.follows_the_clock
+                if known.text == self._text_key(path, digest_of(root + path) or "", known.included)
+            }
+
+    def _enter(
+        self, path: str, entry: Outline | None, *, checked: bool, even_a_draft: bool
+    ) -> Post | None:
         """Files it as an entry, a draft or unreadable. Returns the post, if it had to be read."""
-        data = b""
+        data, post = b"", None
         try:
-            data = document_bytes(self._workspace.root, path)
-            entry, post = self._outline(path, data)
+            if entry is None:
+                data = document_bytes(self._workspace.root, path)
+                entry, post = self._outline(path, data)
         except SiteError as error:
             self.unreadable.append(path)
             if checked and (even_a_draft or not looks_like_draft(path, data)):
@@ -127,15 +145,11 @@ class Posts:
             done[path] = self.entries[path]
         return done
 
-    def _outline(self, path: str, data: bytes) -> tuple[Outline, Post | None]:
-        known = self._known.get(path)
-        if known and not known.follows_the_clock:
-            if known.text == self._text_key(path, data, known.included):
-                return known, None
+    def _outline(self, path: str, data: bytes) -> tuple[Outline, Post]:
         _, memo = self._in_progress[path] = self._last_time(path)
         post = self._workspace.read(path, data, memo)
         included = (notebook.source.path,) if (notebook := post.document.source.included) else ()
-        text = self._text_key(path, data, included)
+        text = self._text_key(path, digest(data), included)
         needs = post.document.needs
         anchors = _with_figures(post, _most_figures(post))
         return Outline(
@@ -156,9 +170,9 @@ class Posts:
         kept: _Kept | None = self._store.get(path) if path in self._index.paths else None
         return kept, Memo(kept.memo if kept else None)
 
-    def _text_key(self, path: str, data: bytes, included: Iterable[str]) -> str:
+    def _text_key(self, path: str, content: str, included: Iterable[str]) -> str:
         files = chain(*self._workspace.defaults_for(path).values(), included)
-        return digest(data, *(file_digest(self._workspace.root / file) or "" for file in files))
+        return digest(content, *(file_digest(self._workspace.root / file) or "" for file in files))
 
     def _keys(self, path: str) -> tuple[str, str]:
         """The digests of what the verdict depends on, and of what the page does."""

@@ -1,8 +1,10 @@
+import os
 import random
 import shutil
 
 import pytest
 
+from tests.conftest import posix
 from tests.run.inputs import UNSEEN_ONCE
 
 NAMES = ["a", "b", "c", "sub/d"]
@@ -213,3 +215,27 @@ def test_front_matter_is_parsed_again_only_when_it_has_changed(site, monkeypatch
     assert not parsed and "Other words." in site.page().text
     site.post("Other words.", front="title: Two").build()
     assert len(parsed) == 1 and "Two" in site.page().text
+
+
+@posix
+def test_an_edit_that_keeps_a_posts_size_and_time_is_seen(site, monkeypatch):
+    monkeypatch.setattr("pinpress.gathering.caching._COARSEST_CLOCK", 0)
+    site.post("The sky is blue.").build()
+    site.build()
+    file = site.root / "posts/a.md"
+    before = file.stat()
+    site.replace("posts/a.md", "blue", "grey")
+    os.utime(file, ns=(before.st_atime_ns, before.st_mtime_ns))
+    site.build()
+    assert "grey" in site.page().text
+
+
+def test_edits_to_one_post_after_another_all_last(site):
+    for name in "abc":
+        site.write({f"posts/{name}.md": f"---\ntitle: {name}\ndate: 2026-01-01\n---\nText.\n"})
+    site.build()
+    for name in "ab":
+        site.replace(f"posts/{name}.md", f"title: {name}", f"title: New {name}")
+        site.build()
+    assert site.build().written == ()
+    assert all(title in site.page("index.html").text for title in ("New a", "New b"))
