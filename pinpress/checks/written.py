@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
 
 from pinpress.checks.claims.accounts import Claims
 from pinpress.checks.findings import Findings
@@ -19,18 +20,19 @@ _STANDS_ALONE = regex(r"(?:\A|[=≈<>≤≥])\s*\Z")
 _ENDS_THERE = regex(r"\s*(?:\Z|[,;.])")
 
 
-class Written(NamedTuple):
+@dataclass(frozen=True)
+class Written:
     mentions: Sequence[Mention]
     sums: SumAccounts
     claims: Claims
     listed_given: frozenset[Mention]  # under `given` in the front matter
 
-    @property
-    def marked_given(self) -> set[Mention]:
-        return {m for m, offer in self.claims.offers.items() if offer.account == "given"}
+    @cached_property
+    def marked_given(self) -> frozenset[Mention]:
+        return frozenset(m for m, offer in self.claims.offers.items() if offer.account == "given")
 
-    @property
-    def unclaimed(self) -> list[Mention]:
+    @cached_property
+    def unclaimed(self) -> Sequence[Mention]:
         """Those that no claim binds."""
         offers, marked = self.claims.offers, self.marked_given
         return [
