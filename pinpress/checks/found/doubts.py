@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 
+from pinpress.checks.comparing.guards import CLEARLY
 from pinpress.checks.comparing.numbers import Numbers
 from pinpress.checks.explaining.aligning import telling_digits
 from pinpress.checks.explaining.candidates import Candidate, factor, work_out
@@ -28,7 +29,6 @@ _KNOWN = "the document has today's value too, and may mean an earlier one here"
 _RECORD = "it may be a record of an earlier result, or of someone else's"
 _NAMED = 0.75  # of the words that say what a value measures
 _SLIP = 3  # units of a last digit
-_CLEARLY = 3  # times the weight that a sentence gives another value
 
 
 class Doubts:
@@ -173,7 +173,7 @@ class Doubts:
         ):
             return Outcome("unaccounted", unpinned=outcome.unpinned)
         if digits > RARE and not (is_crowded or is_rivalled or quoted[1:]):
-            if not look.points_elsewhere(mention, quoted, _CLEARLY):
+            if not look.points_elsewhere(mention, quoted, CLEARLY):
                 return explained(mention, quoted)._replace(unpinned=outcome.unpinned)
         return outcome._replace(sources=tuple(quoted))
 

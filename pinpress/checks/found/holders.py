@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterator
 
+from pinpress.checks.comparing.guards import CLEARLY
 from pinpress.checks.explaining.aligning import IN_PERCENT, ways_in_a_table
 from pinpress.checks.explaining.candidates import Candidate, work_out
 from pinpress.checks.explaining.first_look import FirstLook
@@ -17,7 +18,6 @@ Holders = Callable[[Mention], Collection[str]]  # the files that had a number wh
 _DECOYS = 10  # units of its last digit, on either side
 _MOST = 4
 _NAMED = 0.75  # of the words of a column, or of a row
-_CLEARLY = 3  # times the weight that its sentence gives another value
 
 
 def sources_in_files(mention: Mention, look: FirstLook, files: Collection[str]) -> list[Candidate]:
@@ -65,7 +65,7 @@ def _the_only_one(mention: Mention, look: FirstLook, holding: list[Candidate]) -
     is_named = any(fit.clause for fit in fits)
     is_rare = mention.digits >= RARE and not _has_company(mention, first.fact, look)
     is_meant = is_rare or (is_named and all(fit.anywhere >= _NAMED for fit in fits))
-    return first if is_meant and not look.points_elsewhere(mention, holding, _CLEARLY) else None
+    return first if is_meant and not look.points_elsewhere(mention, holding, CLEARLY) else None
 
 
 def _has_company(mention: Mention, fact: Fact, look: FirstLook) -> bool:
