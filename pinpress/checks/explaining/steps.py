@@ -45,17 +45,17 @@ class Steps:
         terms = self._terms(mention, sure, named)
         if len(terms) < 2:
             return []
-        ways: dict[Operation, list[tuple[Way, float]]] = {operation: [] for operation in STEPS}
+        ways: dict[Operation, list[Way]] = {operation: [] for operation in STEPS}
         for operation, way in _ways(mention):
-            ways[operation].append((way, way.factor))
+            ways[operation].append(way)
         announced: dict[Operation, bool] = {}
         for a, b in permutations(terms, 2):
             column = _are_of_a_kind(a, b)
             if not (column or (a.whole and b.whole)):
                 continue
             for operation, value in _worked(a, b, of_a_kind=column):
-                for way, scale in ways[operation]:
-                    if not size / _ALIKE <= abs(value) * scale <= size * _ALIKE:
+                for way in ways[operation]:
+                    if not size / _ALIKE <= abs(value) * way.factor <= size * _ALIKE:
                         continue
                     if operation in ("sum", "difference") and not way.suits(
                         a.fact.unit, a.fact.percent
