@@ -39,7 +39,7 @@ class Way:
         return float(guessed or not self.announced)
 
 
-_AS_IT_IS, _IN_PERCENT = Way(Reading()), Way(Reading(scale=Fraction(1, 100)))
+_AS_IT_IS, _WITH_A_PERCENT_SIGN = Way(Reading()), Way(Reading(scale=Fraction(1, 100)))
 
 
 def ways_to_read(mention: Mention) -> list[Way]:
@@ -75,7 +75,7 @@ def _scales(mention: Mention) -> Iterator[Way]:
     word = re.match(r"\s?([A-Za-z]+)\b", after)
     yield Way(Reading(), unit.strip("%")) if unit.strip("%") else _AS_IT_IS
     if number.percent:
-        yield _IN_PERCENT
+        yield _WITH_A_PERCENT_SIGN
     elif unit == "%" or POINTS.match(after) or _is_a_split(mention):
         yield Way(Reading(scale=Fraction(100)))
     elif word and word[1] in SCALES:
