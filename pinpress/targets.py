@@ -51,8 +51,8 @@ _PROSE = ("md", "qmd", "rmd")
 
 
 class Past(NamedTuple):
-    """What a document with no snapshot is compared with. `pin` and `review` only take the
-    sources in files that were found."""
+    """What a document with no snapshot is compared with. A command that doesn't look back, like
+    `pin`, only takes the sources in files that were found."""
 
     looks_back: bool = False
     history: bool = True
